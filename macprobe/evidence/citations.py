@@ -30,14 +30,14 @@ def check(citation: Citation, evidence: FrozenEvidence) -> CheckedCitation:
         return CheckedCitation(cited=citation, status="not_found", problem="the freeze has no such source")
     lines = evidence.lines(source)
     cited = (min(citation.lines), max(citation.lines)) if citation.lines else None
-    if not citation.quote.strip() and evidence.means_picture(citation.source, source):
+    if not citation.quote.strip() and evidence.names.means_picture(citation.source, source, evidence.pictures()):
         return _of_picture(citation, evidence, source)
     if not citation.quote.strip():
         return _check_lines(citation, evidence, source, cited or (1, len(lines)))
     spans = list(_occurrences(citation.quote, lines))
     if not spans and source in evidence.diffs:
         spans = _in_diff(citation.quote, lines)
-    if not spans and evidence.means_picture(citation.source, source):
+    if not spans and evidence.names.means_picture(citation.source, source, evidence.pictures()):
         return _of_picture(citation, evidence, source)
     if not spans:
         shown = _excerpt(evidence, source, cited) if cited and cited[0] <= len(lines) else None

@@ -1,32 +1,24 @@
 """The freeze as seats see it. All that they are shown leaves through `lines` and `contents`, which redact it alike."""
 
-import re
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 from pathlib import Path
-from string import punctuation
 from typing import Any, TypeVar, cast
-from unicodedata import normalize
-from urllib.parse import quote
 
 from macprobe.errors import CheckFailed
 from macprobe.evidence.admission import admitted, covers
 from macprobe.evidence.clean import CleanFiles
+from macprobe.evidence.names import Names
 from macprobe.evidence.objects import ObjectStore
 from macprobe.evidence.raw import RawFolder, redacted_bytes, shown_text
 from macprobe.evidence.repository import Repository
 from macprobe.evidence.secrets import REDACTED
-from macprobe.records.freeze import DIFF_PREFIX, Commit, Freeze, Picture
+from macprobe.records.freeze import Commit, Freeze, Picture
 from macprobe.records.passage import Passage
 from macprobe.store.places import under
 
 T = TypeVar("T")
-
-_PLACE = re.compile(r"(?:#[^/]*|:L?\d+(?:-L?\d+)?|,? \(?(?:p\.|page) ?\d+\)?)$", re.IGNORECASE)
-_LAST_PATH = re.compile(r"[\w -]+ (\S+)")  # as in "pytest tests/test_orders.py"
-_SCREENSHOT = re.compile(r"\b(?:screenshot|desktop|phone)\b", re.IGNORECASE)
-_ADDRESS = re.compile(r"https?://[^\s\]]+?(?=[,:)]?(?:[\s\]]|$))")
 
 
 class FrozenEvidence:
@@ -92,27 +84,12 @@ class FrozenEvidence:
         first = max(first, 1)
         return Passage.model_construct(source=source, first=first, lines=self.lines(source)[first - 1 : last])
 
-    def resolve(self, name: str) -> str | None:
-        """The source that a seat means, allowing for how people and models write paths."""
-        if name in self.sizes:
-            return name
-        name = name.strip().strip("`'\"<>").replace("\\", "/")
-        address = _ADDRESS.search(name)  # as in "screenshot of http://localhost/ (phone)"
-        bare = _PLACE.sub("", address[0] if address else name).removeprefix("./")
-        accented = (normalize("NFC", bare), normalize("NFD", bare), quote(bare, safe=punctuation))
-        for spelling in (name, bare, f"{bare}/", bare.rstrip("/"), DIFF_PREFIX + bare, *accented):
-            if spelling in self.sizes:
-                return spelling
-        ending = [source for source in self.sizes if source.endswith(f"/{bare.lstrip('/')}")] if bare else []
-        ending = [source for source in ending if not source.startswith(DIFF_PREFIX)] or ending
-        if not ending and (last := _LAST_PATH.fullmatch(bare)):
-            return self.resolve(last[1])
-        return ending[0] if len(ending) == 1 else None
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.freeze, self.sizes)
 
-    def means_picture(self, name: str, source: str) -> bool:
-        """Whether a seat that calls the source by this name points at an image or a screenshot of it."""
-        labels = {picture.label for picture in self.pictures() if picture.source == source}
-        return "image" in labels or bool(labels and _SCREENSHOT.search(name.replace(source.rstrip("/"), "")))
+    def resolve(self, name: str) -> str | None:
+        return self.names.resolve(name)
 
     def pictures(self) -> list[Picture]:
         """What a seat with vision may be shown: images, the first page at each width, then the rest width by width."""
