@@ -19,7 +19,7 @@ from macprobe.records.retro import Retro
 from macprobe.records.seat import Panelist, SeatName
 from macprobe.records.settings import Budget
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Opened(Record):

@@ -43,7 +43,7 @@ class Dive:
         self._rounds: dict[int, Dive] = {}
         self._whole: Dive | None = None
         try:
-            check_folder(folder)
+            self._format = check_folder(folder)
             self._load()
         except CheckFailed as error:
             raise Damaged(folder, error) from None
@@ -96,6 +96,7 @@ class Dive:
             entry = journal.Entry(at=_now(), by=self.operator, what=what)
             self._apply(entry)
             try:
+                self._upgrade()
                 self._journal.append(entry)
             except (OSError, DiskFull):
                 self._load()
@@ -134,6 +135,12 @@ class Dive:
         finally:
             lock.release()
 
+    def _upgrade(self) -> None:
+        """Before a new entry, so that an older macprobe asks to be upgraded and does not call the dive damaged."""
+        if self._format < journal.FORMAT:
+            write_json(self.folder / MARKER, {"format": journal.FORMAT})
+            self._format = journal.FORMAT
+
     def _lock(self, name: str) -> "BaseFileLock":
         from filelock import FileLock  # slow to import, and reading a dive takes no lock
 
@@ -171,7 +178,8 @@ class Dive:
         return digest(data)
 
 
-def check_folder(folder: Path) -> None:
+def check_folder(folder: Path) -> int:
+    """Returns the dive's format."""
     for path in (*folder.iterdir(), *folder.glob("raw/*"), *folder.glob("rounds/*")):
         if path.is_symlink() and not is_inside(path, folder):
             raise CheckFailed(f"{path}: it is a link out of the dive's folder.")
@@ -182,6 +190,7 @@ def check_folder(folder: Path) -> None:
         raise CheckFailed(f"{folder}: {MARKER} or journal.jsonl cannot be read ({error}).") from None
     if version > journal.FORMAT:
         raise BadInput(f"{folder}: it has format {version}, from a newer macprobe. Upgrade to open it.")
+    return version
 
 
 def unseal(kind: type[Sealed], path: Path, seal: str) -> Sealed:

@@ -45,3 +45,18 @@ def test_each_round_of_a_hardening_is_verified(old):
     missing, changed = old.run("verify", "hardening", "--json").json["problems"]
     assert "rounds/1: this round is missing" in missing
     assert "rounds/2/packets/a.json: it was changed" in changed
+
+
+def test_it_stays_format_1_until_it_is_written_to(old):
+    def files():
+        return {path: path.read_bytes() for path in (old.root / "dives/dive").rglob("*") if path.is_file()}
+
+    before, marker = files(), old.root / "dives/dive/dive.json"
+    assert [old.run(*verb, "dive").status for verb in (["show"], ["verify"], ["export", "adr"])] == [0, 0, 0]
+    assert old.run("map", "rule", "dive", "no-such-row", "--why", "x").status == 2
+    assert before.items() <= files().items()
+
+    old.run("map", "add", "dive", "A new row")
+    assert json.loads(marker.read_text()) == {"format": 2}
+    old.dive("--until", "freeze")
+    assert json.loads(next(old.root.glob("dives/2*/dive.json")).read_text()) == {"format": 2}

@@ -112,7 +112,7 @@ def test_a_newer_format_is_not_called_damage_and_hides_no_other_dive(shop):
     shop.dive("--until", "freeze")
     newer = shop.folder
     shop.dive("--until", "freeze")
-    (newer / "dive.json").write_text('{"format": 2}')
+    (newer / "dive.json").write_text('{"format": 99}')
     (newer / "journal.jsonl").write_text("something else\n")
 
     refused = shop.run("verify", newer.name)
