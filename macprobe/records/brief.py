@@ -29,6 +29,8 @@ class Evidence(Record):
     """A..B, A...B, or A alone for A against the frozen state."""
     login: Text | None = None
     """A Playwright storage-state file for the crawl. It is never evidence."""
+    follow: tuple[Text, ...] = ()
+    """Links outside the navigation that the crawl may follow: URLs or paths, in which * stands for anything."""
     pages: int | None = Field(default=None, ge=1, le=MAX_PAGES)
     depth: int | None = Field(default=None, ge=0, le=MAX_DEPTH)
 
