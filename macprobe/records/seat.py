@@ -55,7 +55,8 @@ class Seat(Record):
     model: Text = ""
     agent: Text | None = Field(None, description="A coding agent's preset.")
     command: tuple[Text, ...] | None = Field(None, min_length=1, description="Any program that answers a prompt.")
-    env: tuple[Text, ...] = Field((), description="More environment variables to pass to an agent or command.")
+    env: tuple[Text, ...] = Field((), description="More environment variables that it needs.")
+    folders: tuple[Text, ...] = Field((), description="More folders that a preset agent's program needs to read.")
     family: Text | None = None
     api_base: Text | None = None
     api_key_env: str | None = None
@@ -166,6 +167,7 @@ class Seat(Record):
         terms = [
             f"at {self.api_base}" if self.runs and self.api_base else "",
             *(f"with ${name}" for name in self.env),
+            *(f"able to read {folder}" for folder in self.folders),
             "with that key" if getting_key else f"with the key in ${self.key_variable}" if self.key_variable else "",
             # The budget is only as good as the prices.
             f"counted at ${self.input_price:g} in" if self.input_price is not None else "",

@@ -4,31 +4,19 @@ import asyncio
 import contextlib
 import itertools
 import json
-import os
 import queue
-import re
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any, cast
 
+from macprobe.environment import BASICS, NETWORK, PYTHON, variables
 from macprobe.seats.wire import Fault, Json, ModelFacts, Reply, Request, Route
 
 # The worker keeps a call's time. This margin covers its start, and matters only if it hangs.
 _GRACE_SECONDS = 120
-
-# A list of what may pass, since litellm reads dozens of variables that change where a call goes or what it carries.
-_INHERITED = re.compile(
-    r"""PATH | HOME | USERPROFILE | (LOCAL)?APPDATA | SYSTEMROOT | TMPDIR | TE?MP | TZ | LANG | LC_\w+
-    | PYTHON\w+ | (DY)?LD_LIBRARY_PATH
-    | (HTTPS?|ALL|NO)_PROXY | SSL_CERT_(FILE|DIR) | (REQUESTS|AWS)_CA_BUNDLE
-    | \w+_API_(KEY|TOKEN|VERSION) | HF_TOKEN
-    | AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN|BEARER_TOKEN_BEDROCK|PROFILE|(DEFAULT_)?REGION(_NAME)?)
-    | GOOGLE_APPLICATION_CREDENTIALS | VERTEXAI_(PROJECT|LOCATION|CREDENTIALS)""",
-    re.VERBOSE | re.IGNORECASE,
-)
 
 Listener = Callable[[Json], None]
 
@@ -97,8 +85,9 @@ async def _outcome(inbox: asyncio.Queue[Json], on_text: Callable[[str], None]) -
     return cast(Json, message["result"])
 
 
-def worker_environment(parent: Mapping[str, str]) -> dict[str, str]:
-    inherited = {name: value for name, value in parent.items() if _INHERITED.fullmatch(name)}
+def worker_environment() -> dict[str, str]:
+    """No key, nor any of the dozens of variables by which litellm changes where a call goes. See `Route.variables`."""
+    inherited = variables(BASICS, NETWORK, PYTHON)
     # A proxy would carry calls meant for this machine off it.
     listed = inherited.get("no_proxy") or inherited.get("NO_PROXY")
     direct = "*" if listed == "*" else ",".join(filter(None, [listed, "localhost", "127.0.0.1", "::1"]))
@@ -120,7 +109,7 @@ def _spawn() -> subprocess.Popen[bytes]:
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         cwd=Path(sys.executable).anchor,
-        env=worker_environment(os.environ),
+        env=worker_environment(),
         start_new_session=True,
     )
 

@@ -10,6 +10,7 @@ from macprobe.seats.embedded import CONTEXT_TOKENS, EmbeddedServers
 from macprobe.seats.encoder import Encoder
 from macprobe.seats.gateway import Gateway
 from macprobe.seats.keys import key_for
+from macprobe.seats.provider_variables import provider_variables
 from macprobe.seats.wire import ModelFacts, Reply, Request, Route
 
 USUAL_CONTEXT = 128_000
@@ -70,7 +71,8 @@ class Switchboard:
         if seat.runs:
             prompt = "\n\n".join(message["content"] for message in request.messages)
             return await ask_agent(seat, prompt, workplace, key, listener.said, search=request.search)
-        route = Route(api_base=seat.api_base, api_key=key, context=_settled_context(seat))
+        needed = provider_variables(seat, has_key=bool(key))
+        route = Route(api_base=seat.api_base, api_key=key, variables=needed, context=_settled_context(seat))
         if seat.embedded:
             context = (await self.abilities(seat)).context
             endpoint = await self._embedded.endpoint(seat.model, listener.progress, context=context)

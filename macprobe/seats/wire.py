@@ -52,6 +52,8 @@ class Route(Record):
 
     api_base: str | None = None
     api_key: str | None = Field(default=None, repr=False)
+    variables: dict[str, str] = Field(default={}, repr=False)
+    """What litellm must find in the environment for this provider."""
     context: int | None = None
     """Tokens, where they are settled: by the seat's settings, or because the server is told how many to hold."""
 

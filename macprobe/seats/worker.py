@@ -65,11 +65,12 @@ def facts(model: str) -> ModelFacts:
 
 def _keys(route: Route) -> list[str]:
     """Whatever a provider could echo. A very short value is a placeholder, and scrubbing it would garble words."""
-    inherited = [value for name, value in os.environ.items() if re.search(r"_(KEY|TOKEN)(_|$)", name)]
+    inherited = [value for name, value in os.environ.items() if re.search(r"_(KEY|TOKEN|SECRET)(_|$)", name)]
     return [key.strip() for key in [route.api_key or "", *inherited] if len(key.strip()) > 3]
 
 
 async def complete(request: Request, route: Route, on_text: Callable[[str], None]) -> Reply:
+    os.environ.update(route.variables)
     return await whole_turn(request, partial(_exchange, route=route, on_text=on_text))
 
 

@@ -1,6 +1,5 @@
 import asyncio
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -279,18 +278,52 @@ def test_a_preset_passes_the_route_keeps_the_key_in_the_environment_and_searches
         assert parse((tmp_path / preset.settings_file).read_text()) == quiet.settings
 
 
+def login(access="a1", refresh="r1", **more):
+    return json.dumps({"tokens": {"access_token": access, "refresh_token": refresh, **more}})
+
+
+@pytest.fixture
+def saved_login(tmp_path):
+    (tmp_path / "home/.codex").mkdir(parents=True)
+    (tmp_path / "home/.codex/auth.json").write_text(login(scope="all"))
+    return tmp_path / "home/.codex/auth.json"
+
+
+saving = pytest.mark.parametrize("save", ["> auth.json", "> next; mv next auth.json"])
+
+
 @either_way
-@pytest.mark.parametrize("renew", ["echo new > auth.json", "echo new > next; mv next auth.json"])
-async def test_an_agent_keeps_its_login_and_leaves_no_session(ask, install, tmp_path, walls, renew):
-    own = tmp_path / "home/.codex"
-    own.mkdir(parents=True)
-    (own / "auth.json").write_text("old")
-    (own / "history").touch()
-    checks = "cd ~/.codex && grep -q old auth.json && test ! -e history && touch session"
-    install("codex", f"{checks} || exit 9\n{renew}\n{printing(EVENTS['codex'])}")
+@saving
+async def test_an_agent_keeps_its_login_and_leaves_no_session(ask, install, saved_login, walls, save):
+    saved_login.with_name("history").touch()
+    checks = "cd ~/.codex && grep -q r1 auth.json && test ! -e history && touch session"
+    install("codex", f"{checks} || exit 9\nprintf %s '{login('a2', 'r2')}' {save}\n{printing(EVENTS['codex'])}")
     assert (await ask(Seat(name="s", agent="codex"))).text == "Yes."
-    assert (own / "auth.json").read_text() == "new\n"
-    assert sorted(os.listdir(own)) == ["auth.json", "history"]  # noqa: PTH208
+    assert (saved_login.read_text(), saved_login.stat().st_mode & 0o777) == (login("a2", "r2"), 0o600)
+    assert sorted(path.name for path in saved_login.parent.iterdir()) == ["auth.json", "history"]
+
+
+@saving
+@pytest.mark.parametrize(
+    "left", ["", " ", "{}", "null", "Error", login()[:-3], login("", ""), login("a2", None), '{"error": "expired"}']
+)
+async def test_a_failed_renewal_leaves_the_good_login(ask, install, saved_login, save, left):
+    install("codex", f"cd ~/.codex; printf %s '{left}' {save}; exit 1")
+    with pytest.raises(Fault):
+        await ask(Seat(name="s", agent="codex"))
+    assert saved_login.read_text() == login(scope="all")
+
+
+async def test_a_renewal_reaches_the_user_and_other_seats_while_the_calls_run(ask, install, saved_login):
+    renew = f"printf %s '{login('a2', 'r2')}' > auth.json; sleep 60"
+    wait = "until grep -q r2 auth.json; do sleep 0.05; done"
+    install("codex", f"cd ~/.codex; if grep -q renew; then {renew}; fi; {wait}\n{printing(EVENTS['codex'])}")
+    seat = Seat(name="s", agent="codex", timeout=30)
+    waiting, renewing = asyncio.create_task(ask(seat)), asyncio.create_task(ask(seat, "renew"))
+    assert (await waiting).text == "Yes."
+    assert saved_login.read_text() == login("a2", "r2")
+    renewing.cancel()
+    await asyncio.wait([renewing])
 
 
 async def test_the_login_is_not_lent_to_a_seat_with_another_address(ask, install, tmp_path, monkeypatch):

@@ -16,6 +16,7 @@ from macprobe.seats.gateway import Gateway, worker_environment
 from macprobe.seats.wire import Fault, ModelFacts, Request, Route
 from tests.support.provider import Call, Cut, Fail, Provider, Say, Stall
 from tests.support.provider.steps import SIGNATURE
+from tests.support.site import Reply, serve_site
 
 PATIENCE = 60  # Only so that a broken test ends.
 KEY = "seat-key-0123456789"
@@ -370,17 +371,23 @@ class TestContainment:
         assert "from-home" not in repr(provider.requests)
         assert strays.read_text() == ""
 
-    async def test_an_inherited_key_is_scrubbed_too(self, watched):
-        fault = await Seat(*watched[:2]).fault(Fail(401, "Not from-home-OPENAI_API_KEY"))
+    async def test_a_key_among_the_routes_variables_is_scrubbed_too(self, watched):
+        with serve_site({"*": Reply('{"error": {"message": "Not made-up-secret"}}', 401)}) as refusing:
+            route = Route(api_base=refusing.url, variables={"AZURE_CLIENT_SECRET": "made-up-secret"})
+            request = Request(model="openai/m", messages=[{"role": "user", "content": "."}], max_tokens=9)
+            with pytest.raises(Fault) as raised:
+                await watched[0].complete(request, route, print)
+        fault = raised.value
         assert "Not [key]" in str(fault)
 
-    def test_nothing_in_the_environment_reroutes_a_call(self):
+    def test_nothing_in_the_environment_reroutes_a_call(self, monkeypatch):
         reroutes = [
             *("OPENAI_BASE_URL", "OPENAI_API_BASE", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_BASE", "GEMINI_API_BASE"),
             *("OLLAMA_API_BASE", "USE_LITELLM_PROXY", "AWS_BEDROCK_RUNTIME_ENDPOINT", "AWS_ENDPOINT_URL"),
         ]
-        passed = worker_environment(dict.fromkeys([*reroutes, "OPENAI_API_KEY", "HTTPS_PROXY"], "set"))
-        assert {name for name, value in passed.items() if value == "set"} == {"OPENAI_API_KEY", "HTTPS_PROXY"}
+        for name in (*reroutes, "OPENAI_API_KEY", "STRIPE_API_KEY", "PYTHONANYWHERE_TOKEN", "HTTPS_PROXY"):
+            monkeypatch.setenv(name, "set")
+        assert {name for name, value in worker_environment().items() if value == "set"} == {"HTTPS_PROXY"}
 
     def test_a_route_does_not_show_its_key(self):
         assert KEY not in f"{Route(api_key=KEY)} {Route(api_key=KEY)!r}"

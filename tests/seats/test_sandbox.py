@@ -106,6 +106,13 @@ async def test_a_forged_environment_gets_no_other_folder_mounted(tree, tmp_path)
     assert "hunter2" not in result.output
 
 
+@sandboxed
+async def test_a_toolchains_registry_password_is_not_shown(tree, tmp_path):
+    write(tmp_path, {"env/pyvenv.cfg": "shown\n", "env/pip.conf": "index-url = https://ada:made-up@index.test"})
+    result = await run_check(f"cat {tmp_path}/env/*", tree, read_only=[tmp_path / "env"])
+    assert (result.status, result.output) == (0, "shown\n")
+
+
 def test_an_environment_that_git_tracks_is_no_toolchain(tmp_path):
     write(tmp_path, {".venv/pyvenv.cfg": "", "venv/pyvenv.cfg": ""})
     subprocess.run("git init -q && git add -f .venv", shell=True, cwd=tmp_path, check=True)

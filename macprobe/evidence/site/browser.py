@@ -9,6 +9,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+from macprobe.environment import BASICS, NETWORK, PYTHON, XDG_FOLDERS, variables
 from macprobe.errors import BadInput
 from macprobe.evidence.site.capture import Progress
 from macprobe.records.text import clip, plain
@@ -55,8 +56,21 @@ def _program(name: str) -> str | None:
     return shutil.which(os.path.expanduser(name))  # noqa: PTH111 - Path would turn ./chrome into a search of PATH
 
 
+def _playwright_environment() -> dict[str, str]:
+    return variables(BASICS, NETWORK, PYTHON, XDG_FOLDERS, r"PLAYWRIGHT_\w+_(PATH|HOST|TIMEOUT|OVERRIDE)")
+
+
+def shorten_driver_environment() -> None:
+    """Playwright gives the process that drives the browser all our variables, and has no option for it."""
+    for name in ("playwright._impl.transport", "playwright._impl._transport"):  # By Playwright's version.
+        if transport := sys.modules.get(name):
+            vars(transport)["get_driver_env"] = _playwright_environment
+
+
 def _playwrights_own() -> str:
     from playwright.sync_api import sync_playwright
+
+    shorten_driver_environment()
 
     def ask() -> str:
         with sync_playwright() as playwright:
@@ -71,7 +85,12 @@ async def _install(progress: Progress) -> list[str]:
     progress(_INSTALLING, 0, 100)
     pipes = asyncio.subprocess
     installer = await asyncio.create_subprocess_exec(
-        sys.executable, "-P", *_INSTALL, stdin=pipes.DEVNULL, stdout=pipes.PIPE, stderr=pipes.STDOUT, process_group=0
+        *(sys.executable, "-P", *_INSTALL),
+        stdin=pipes.DEVNULL,
+        stdout=pipes.PIPE,
+        stderr=pipes.STDOUT,
+        env=_playwright_environment(),
+        process_group=0,
     )
     try:
         assert installer.stdout

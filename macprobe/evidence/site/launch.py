@@ -1,17 +1,16 @@
 """A quiet Chromium that is closed whatever happens: fenced in for a crawl, or visible for signing in."""
 
 import asyncio
-import os
-import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import TypeVar
 
 from playwright.async_api import Browser, BrowserContext, Error, Playwright, async_playwright
 
+from macprobe.environment import BASICS, NETWORK, XDG_FOLDERS, variables
 from macprobe.errors import BadInput
 from macprobe.evidence.site import scripts
-from macprobe.evidence.site.browser import HOW_TO_GET_ONE
+from macprobe.evidence.site.browser import HOW_TO_GET_ONE, shorten_driver_environment
 from macprobe.evidence.site.fence import Fence, enforce
 from macprobe.evidence.site.screenshots import VIEWPORTS
 from macprobe.evidence.site.watch import cause_of
@@ -25,13 +24,8 @@ _SWITCHES = (
     "--disable-quic",
     "--disable-gpu",
 )
-# A key can sit in a variable of any name, so the browser gets only the variables that it needs.
-_NEEDED = re.compile(
-    r"PATH|HOME|USER|LOGNAME|LANG|LANGUAGE|LC_[A-Z]+|TZ|TMPDIR|XDG_[A-Z]+_(?:HOME|DIRS?)|FONTCONFIG_(?:FILE|PATH)"
-    r"|LD_LIBRARY_PATH|SSL_CERT_(?:FILE|DIR)|(?:HTTPS?|ALL|NO)_PROXY",
-    re.IGNORECASE,
-)
-_FOR_A_WINDOW = ("DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE")
+_NEEDED = (BASICS, NETWORK, XDG_FOLDERS, "FONTCONFIG_(FILE|PATH)")
+_FOR_A_WINDOW = "DISPLAY|XAUTHORITY|WAYLAND_DISPLAY|XDG_SESSION_TYPE"
 
 
 @asynccontextmanager
@@ -50,6 +44,7 @@ async def visible_browser(program: str) -> AsyncIterator[BrowserContext]:
 
 @asynccontextmanager
 async def _running(program: str, switches: list[str], *, visible: bool) -> AsyncIterator[Browser]:
+    shorten_driver_environment()
     async with (
         _held(async_playwright().start(), lambda playwright: playwright.stop()) as playwright,
         _held(_launch(playwright, program, switches, visible), lambda browser: browser.close()) as browser,
@@ -69,13 +64,12 @@ async def _held(start: Awaitable[T], stop: Callable[[T], Awaitable[None]]) -> As
 
 
 async def _launch(playwright: Playwright, program: str, switches: list[str], visible: bool) -> Browser:
-    needed = [name for name in os.environ if _NEEDED.fullmatch(name) or (visible and name in _FOR_A_WINDOW)]
     try:
         return await playwright.chromium.launch(
             executable_path=program,
             args=[*_SWITCHES, *switches],
             headless=not visible,
-            env={name: os.environ[name] for name in needed},
+            env={**variables(*_NEEDED, _FOR_A_WINDOW if visible else "")},
             timeout=60_000,
         )
     except Error as error:

@@ -2,15 +2,18 @@
 
 import contextlib
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from macprobe.environment import BASICS, NETWORK, variables
 from macprobe.records.seat import Seat
 from macprobe.seats.agents.login import lent_login
 from macprobe.seats.agents.presets import Preset, presets
 from macprobe.seats.agents.room import Room, temporary_folders
+from macprobe.seats.agents.runtime import links_on_the_way, runtime_of, shim_homes
 from macprobe.seats.sandbox.system import walls
 from macprobe.seats.sandbox.views import AgentView
 from macprobe.store.places import state_home
@@ -18,13 +21,6 @@ from macprobe.store.places import state_home
 PROMPT_FILE = "{prompt_file}"
 # Agents refuse to start without a key, and would otherwise send the user's login to the seat's api_base.
 NO_KEY = "no-key"
-INHERITED = (
-    *("PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "LC_ALL", "LC_CTYPE", "TZ"),
-    *("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "all_proxy", "no_proxy"),
-    *("SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE"),
-)
-# Version managers' shims find their installations through HOME, which a preset changes.
-SHIM_HOMES = {"VOLTA_HOME": ".volta", "ASDF_DATA_DIR": ".asdf", "MISE_DATA_DIR": ".local/share/mise"}
 
 
 @dataclass(frozen=True)
@@ -62,22 +58,29 @@ def prepared(seat: Seat, key: str | None, room: Room, search: bool) -> Iterator[
         yield Launch([program, *setup.args], env, login)
 
 
-_KEY_STORES = (
-    *(".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".password-store", ".config/gh", ".config/gcloud"),
-    *(".netrc", ".git-credentials", ".npmrc", ".pypirc", ".bash_history", ".zsh_history"),
-)
-
-
 def confined(launch: Launch, seat: Seat, room: Room, hidden: tuple[Path, ...]) -> Launch:
-    # A plain command may wrap an agent, and then needs that agent's login.
-    sessions = [preset.users_folder for preset in presets().values() if seat.agent]
-    keys = [(Path.home() / name).resolve() for name in _KEY_STORES if seat.agent]
-    hidden = tuple(dict.fromkeys((*hidden, *temporary_folders(), state_home().resolve(), *sessions, *keys)))
-    named = [Path(word) for word in launch.command if word.startswith("/") and os.path.isfile(word)]  # noqa: PTH113
-    needed = [*_installation(Path(launch.command[0]), hidden), *named, *(path.resolve() for path in named)]
-    readable = tuple(dict.fromkeys((room.evidence, room.prompt, *needed)))
-    view = AgentView(room.evidence, hidden, readable, (room.home, room.tmp, *launch.login))
+    """A preset sees only what it needs. What a plain command needs is not known, so it sees all that is not hidden."""
+    hidden = tuple(dict.fromkeys((*hidden, *temporary_folders(), state_home().resolve())))
+    if seat.agent:
+        hidden += (Path.home().resolve(),)
+    needed = [path for path in _needed(launch, seat) if not any(kept.is_relative_to(path.resolve()) for kept in hidden)]
+    view = AgentView(
+        cwd=room.evidence,
+        sees_the_rest=not seat.agent,
+        hidden=hidden,
+        readable=tuple(dict.fromkeys((room.evidence, room.prompt, *(path.resolve() for path in needed)))),
+        links={link: target for path in needed for link, target in links_on_the_way(path).items()},
+        writable=(room.home, room.tmp, *launch.login),
+    )
     return replace(launch, command=[*walls.for_agent(view), *launch.command])
+
+
+def _needed(launch: Launch, seat: Seat) -> list[Path]:
+    """Besides the runtime: files that the command or a variable names, such as a script or a CA bundle."""
+    files = [Path(word) for word in (*launch.command, *launch.env.values()) if os.path.isfile(word)]  # noqa: PTH113
+    folders = [Path(name).expanduser() for name in (*seat.folders, launch.env.get("SSL_CERT_DIR", ""))]
+    named = [path for path in (*files, *folders) if path.is_absolute() and path.exists()]
+    return [*runtime_of(Path(launch.command[0]), launch.env["PATH"]), *named]
 
 
 def _program_name(seat: Seat) -> str:
@@ -98,20 +101,12 @@ def _plain_command(seat: Seat, program: str, key: str | None, room: Room) -> Lau
 
 
 def _environment(seat: Seat, room: Room) -> dict[str, str]:
-    env = {name: os.environ[name] for name in (*INHERITED, *seat.env) if name in os.environ}
+    env = variables(BASICS, NETWORK, "SHELL", *map(re.escape, seat.env))
     # A relative entry would find programs in the evidence.
     path = os.pathsep.join(folder for folder in os.get_exec_path() if Path(folder).is_absolute())
     return env | {"PATH": path, "TMPDIR": str(room.tmp), "TERM": "dumb", "NO_COLOR": "1"}
 
 
 def _own_home(preset: Preset, room: Room, signed_in: bool) -> dict[str, str]:
-    shims = {name: os.environ.get(name) or str(Path.home() / folder) for name, folder in SHIM_HOMES.items()}
-    login = {name: os.environ[name] for name in preset.login_variables if signed_in and name in os.environ}
-    return shims | login | {"HOME": str(room.home)}
-
-
-def _installation(program: Path, hidden: tuple[Path, ...]) -> list[Path]:
-    """The npm or Python environment that a program belongs to, in case that lies in a hidden folder."""
-    above = (*program.parents, *program.resolve().parents)
-    found = (folder for folder in above if folder.name == "node_modules" or (folder / "pyvenv.cfg").is_file())
-    return [folder for folder in found if not any(kept.is_relative_to(folder) for kept in hidden)]
+    login = variables(*preset.login_variables) if signed_in else {}
+    return shim_homes() | login | {"HOME": str(room.home)}

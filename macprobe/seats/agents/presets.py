@@ -31,6 +31,8 @@ class Preset(Record):
     folder_variable: str = ""
     """The variable that moves that folder, and any path below the variable's value."""
     login_files: tuple[str, ...]
+    login_tokens: tuple[str, ...]
+    """The fields of those files that a renewal never leaves empty."""
     login_variables: tuple[str, ...] = ()
     settings_file: str | None = None
     key_needs_provider: bool = False

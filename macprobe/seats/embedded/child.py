@@ -1,17 +1,18 @@
 """The parent's hold on one server process. It belongs to no event loop, so any loop may wait for it."""
 
 import asyncio
-import os
 import subprocess
 import sys
 import threading
 from collections import deque
 
+from macprobe.environment import BASICS, NETWORK, PYTHON, XDG_FOLDERS, variables
 from macprobe.errors import SeatFailed
 from macprobe.records.text import clip, plain
 from macprobe.seats.embedded.messages import MARK, Endpoint, Failure, Message, OnProgress, Progress, decode
 
 _POLL_SECONDS = 0.05
+_FOR_MODELS = r"HF_(ENDPOINT|HOME|HUB_(OFFLINE|CACHE|\w+_TIMEOUT))|GGML_\w+|\w+_(NUM_THREADS|VISIBLE_DEVICES)"
 _SETTINGS = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     # Xet would keep files of its own outside our cache.
@@ -82,6 +83,6 @@ def _spawn(model: str, context: int) -> subprocess.Popen[str]:
         stderr=subprocess.STDOUT,
         encoding="utf-8",
         errors="replace",
-        env=os.environ | _SETTINGS,
+        env=variables(BASICS, NETWORK, PYTHON, XDG_FOLDERS, _FOR_MODELS) | _SETTINGS,
         start_new_session=True,  # Ctrl-C is for the parent to answer.
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from macprobe.errors import BadInput
 from macprobe.seats.sandbox.limits import CheckLimits
-from macprobe.seats.sandbox.views import SYSTEM_FOLDERS, AgentView, CheckView, within
+from macprobe.seats.sandbox.views import SYSTEM_FOLDERS, AgentView, CheckView, registry_settings, within
 
 PROGRAM = "bwrap"
 INSTALL = "Install bubblewrap, for example with `sudo apt install bubblewrap`."
@@ -21,6 +21,12 @@ THREADS_PER_PROCESS = 8
 PUBLIC_ETC = (
     *("alternatives", "ld.so.cache", "ld.so.conf", "ld.so.conf.d", "localtime", "os-release", "fonts"),
     *("protocols", "services", "mime.types", "ssl/certs", "pki/ca-trust/extracted", "java-*", "python3*"),
+)
+# To find and trust a host, and the settings that an administrator manages for each agent.
+AGENTS_ETC = (
+    *("resolv.conf", "hosts", "host.conf", "nsswitch.conf", "gai.conf", "passwd", "group", "crypto-policies"),
+    *("ssl/cert.pem", "ssl/openssl.cnf", "pki/tls/certs", "pki/tls/cert.pem", "ca-certificates", "static/ssl"),
+    *("claude-code", "codex", "gemini-cli", "opencode"),
 )
 # An agent may start a sandbox of its own, which root cannot do once its capabilities are gone.
 AS_NOBODY = ("--unshare-user", "--uid", "65534", "--gid", "65534")
@@ -47,19 +53,38 @@ def check_environment(view: CheckView) -> dict[str, str]:
 
 
 def for_agent(view: AgentView) -> list[str]:
-    mounts = [(folder, ["--tmpfs", str(folder)]) for folder in view.hidden if folder.is_dir()]
-    mounts += [(file, ["--ro-bind", "/dev/null", str(file)]) for file in view.hidden if file.is_file()]
-    # All else is in view already, and a symbolic link that is in view cannot be mounted on.
-    shown = [path for path in view.readable if within(path, view.hidden) and not within(path.parent, view.readable)]
-    mounts += [(path, ["--ro-bind", str(path), str(path)]) for path in shown]
-    mounts += [(path, ["--bind", str(path), str(path)]) for path in view.writable]
+    system = (Path("/"),) if view.sees_the_rest else (*SYSTEM_FOLDERS, *_in_etc(*PUBLIC_ETC, *AGENTS_ETC))
     return [
         *_isolated(),
         *(AS_NOBODY if os.getuid() == 0 else ()),
-        *("--share-net", "--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev"),
-        *(word for _, words in sorted(mounts, key=lambda mount: len(mount[0].parts)) for word in words),
+        "--share-net",
+        *(word for path in system for word in ("--ro-bind-try", str(path), str(path))),
+        *("--proc", "/proc", "--dev", "/dev", "--dir", "/tmp"),
+        *_agents_own(view, system),
         *("--chdir", str(view.cwd), "--"),
     ]
+
+
+def _agents_own(view: AgentView, system: tuple[Path, ...]) -> Iterator[str]:
+    """From the outside in, since each mount covers what lies beneath it."""
+    private = () if view.sees_the_rest else PRIVATE_IN_SYSTEM
+    hidden = [*view.hidden_among((*system, *view.readable)), *private]
+    shown = dict.fromkeys(system, True)
+    for path in sorted({*hidden, *view.readable, *view.links, *view.writable}, key=lambda path: path.parts):
+        in_view = next((shown[above] for above in (path, *path.parents) if above in shown), False)
+        if path in view.writable:
+            yield from ("--bind", str(path), str(path))
+        elif path in hidden and in_view and path.exists():
+            yield from ("--tmpfs", str(path)) if path.is_dir() else ("--ro-bind", "/dev/null", str(path))
+        elif path in view.links and not in_view:
+            yield from ("--symlink", str(view.links[path]), str(path))
+        elif path in view.readable and not in_view:
+            yield from ("--ro-bind", str(path), str(path))
+        shown[path] = path not in hidden
+
+
+def _in_etc(*patterns: str) -> list[Path]:
+    return [found for pattern in patterns for found in Path("/etc").glob(pattern)]
 
 
 def _isolated() -> list[str]:
@@ -69,7 +94,7 @@ def _isolated() -> list[str]:
 
 def _system(view: CheckView) -> Iterator[str]:
     yield from ("--proc", "/proc", "--dev", "/dev")
-    for path in (*SYSTEM_FOLDERS, *(found for name in PUBLIC_ETC for found in Path("/etc").glob(name))):
+    for path in (*SYSTEM_FOLDERS, *_in_etc(*PUBLIC_ETC)):
         yield from ("--ro-bind-try", str(path), str(path))
     for folder in _masked(view):
         yield from ("--tmpfs", str(folder))
@@ -99,13 +124,19 @@ def _project(view: CheckView) -> Iterator[str]:
     # Node looks in every folder above the tree.
     modules = [("/node_modules", real) for at, real in outer.items() if at.name == "node_modules"][:1]
     for at, real in (*outer.items(), *modules):
-        yield from ("--ro-bind", str(real), str(at))
+        yield from _toolchain(real, at)
     for link, target in view.tools.links.items():
         yield from ("--symlink", str(target), str(link))
     for place in (TREE, *checkout):
         yield from ("--bind", str(view.tree), str(place))
         for name, real in inner.items():
-            yield from ("--ro-bind", str(real), str(place / _mount_point(view.tree, name)))
+            yield from _toolchain(real, place / _mount_point(view.tree, name))
+
+
+def _toolchain(real: Path, at: Path) -> Iterator[str]:
+    yield from ("--ro-bind", str(real), str(at))
+    for name in registry_settings(real):
+        yield from ("--dev-bind", "/dev/null", str(at / name))
 
 
 def _mount_point(tree: Path, name: Path) -> Path:

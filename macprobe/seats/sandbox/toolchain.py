@@ -7,12 +7,14 @@ import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
+from macprobe.environment import BASICS, XDG_FOLDERS, variables
 from macprobe.errors import BadInput
 from macprobe.seats.sandbox.views import SYSTEM_FOLDERS, Tools, within
 
 IN_WORKSPACE = (".venv", "venv", "node_modules")
 # A version manager's shim says nothing about where the interpreter is, so each is asked.
 WHERE_IS = {"python3": ("-I", "-c", "import sys; print(sys.executable)"), "node": ("-p", "process.execPath")}
+_FOR_SHIMS = r"(PYENV|NODENV|ASDF|MISE|VOLTA)_(\w+_)?(ROOT|HOME|DIR|VERSION)"
 INSTALLATION_PARTS = ("bin", "lib", "lib64", "include")
 
 
@@ -34,6 +36,13 @@ def tools_in(folders: Iterable[Path], checkout: Path | None) -> Tools:
     return tools
 
 
+def python_behind(venv: Path) -> list[Path]:
+    """A virtual environment, and the installation that it was made from."""
+    tools = Tools()
+    _add(tools, venv)
+    return list(tools.folders)
+
+
 def _usable(folder: Path, root: Path) -> bool:
     if _objection(folder, root):
         return False
@@ -48,12 +57,12 @@ def _objection(folder: Path, checkout: Path | None) -> str | None:
     real = folder.resolve()
     if folder.is_symlink() or (checkout and folder.is_relative_to(checkout) and real != folder):
         return "it is reached through a symbolic link"
-    if _is_personal(real):
+    if is_personal(real):
         return "it is, or holds, a home folder"
     return "it is, or holds, the live checkout" if checkout and checkout.is_relative_to(real) else None
 
 
-def _is_personal(folder: Path) -> bool:
+def is_personal(folder: Path) -> bool:
     home = Path.home().resolve()
     homes = (Path("/home"), Path("/Users"))
     return (home / ".local").is_relative_to(folder) or folder in (*homes, Path("/root")) or folder.parent in homes
@@ -70,7 +79,10 @@ def _prefix_on_path(program: str, root: Path) -> Path | None:
     if not found or Path(found).absolute().is_relative_to(root):
         return None
     try:
-        said = subprocess.run([found, *WHERE_IS[program]], cwd="/", capture_output=True, check=True, timeout=10)
+        env = variables(BASICS, XDG_FOLDERS, _FOR_SHIMS)
+        said = subprocess.run(
+            [found, *WHERE_IS[program]], cwd="/", env=env, capture_output=True, check=True, timeout=10
+        )
     except (OSError, subprocess.SubprocessError):
         return None
     executable = Path(os.fsdecode(said.stdout.strip()))
@@ -93,7 +105,7 @@ def _add_base_interpreter(tools: Tools, venv: Path) -> None:
     home = Path(named[1]) if named else venv / "bin"
     candidates = (Path(os.path.realpath(path)) for path in (venv / "bin/python", home / "python3"))
     python = next((path for path in candidates if path.is_file() and _is_python(path.parent.parent)), None)
-    if python is None or _is_personal(prefix := python.parent.parent):
+    if python is None or is_personal(prefix := python.parent.parent):
         return
     _add_installation(tools, prefix, prefix)
     if home.parent.resolve() == prefix and ".." not in home.parts:  # uv names a link to the newest patch release

@@ -17,6 +17,15 @@ class Tools:
     bins: list[Path] = field(default_factory=list)
 
 
+def registry_settings(folder: Path) -> list[str]:
+    """Package managers' settings, which may hold a registry's password."""
+    return [name for name in ("pip.conf", "uv.toml", ".npmrc", "etc/npmrc") if _is_plain_file(folder / name)]
+
+
+def _is_plain_file(path: Path) -> bool:
+    return path.is_file() and not path.is_symlink()
+
+
 @dataclass(frozen=True)
 class CheckView:
     """Nothing but the system's programs and these."""
@@ -29,13 +38,21 @@ class CheckView:
 
 @dataclass(frozen=True)
 class AgentView:
-    """The network and the whole file system, read-only, but for these."""
+    """The network, the system's programs, and these."""
 
     cwd: Path
+    sees_the_rest: bool
+    """Whether all that is not hidden can be read."""
     hidden: tuple[Path, ...]
     readable: tuple[Path, ...]
     """Shown even if inside a hidden folder."""
+    links: dict[Path, Path]
+    """Symbolic links on the way to those, with their targets."""
     writable: tuple[Path, ...]
+
+    def hidden_among(self, shown: tuple[Path, ...]) -> list[Path]:
+        """What is hidden anyway needs no rule."""
+        return [path for path in self.hidden if within(path, shown) and path != path.parent]
 
 
 def within(path: Path, folders: tuple[Path, ...]) -> bool:
