@@ -94,9 +94,17 @@ def brief_page(brief: Brief) -> Group:
 
 def freeze_page(freeze: Freeze, drifted: "Drift | None") -> Group:
     parts: list[RenderableType] = [Text(f"✓ {line}", "good.bold") for line in freeze.contents()]
+    parts += [Text(f"! {gap}", "caution") for gap in freeze.gaps()]
     parts += [drift_line(drifted)] if drifted else []
     lists = {
         "Changed since the freeze": [Text(path) for path in drifted.changed] if drifted else [],
+        "Changed, but not shown to seats": [
+            Text.assemble(item.path, (f"  {item.change}; {item.reason}", "muted"))
+            for item in freeze.unshown
+            if item.change != "untracked"
+        ],
+        "Untracked, so seats get only the name; `git add` takes one in": [Text(item.path) for item in freeze.untracked],
+        "Not UTF-8": [Text.assemble(path, (f"  read as {name}", "muted")) for path, name in freeze.encodings.items()],
         "Named in the brief": [Text(name) for name in freeze.named if "://" not in name],
         "Uncommitted, and included": [Text(path) for path in freeze.uncommitted],
         "Pages": [
@@ -113,10 +121,12 @@ def freeze_page(freeze: Freeze, drifted: "Drift | None") -> Group:
         if lines:
             parts += [BLANK, heading(f"{title} ({len(lines):,})"), *_first(lines)]
     reasons: dict[str, list[str]] = {}
-    for item in freeze.omitted:
+    listed = {item.path for item in freeze.unshown}
+    omitted = [item for item in freeze.omitted if item.path not in listed]
+    for item in omitted:
         reasons.setdefault(item.reason, []).append(item.path)
     if reasons:
-        parts += [BLANK, heading(f"Omitted ({len(freeze.omitted):,}; all are listed in freeze.json)")]
+        parts += [BLANK, heading(f"Omitted ({len(omitted):,}; all are listed in freeze.json)")]
     for reason, paths in sorted(reasons.items(), key=lambda each: len(each[1])):
         more = f", and {len(paths) - OMITTED_LISTED:,} more" * (len(paths) > OMITTED_LISTED)
         parts.append(Text.assemble((f"{reason}: ", "muted"), ", ".join(paths[:OMITTED_LISTED]), (more, "muted")))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable
 
 from macprobe.evidence.secrets import is_secret_file
+from macprobe.records.decoding import is_binary
 from macprobe.records.freeze import EXPORT_MARK, Freeze, Omitted
 from macprobe.store.dive import MARKER
 from macprobe.store.settings import FILE_NAME
@@ -19,9 +20,12 @@ DOCTRINE = "doctrine, which no seat sees"
 LOGIN = "the saved login"
 AUDITED = "an audit sees no dive and no brief"
 KEPT_BACK = (WITHHELD, DOCTRINE, LOGIN, AUDITED)
-BINARY = "binary, or text that is not UTF-8"
+BINARY = "binary"
 UNNAMED = "a PDF or image that the brief does not name"
 LINK = "a symbolic link"
+SUBMODULE = "a submodule"
+UNFETCHED = "this partial clone has not fetched it"
+UNTRACKED = "not tracked by git"
 LARGE = "larger than"
 IGNORED = "ignored by git"
 FILTERED = 'edited under a git filter, such as encryption; only a "file:" line sends it'
@@ -55,11 +59,11 @@ def refusal(path: str, size: int) -> str | None:
 
 
 def content_refusal(path: str, content: bytes, *, may_be_export: bool) -> str | None:
-    if not may_be_export and _MARK in content[:200]:
+    if not may_be_export and _MARK in content[:400].replace(b"\0", b"")[:200]:
         return EXPORT
     if content.startswith(b"version https://git-lfs") and len(content) < 1024:
         return "a Git LFS pointer"
-    if content.find(0, 0, 8000) >= 0 and not is_converted(path):  # git's own rule
+    if not is_converted(path) and is_binary(content):
         return BINARY
     return None
 

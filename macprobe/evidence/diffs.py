@@ -1,66 +1,96 @@
-"""What changed between two states, as one source for each file.
+"""Freezing a diff: a source for each changed file, or the reason why it has none."""
 
-Both sides are redacted whole before they are compared: a hunk alone may not show that it holds a secret.
-"""
-
-import os
-import re
-import tempfile
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterable, Mapping
 
 from macprobe.errors import BadInput
-from macprobe.evidence.admission import MAX_FILE_BYTES, content_refusal, is_converted, is_safe_name, own_files
+from macprobe.evidence.admission import (
+    OWN,
+    SUBMODULE,
+    UNFETCHED,
+    content_refusal,
+    is_converted,
+    omission,
+    own_files,
+    refusal,
+)
 from macprobe.evidence.keeper import Keeper
-from macprobe.evidence.objects import bare_git
-from macprobe.evidence.raw import shown_text
+from macprobe.evidence.patches import changed_paths, patches_between
 from macprobe.evidence.snapshot import Snapshot
-from macprobe.records.freeze import DIFF_PREFIX, Freeze, Omitted
+from macprobe.evidence.withheld import COPY, HIDDEN, Withheld
+from macprobe.records.freeze import DIFF_PREFIX, Change, Freeze, Omitted, Unshown
 
 MAX_CHANGED_FILES = 2_000
 
-_OPTIONS = ("--no-index", "--no-ext-diff", "--no-textconv", "--no-color", "--no-prefix", "--text", "-M", "-l0")
+NO_LINES = "a document or image, which has no diff"
+RENAMED = "renamed from or to a file that is not shown"
+INVISIBLE = "no line of its text differs as seats read it"
 
 
-def freeze_diff(old: Snapshot, new: Snapshot, omitted: Iterable[Omitted], keeper: Keeper) -> Freeze:
-    changed = {path for path in old.paths | new.paths if _differs(path, old, new) and is_safe_name(path)}
-    own = own_files(old.paths | new.paths, ())
-    if len(changed - own.keys()) > MAX_CHANGED_FILES:
-        raise BadInput(f"the diff changes more than {MAX_CHANGED_FILES:,} files. Name closer revisions.")
-    barred = {*own, *(item.path for item in omitted), *old.refusals(changed & old.paths)}
-    barred |= {path for path in changed if is_converted(path)}
-    barred |= {path for path in changed & new.paths if content_refusal(path, new.read(path), may_be_export=False)}
-    # Barred files are compared too, since only that shows which other file is one of them renamed.
-    with tempfile.TemporaryDirectory() as scratch:
-        _write(old, changed, Path(scratch, "a"))
-        _write(new, changed, Path(scratch, "b"))
-        patches = [(paths[-1], patch) for paths, patch in _patches(Path(scratch)) if barred.isdisjoint(paths)]
-    stored = tuple(keeper.raw.keep_text(DIFF_PREFIX + path, "diff", patch) for path, patch in sorted(patches))
-    return Freeze(stored=stored, named=tuple(item.source for item in stored))
+class Unfetched(Exception):
+    """A partial clone lacks a side of a changed file."""
 
 
-def _differs(path: str, old: Snapshot, new: Snapshot) -> bool:
-    return path in new.edited or path in new.deleted or old.entries.get(path) != new.entries.get(path)
+class Diff:
+    def __init__(self, old: Snapshot, new: Snapshot, keeper: Keeper) -> None:
+        self._old, self._new, self._keeper = old, new, keeper
+        self._changed = changed_paths(old, new)
+        self._own = own_files(old.paths | new.paths, ())
+        if len(self._changed - self._own.keys()) > MAX_CHANGED_FILES:
+            raise BadInput(f"the diff changes more than {MAX_CHANGED_FILES:,} files. Name closer revisions.")
+        self._refused_before = old.refusals(self._changed & old.paths)
+        self._patches = patches_between(old, new, self._changed)
+
+    def withhold_renamed(self) -> dict[str, str]:
+        """The new names of withheld files, however much they were edited on the way."""
+        renames = (patch.paths for patch in self._patches if len(patch.paths) == 2)
+        names = [now for was, now in renames if self._refused_before.get(was) in HIDDEN]
+        for content in filter(None, map(self._new.read, names)):
+            self._keeper.withheld.remember(content, COPY)
+        return dict.fromkeys(names, COPY)
+
+    def freeze(self, omitted: Iterable[Omitted]) -> Freeze:
+        reasons = self._reasons({item.path: item.reason for item in omitted})
+        shown = sorted((patch.paths[-1], patch.noted) for patch in self._patches if patch.paths[-1] not in reasons)
+        stored = tuple(self._keeper.raw.keep_text(DIFF_PREFIX + path, "diff", text) for path, text in shown)
+        listed = tuple(
+            unshown(self._new, path, self._change(path), why, self._keeper.withheld)
+            for path, why in sorted(reasons.items())
+        )
+        return Freeze(stored=stored, named=tuple(item.source for item in stored), unshown=listed)
+
+    def _reasons(self, omitted: Mapping[str, str]) -> dict[str, str]:
+        """Why each changed file that gets no diff gets none."""
+        found = {path: (omitted.get(path), self._refused_before.get(path)) for path in self._changed}
+        if any(UNFETCHED in sides for sides in found.values()):
+            raise Unfetched
+        reasons = {path: why for path, sides in found.items() if (why := _graver(*sides) or self._refusal(path))}
+        for paths in (patch.paths for patch in self._patches if reasons.keys() & patch.paths):
+            partner = COPY if any(reasons.get(path) in HIDDEN for path in paths) else RENAMED
+            reasons |= {path: partner for path in paths if path not in reasons}
+        compared = {path for patch in self._patches for path in patch.paths}
+        reasons |= {path: INVISIBLE for path in self._changed - compared - reasons.keys() if self._differs(path)}
+        return reasons | dict.fromkeys(self._new.moved_submodules, SUBMODULE)
+
+    def _refusal(self, path: str) -> str | None:
+        if path in self._own:
+            return OWN
+        content = self._new.read(path) if path in self._new.paths else b""
+        reason = refusal(path, 0) or content_refusal(path, content, may_be_export=False)
+        return reason or (NO_LINES if is_converted(path) else None)
+
+    def _differs(self, path: str) -> bool:
+        """An uncommitted edit can undo a commit."""
+        in_both = path in self._old.paths and path in self._new.paths
+        return not in_both or self._old.read(path) != self._new.read(path)
+
+    def _change(self, path: str) -> Change:
+        return "added" if path not in self._old.paths else "changed" if path in self._new.paths else "deleted"
 
 
-def _write(state: Snapshot, changed: set[str], folder: Path) -> None:
-    folder.mkdir()
-    for path in changed & state.paths:
-        content, file = state.read(path)[:MAX_FILE_BYTES], folder / path
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(b"" if b"\0" in content[:8000] else shown_text(content).encode())
-        file.chmod(0o700 if state.is_executable(path) else 0o600)
+def unshown(state: Snapshot, path: str, change: Change, reason: str, withheld: Withheld) -> Unshown:
+    reason = withheld.on_disk(state.folder / path) or reason
+    return Unshown(path=omission(path, reason).path, change=change, reason=reason, withheld=reason in HIDDEN)
 
 
-def _patches(scratch: Path) -> Iterator[tuple[list[str], str]]:
-    """Each patch with its path, or with both paths of a rename."""
-    git = bare_git(scratch)
-
-    def diff(*options: str) -> bytes:
-        command = git(c="core.quotePath=false").diff  # it exits with 1 when there is a difference
-        return bytes(command(*_OPTIONS, *options, "a", "b", stdout_as_string=False, with_exceptions=False))
-
-    fields = iter(os.fsdecode(diff("--name-status", "-z")).split("\0"))
-    for patch in re.split(r"(?m)^(?=diff --git )", diff().decode(errors="replace"))[1:]:
-        sides = 2 if next(fields).startswith("R") else 1
-        yield [next(fields)[len("a/") :] for _ in range(sides)], re.sub(r"(?m)^index .*\n", "", patch, count=1)
+def _graver(now: str | None, before: str | None) -> str | None:
+    return before if before in HIDDEN and now not in HIDDEN else now or before

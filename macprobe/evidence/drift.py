@@ -38,7 +38,7 @@ def drift(freeze: Freeze, root: Path) -> Drift | None:
 
 
 def _changed_tracked(repository: Repository, freeze: Freeze, commit: Commit) -> set[str]:
-    suspects = {*repository.changed_since(commit.sha), *repository.status()[0]}
+    suspects = {*repository.changed_since(commit.sha), *repository.uncommitted()}
     if not suspects:
         return set()
     blobs, is_source = repository.blobs(commit.tree), admitted(freeze)

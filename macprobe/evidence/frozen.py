@@ -12,6 +12,7 @@ from macprobe.evidence.clean import CleanFiles
 from macprobe.evidence.names import Names
 from macprobe.evidence.objects import ObjectStore
 from macprobe.evidence.raw import RawFolder, redacted_bytes, shown_text
+from macprobe.evidence.remaking import remake_missing
 from macprobe.evidence.repository import Repository
 from macprobe.evidence.secrets import REDACTED
 from macprobe.records.freeze import Commit, Freeze, Picture
@@ -27,6 +28,7 @@ class FrozenEvidence:
         self._raw = RawFolder(raw)
         self._stored = {item.source: item for item in freeze.stored}
         self._store = _open_store(freeze.commit, raw, root) if freeze.commit else None
+        remake_missing(freeze, raw, root)
         self.committed = self._store.entries(freeze.commit.tree) if self._store and freeze.commit else {}
         is_source = admitted(freeze)
         self._tracked = {path: entry for path, entry in self.committed.items() if is_source(path, entry.size)}
@@ -118,12 +120,14 @@ class FrozenEvidence:
 
     def containing(self, words: list[str]) -> Iterator[str]:
         """Sources that may hold one of the words. Only `lines` says what a seat may learn of them."""
-        for source in self._stored:
+        recoded = [path for path in self.freeze.encodings if path in self._tracked]  # git cannot search UTF-16
+        for source in (*self._stored, *recoded):
             text = "\n".join(self.lines(source)).casefold()
             if any(word.casefold() in text for word in words):
                 yield source
         if self._store and words:
-            yield from (source for source in self._store.containing(words) if source in self._tracked)
+            found = self._store.containing(words)
+            yield from (path for path in found if path in self._tracked and path not in self.freeze.encodings)
 
     def close(self) -> None:
         if self._store:
@@ -147,6 +151,8 @@ def _open_store(commit: Commit, raw: Path, root: Path) -> ObjectStore:
     if not store.filled:
         repository = Repository(under(root, commit.folder))
         if repository.problem() or repository.tree(commit.sha) != commit.tree:
-            raise CheckFailed(f"The freeze needs commit {commit.sha[:12]}, which {repository.folder} lacks. Fetch it.")
+            raise CheckFailed(
+                f"The freeze needs commit {commit.sha[:12]}, which {repository.folder} lacks. {repository.remedy}"
+            )
         store.fill(repository)
     return store

@@ -21,6 +21,7 @@ from macprobe.evidence.admission import (
 from macprobe.evidence.pdf import pdf_text
 from macprobe.evidence.raw import RawFolder
 from macprobe.evidence.withheld import COPY, Withheld
+from macprobe.records.decoding import UTF_8, decode
 from macprobe.records.freeze import Omitted, Stored
 from macprobe.store.files import is_inside
 
@@ -38,6 +39,8 @@ def require_readable(omitted: Omitted, line: str) -> None:
 class Keeper:
     def __init__(self, raw: Path, withheld: Withheld) -> None:
         self.raw, self.withheld = RawFolder(raw), withheld
+        self.encodings: dict[str, str] = {}
+        """Of the text files kept that are not UTF-8."""
         self._converted = 0
 
     def keep_found(self, base: Path, source: str, kind: Kind, *, named: bool = False) -> Stored | Omitted:
@@ -67,6 +70,8 @@ class Keeper:
         if reason := content_refusal(source, content, may_be_export=named and not self.withheld.is_audit):
             return omission(source, reason)
         if not is_converted(source):
+            if (encoding := decode(content).encoding) != UTF_8:
+                self.encodings[source] = encoding
             return self.raw.keep_bytes(source, kind, content)
         try:
             kept = self._convert(content, source, kind)

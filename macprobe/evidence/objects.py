@@ -47,6 +47,7 @@ def bare_git(folder: Path, object_format: str = "sha1") -> Git:
     git = Git(folder)
     frame = str(_empty_repository(object_format))
     git.update_environment(GIT_DIR=frame, GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
+    git.update_environment(GIT_ATTR_NOSYSTEM="1", GIT_CONFIG_COUNT="0", GIT_CONFIG_PARAMETERS="", GIT_DIFF_OPTS="")
     return git
 
 

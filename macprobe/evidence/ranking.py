@@ -21,16 +21,20 @@ USE_SHARE = 0.5
 """What a use of the best name gains, as a share of the best passage's score."""
 SIDELINED = 0.3
 
-_SIDELINED = re.compile(
-    r"""
-      (?:^|/) (?: vendor(?:ed)? | _vendor | third[_-]party | node_modules | dist | generated | __snapshots__
-                | [^/]+\.(?:egg|dist)-info | releases | release[_-]?notes | changelogs? ) /
+_GENERATED = r"""
+      (?:^|/) (?: vendor(?:ed)? | _vendor | third[_-]party | node_modules | dist | (?:__)?generated(?:__)?
+                | __snapshots__ | [^/]+\.(?:egg|dist)-info ) /
+    | (?: \.(?:map|lock[b]?|lockfile|snap|svg|pb\.\w+) | [.-](?:min|lock|generated)\.\w+ | _pb2(?:_grpc)?\.pyi?
+        | go\.(?:work\.)?sum | shrinkwrap\.json | Package\.resolved ) $
+    """
+_REPETITIVE = r"""
+      (?:^|/) (?: releases | release[_-]?notes | changelogs? ) /
     | (?:^|/) (?: locales? | translations | i18n | l10n ) / (?: [^/]+/ | [a-z]{2}(?:[_-]\w+)?\.\w+$ )
     | (?:^|/) (?: changelog | changes | history | news | authors | licen[sc]e ) (?:\.(?:md|rst|txt))? $
-    | (?: \.(?:pot?|xliff|map|lock|snap|svg|pb\.go) | [.-]min\.\w+ | -lock\.\w+ | _pb2\.py | go\.sum ) $
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
+    | \.(?:pot?|xliff) $
+    """
+GENERATED_PATH = re.compile(_GENERATED, re.IGNORECASE | re.VERBOSE)
+_SIDELINED = re.compile(f"{_GENERATED}|{_REPETITIVE}", re.IGNORECASE | re.VERBOSE)
 _DEFINITION = re.compile(
     r"\b(?:def|class|function|func|fn|fun|struct|interface|const)[ ](?:\([^()\n]{0,80}\)[ ])?(\w{5,})"
 )

@@ -1,11 +1,13 @@
 """Evidence that git does not hold, kept in the dive's raw folder under its hash."""
 
+import codecs
 import hashlib
 from pathlib import Path
 from typing import Literal
 
 from macprobe.errors import CheckFailed
 from macprobe.evidence.secrets import redact
+from macprobe.records.decoding import LINE_END, UTF_8, decode
 from macprobe.records.freeze import Stored
 from macprobe.records.text import plain
 from macprobe.store.files import write_whole
@@ -20,15 +22,19 @@ def shown_text(content: bytes) -> str:
 
 def redacted_bytes(content: bytes) -> bytes:
     """A file with its secrets taken out. Every line that held none keeps its bytes."""
-    text = plain_text(content)
+    decoded = decode(content)
+    text = plain(decoded.lines_ended_alike)
     if (shown := redact(text)) == text:
         return content
-    lines = zip(content.split(b"\n"), text.split("\n"), shown.split("\n"), strict=True)
-    return b"\n".join(raw if old == new else new.encode() + b"\r" * raw.endswith(b"\r") for raw, old, new in lines)
+    pieces = LINE_END.split(decoded.text)
+    lines = zip(pieces[::2], text.split("\n"), shown.split("\n"), strict=True)
+    pieces[::2] = [whole if old == new else new for whole, old, new in lines]
+    mark = codecs.BOM_UTF8 if decoded.encoding == UTF_8 and content.startswith(codecs.BOM_UTF8) else b""
+    return mark + "".join(pieces).encode(decoded.encoding, errors="replace")
 
 
 def plain_text(content: bytes) -> str:
-    return plain(content.decode("utf-8-sig", errors="replace"))
+    return plain(decode(content).lines_ended_alike)
 
 
 class RawFolder:
@@ -54,5 +60,6 @@ class RawFolder:
         path = self.path(sha256, suffix)
         content = path.read_bytes() if path.is_file() else b""
         if hashlib.sha256(content).hexdigest() != sha256:
-            raise CheckFailed(f"{path}: this piece of the freeze is missing or was changed.")
+            hint = "" if path.exists() else " It cannot be made again here. Copy raw/evidence from whoever froze it."
+            raise CheckFailed(f"{path}: this piece of the freeze is missing or was changed.{hint}")
         return content

@@ -11,7 +11,7 @@ from macprobe.errors import BadInput
 from macprobe.evidence.admission import covers
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.passages import around
-from macprobe.evidence.relevance import fitting, most_relevant, weight
+from macprobe.evidence.relevance import asked_for, fitting, most_relevant, weight
 from macprobe.records.packet import Written
 from macprobe.records.passage import Passage
 from macprobe.records.sealed import Reading
@@ -63,12 +63,11 @@ class Reader:
         self._seen: defaultdict[str, set[int]] = defaultdict(set)
 
     def opening(self, subject: str, chars: int, cited: Sequence[Passage] = ()) -> list[Passage]:
-        """The cited places, the diff, the brief's named sources, then the most relevant of the rest."""
-        evidence, diffs = self._evidence, set(self._evidence.diffs)
+        """The cited places, the diff and the brief's named sources, then the most relevant of the rest."""
+        evidence = self._evidence
         passages = fitting(around(evidence, cited), chars)
         unasked = UNASKED_CHARS_BESIDE_CITED if passages else UNASKED_CHARS
-        for sources in (evidence.diffs, [source for source in evidence.named if source not in diffs]):
-            passages += fitting(most_relevant(evidence, sources, subject), chars - sum(map(weight, passages)), passages)
+        passages += asked_for(evidence, subject, chars - sum(map(weight, passages)), passages)
         room = chars - sum(map(weight, passages))
         if self.has_tools:
             room = 0 if evidence.named else min(room, unasked)

@@ -1,10 +1,15 @@
 """Choosing what to show a seat when the evidence is larger than its context."""
 
+import re
 from collections.abc import Iterable
 
 from macprobe.evidence.frozen import FrozenEvidence
-from macprobe.evidence.ranking import ranked
+from macprobe.evidence.passages import passages_of
+from macprobe.evidence.ranking import GENERATED_PATH, ranked
+from macprobe.records.freeze import DIFF_PREFIX
 from macprobe.records.passage import Passage
+
+_GENERATED_MARK = re.compile(r"@generated|(?i:auto-?generated|generated (?:by|with|from)\b.*\bdo not (?:edit|modify))")
 
 
 def weight(passage: Passage) -> int:
@@ -16,6 +21,29 @@ def most_relevant(evidence: FrozenEvidence, sources: list[str], subject: str, fl
     """The passages of these sources, the best first, down to the share `floor` of the best one's score."""
     scored = ranked(evidence, sources, subject) if sources else []
     return [passage for score, passage in scored if score >= floor * scored[0].score]
+
+
+def asked_for(evidence: FrozenEvidence, subject: str, chars: int, shown: list[Passage]) -> list[Passage]:
+    """Hand-written changes, then the sources that the brief names, then generated changes, as far as they fit."""
+    diffs = set(evidence.diffs)
+    generated = {source for source in diffs if _is_generated(evidence, source.removeprefix(DIFF_PREFIX))}
+    written = sorted(diffs - generated, key=lambda source: (evidence.sizes[source], source))
+    chosen: list[Passage] = []
+    # The smallest go first, so that one huge change cannot cut all the others.
+    while written and sum(map(weight, whole := list(passages_of(evidence, written[0])))) <= chars:
+        chosen += (added := fitting(whole, chars, shown))
+        chars -= sum(map(weight, added))
+        written.pop(0)
+    for sources in (written, [source for source in evidence.named if source not in diffs], sorted(generated)):
+        chosen += (added := fitting(most_relevant(evidence, sources, subject), chars, shown))
+        chars -= sum(map(weight, added))
+    return chosen
+
+
+def _is_generated(evidence: FrozenEvidence, path: str) -> bool:
+    if GENERATED_PATH.search(path):
+        return True
+    return path in evidence.sizes and any(_GENERATED_MARK.search(line[:200]) for line in evidence.lines(path)[:3])
 
 
 def fitting(passages: Iterable[Passage], chars: int, shown: Iterable[Passage] = ()) -> list[Passage]:

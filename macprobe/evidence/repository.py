@@ -1,6 +1,7 @@
 """The user's git repository. Nothing here writes to its tree, its index or its refs."""
 
 import os
+import shlex
 from pathlib import Path
 
 from git import Git, GitCommandError
@@ -8,6 +9,11 @@ from git import Git, GitCommandError
 from macprobe.errors import BadInput
 
 _PATHS_PER_COMMAND = 500
+_UNTRACKED_FILES = 200
+_DEEPEN = (
+    "This clone is shallow. Deepen it with `git fetch --unshallow`, and get a branch that it lacks with "
+    "`git fetch origin BRANCH:BRANCH`."
+)
 
 
 class Repository:
@@ -33,14 +39,36 @@ class Repository:
 
     def commit(self, rev: str) -> str:
         if not (sha := self._object(f"{rev}^{{commit}}")):
-            raise BadInput(f'git knows no commit "{rev}" in {self.folder}')
+            raise BadInput(f'git knows no commit "{rev}" in {self.folder}' + f". {_DEEPEN}" * self._is_shallow())
         return sha
+
+    def has(self, sha: str) -> bool:
+        return self._object(f"{sha}^{{commit}}") is not None and self._object(f"{sha}^{{tree}}") is not None
+
+    @property
+    def remedy(self) -> str:
+        """For a commit that is not here."""
+        return _DEEPEN if not self.problem() and self._is_shallow() else "Fetch it."
+
+    def is_partial(self) -> bool:
+        marks = r"^(remote\..*\.promisor|extensions\.partialclone)$"
+        return bool(self._git.config("--get-regexp", marks, with_exceptions=False))
+
+    def unfetched(self, base: str, sha: str) -> str:
+        return (
+            "This is a partial clone, and it lacks files of the diff. Fetch them, then try again: "
+            f"git -C {shlex.quote(str(self.folder))} diff --stat {base[:12]} {sha[:12]}"
+        )
 
     def tree(self, sha: str) -> str | None:
         return self._object(f"{sha}:./")
 
     def merge_base(self, one: str, other: str) -> str:
-        if not (base := self._git.merge_base(one, other, with_exceptions=False)):
+        base = self._git.merge_base(one, other, with_exceptions=False)
+        # Where history is cut off above the ancestor that git finds, a nearer one may be hidden.
+        if base not in (one, other) and self._is_shallow() and (not base or self._is_cut_above(base, one, other)):
+            raise BadInput(f"git cannot tell where commits {one[:7]} and {other[:7]} parted. {_DEEPEN}")
+        if not base:
             raise BadInput(f'commits {one[:7]} and {other[:7]} have no common ancestor here. Write "A..B".')
         return str(base)
 
@@ -55,13 +83,19 @@ class Repository:
         entries = (entry.split("\t", 1) for entry in self._fields("ls_tree", "-r", "-z", "--full-tree", tree))
         return {path: details.split()[2] for details, path in entries}
 
-    def status(self) -> tuple[list[str], list[str]]:
-        """The tracked paths that differ from HEAD, and the untracked ones."""
+    def uncommitted(self) -> list[str]:
+        """The tracked paths that differ from HEAD."""
         prefix = self._git.rev_parse("--show-prefix")
-        options = ("--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=all")
-        listed = self._fields("status", *options, "--", ".")
-        entries = [(entry[:2], entry[3:].removeprefix(prefix)) for entry in listed]
-        return [path for mark, path in entries if mark != "??"], [path for mark, path in entries if mark == "??"]
+        options = ("--porcelain", "-z", "--no-renames", "--untracked-files=no", "--ignore-submodules=dirty")
+        return [entry[3:].removeprefix(prefix) for entry in self._fields("status", *options, "--", ".")]
+
+    def untracked(self) -> list[str]:
+        """Each file, or if they are very many, only the name of a folder that is new as a whole."""
+        options = ("-z", "--others", "--exclude-standard")
+        files = self._fields("ls_files", *options)
+        if sum(not path.startswith("dives/") for path in files) <= _UNTRACKED_FILES:
+            return files
+        return self._fields("ls_files", *options, "--directory", "--no-empty-directory")
 
     def exists(self) -> bool:
         return bool(self._git.rev_parse("--is-inside-work-tree", with_exceptions=False) == "true")
@@ -107,6 +141,12 @@ class Repository:
             return bool(self._git.ls_files("--", f":(literal){path}"))
         except GitCommandError:
             return False
+
+    def _is_shallow(self) -> bool:
+        return bool(self._git.rev_parse("--is-shallow-repository") == "true")
+
+    def _is_cut_above(self, base: str, *tips: str) -> bool:
+        return bool(self._git.rev_list("--max-parents=0", *tips, f"^{base}", "--"))
 
     def _fields(self, command: str, *arguments: str) -> list[str]:
         return os.fsdecode(getattr(self._git, command)(*arguments, stdout_as_string=False)).split("\0")[:-1]

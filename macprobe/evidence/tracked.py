@@ -7,15 +7,28 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
+from git import GitCommandError
+
 from macprobe.errors import BadInput
-from macprobe.evidence.admission import FILTERED, OWN, UNNAMED, covers, is_converted, omission, own_files
-from macprobe.evidence.diffs import freeze_diff
+from macprobe.evidence.admission import (
+    FILTERED,
+    OWN,
+    SUBMODULE,
+    UNNAMED,
+    UNTRACKED,
+    covers,
+    is_converted,
+    omission,
+    own_files,
+)
+from macprobe.evidence.diffs import Diff, Unfetched, unshown
 from macprobe.evidence.keeper import Keeper, require_readable
 from macprobe.evidence.objects import ObjectStore
 from macprobe.evidence.repository import Repository
 from macprobe.evidence.snapshot import Snapshot
+from macprobe.evidence.withheld import Withheld
 from macprobe.records.brief import Evidence
-from macprobe.records.freeze import Commit, Freeze, Omitted, Stored
+from macprobe.records.freeze import Commit, Freeze, Omitted, Stored, Unshown
 from macprobe.store.places import under
 from macprobe.store.settings import FILE_NAME
 
@@ -26,23 +39,63 @@ def freeze_tracked(root: Path, wanted: Evidence, raw: Path, keeper: Keeper) -> F
     repository = Repository(under(root, folder).resolve())
     sha, tree = _pin(repository, folder, wanted.revision or "HEAD")
     base = _base(repository, wanted.diff, sha) if wanted.diff else None
-    base_tree = repository.tree(base) if base else None
-    with closing(ObjectStore(raw / "objects", tree)) as store, ThreadPoolExecutor(1) as aside:
-        status = None if wanted.revision else aside.submit(repository.status)
+    commit = Commit(folder=folder, sha=sha, tree=tree, files=0, base=base)
+    try:
+        with closing(ObjectStore(raw / "objects", tree)) as store:
+            frozen = _freeze(root, wanted, repository, commit, store, keeper)
+    except (Unfetched, GitCommandError):
+        if not (base and repository.is_partial()):
+            raise
+        raise BadInput(f'diff "{wanted.diff}": {repository.unfetched(base, sha)}') from None
+    if base and not any(item.kind == "diff" for item in frozen.stored):
+        raise BadInput(f'diff "{wanted.diff}": nothing that seats may see differs between the two.{_besides(frozen)}')
+    return frozen
+
+
+def _freeze(
+    root: Path, wanted: Evidence, repository: Repository, commit: Commit, store: ObjectStore, keeper: Keeper
+) -> Freeze:
+    if commit.base and not repository.has(commit.base):
+        raise Unfetched
+    base_tree = repository.tree(commit.base) if commit.base else None
+    with ThreadPoolExecutor(1) as aside:
+        status = None if wanted.revision else aside.submit(lambda: (repository.uncommitted(), repository.untracked()))
         store.fill(repository, base_tree)
-        old = Snapshot(store, store.entries(base_tree) if base_tree else {}, repository.folder, keeper.withheld)
-        entries = store.entries(tree)
+        old = Snapshot(store, store.entries(base_tree) if base_tree else {}, repository.folder, (), keeper.withheld)
+        entries = store.entries(commit.tree)
         changed, untracked = status.result() if status else ([], [])
-        new = Snapshot(store, entries, repository.folder, keeper.withheld, changed)
-        named = tuple(_locate(path, root, repository.folder, new.paths, sha) for path in wanted.paths)
-        frozen = _admit(new, named, keeper, repository.filtered(sorted(new.edited)))
-        diff = freeze_diff(old, new, frozen.omitted, keeper) if base else Freeze()
-    if base and not diff.stored:
-        raise BadInput(f'diff "{wanted.diff}": nothing that seats may see differs between the two.')
+    new = Snapshot(store, entries, repository.folder, changed, keeper.withheld)
+    named = tuple(_locate(path, root, repository.folder, new.paths, commit.sha) for path in wanted.paths)
+    diff = Diff(old, new, keeper) if commit.base else None
+    barred = dict.fromkeys(repository.filtered(sorted(new.edited)), FILTERED)
+    frozen = _admit(new, named, keeper, barred | (diff.withhold_renamed() if diff else {}))
+    changes = diff.freeze(frozen.omitted) if diff else Freeze(unshown=_unshown_edits(new, frozen, keeper.withheld))
     deleted = tuple(sorted(filter(str.isprintable, new.deleted)))
-    commit = Commit(folder=folder, sha=sha, tree=tree, files=_count(new, frozen), deleted=deleted, base=base)
-    strays = tuple(omission(path, "not tracked by git") for path in untracked if not _is_ours(path))
-    return diff + frozen + Freeze(commit=commit, omitted=strays)
+    commit = commit.model_copy(update={"files": _count(new, frozen), "deleted": deleted})
+    return changes + frozen + _strays(new, untracked, keeper.withheld) + Freeze(commit=commit, encodings=new.encodings)
+
+
+def _unshown_edits(state: Snapshot, frozen: Freeze, withheld: Withheld) -> tuple[Unshown, ...]:
+    reasons = {item.path: item.reason for item in frozen.omitted if item.path in state.edited and item.reason != OWN}
+    reasons |= dict.fromkeys(sorted(state.moved_submodules), SUBMODULE)
+    return tuple(unshown(state, path, "changed", reason, withheld) for path, reason in reasons.items())
+
+
+def _strays(state: Snapshot, untracked: list[str], withheld: Withheld) -> Freeze:
+    paths = [path for path in untracked if not _is_ours(path) and path not in state.edited]
+    listed = (unshown(state, path, "untracked", UNTRACKED, withheld) for path in paths)
+    return Freeze(
+        omitted=tuple(omission(path, UNTRACKED) for path in paths),
+        unshown=tuple(item for item in listed if not item.withheld),
+    )
+
+
+def _besides(frozen: Freeze) -> str:
+    listed = "; ".join(f"{item.path} ({item.reason})" for item in frozen.unshown[:10])
+    more = f"; and {len(frozen.unshown) - 10:,} more" * (len(frozen.unshown) > 10)
+    return f" Not shown: {listed}{more}." * bool(listed) + " Take a new file in with `git add`." * bool(
+        frozen.untracked
+    )
 
 
 def _pin(repository: Repository, folder: str, rev: str) -> tuple[str, str]:
@@ -68,11 +121,11 @@ def _locate(path: str, root: Path, folder: Path, paths: Collection[str], sha: st
     raise BadInput(f'path "{path}": commit {sha[:7]} has no such file or folder.{hint}')
 
 
-def _admit(state: Snapshot, named: tuple[str, ...], keeper: Keeper, filtered: set[str]) -> Freeze:
+def _admit(state: Snapshot, named: tuple[str, ...], keeper: Keeper, barred: dict[str, str]) -> Freeze:
     asked = () if keeper.withheld.is_audit else named
     own = own_files(state.paths, asked)
     refused = state.refusals(state.paths - own.keys() - state.edited, exports=asked)
-    refused |= dict.fromkeys(filtered, FILTERED)
+    refused |= barred
     converted = {path for path in state.paths if is_converted(path)} - own.keys() - refused.keys()
     refused |= {path: UNNAMED for path in converted if not any(covers(name, path) for name in named)}
     kept = [

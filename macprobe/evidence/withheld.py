@@ -6,13 +6,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from macprobe.errors import BadInput
-from macprobe.evidence.admission import AUDITED, DOCTRINE, LOGIN, MAX_CONVERTED_BYTES, WITHHELD, covers
-from macprobe.evidence.objects import TreeEntry, blob_ids
+from macprobe.evidence.admission import AUDITED, DOCTRINE, KEPT_BACK, LOGIN, MAX_CONVERTED_BYTES, WITHHELD, covers
+from macprobe.evidence.copies import Originals
+from macprobe.evidence.objects import ObjectStore, TreeEntry, blob_ids
 from macprobe.records.brief import Brief
 from macprobe.store.dive import MARKER
 from macprobe.store.places import under
 
 COPY = "a copy of a withheld file"
+HIDDEN = (*KEPT_BACK, COPY)
+"""The reasons that keep even a file's name from the seats."""
 
 
 class Withheld:
@@ -29,19 +32,32 @@ class Withheld:
             own = filter(None, ("dives", "briefs", wanted.audits))
             self._reasons |= {place: AUDITED for name in own for place in _places(name, root)}
         self._found = {place for place in self._reasons if os.path.lexists(place)}
-        self._blobs = {blob for place in self._found for content in _contents(place) for blob in blob_ids(content)}
+        self._blobs: set[str] = set()
+        self._originals = Originals()
+        for place in sorted(self._found, key=lambda place: (self._reasons[place] == AUDITED, place)):
+            for content in _contents(place):
+                self.remember(content, self._reasons[place])
 
-    def in_tree(self, folder: Path, entries: Mapping[str, TreeEntry]) -> dict[str, str]:
-        """The names in a commit that are withheld, with reasons. From now on copies of their blobs are too."""
+    def in_tree(self, folder: Path, entries: Mapping[str, TreeEntry], store: ObjectStore) -> dict[str, str]:
+        """The names in a commit that are withheld, with reasons. From now on copies of them are too."""
         names: dict[str, str] = {}
         for place, reason in self._reasons.items():
             if folder.is_relative_to(place) or place.is_relative_to(folder):
                 name = "." if folder.is_relative_to(place) else place.relative_to(folder).as_posix()
                 if inside := [path for path in entries if covers(name, path)]:
                     self._found.add(place)
-                    self._blobs.update(entries[path].blob for path in inside if entries[path].size)
                     names |= dict.fromkeys(inside, reason)
+        unread = {entries[path].blob: path for path in names if 0 < entries[path].size <= MAX_CONVERTED_BYTES}
+        for path, content in zip(unread.values(), store.read_all(list(unread)), strict=True):
+            self.remember(content, names[path])
+        self._blobs.update(entries[path].blob for path in names if entries[path].size)
         return names
+
+    def remember(self, content: bytes, reason: str) -> None:
+        """From now on its copies are withheld."""
+        self._blobs.update(blob_ids(content))
+        # A dive quotes ordinary evidence, which must not pass for an edited copy of it.
+        self._originals.add(content, even_edited=reason != AUDITED)
 
     def on_disk(self, path: Path) -> str | None:
         spellings = (path.parent.resolve() / path.name, path.resolve())
@@ -56,7 +72,10 @@ class Withheld:
         return blob in self._blobs
 
     def has_content(self, content: bytes) -> bool:
-        return bool(self._blobs) and not self._blobs.isdisjoint(blob_ids(content))
+        return self.has_text(content) or (bool(self._blobs) and not self._blobs.isdisjoint(blob_ids(content)))
+
+    def has_text(self, content: bytes) -> bool:
+        return self._originals.has_copy(content)
 
     def refuse_unknown(self) -> None:
         """A misspelt name would withhold nothing."""

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import StringConstraints
+from pydantic import Field, StringConstraints
 
 from macprobe.records.base import Record, Text
 from macprobe.records.text import counted
@@ -28,6 +28,19 @@ class Picture(Record):
 class Omitted(Record):
     path: Text
     reason: Text
+
+
+Change = Literal["added", "changed", "deleted", "untracked"]
+
+
+class Unshown(Record):
+    """A file whose change the seats cannot see."""
+
+    path: Text
+    change: Change
+    reason: Text
+    withheld: bool = False
+    """Seats are not told its name or the reason."""
 
 
 class Stored(Record):
@@ -76,6 +89,9 @@ class Freeze(Record):
     deployed: Text | None = None
     named: tuple[Text, ...] = ()
     omitted: tuple[Omitted, ...] = ()
+    unshown: tuple[Unshown, ...] = ()
+    encodings: dict[Text, Text] = Field(default_factory=dict)
+    """How each text file that is not UTF-8 was read."""
 
     def __add__(self, other: "Freeze") -> "Freeze":
         stored = {item.source: item for item in (*self.stored, *other.stored)}
@@ -86,12 +102,27 @@ class Freeze(Record):
             deployed=self.deployed or other.deployed,
             named=self.named + other.named,
             omitted=tuple(item for item in dict.fromkeys(self.omitted + other.omitted) if item.path not in stored),
+            unshown=tuple(
+                item for item in self.unshown + other.unshown if item.change != "untracked" or item.path not in stored
+            ),
+            encodings=dict(sorted((self.encodings | other.encodings).items())),
         )
 
     @property
     def uncommitted(self) -> list[str]:
         changed = [item.source for item in self.stored if item.kind == "uncommitted"]
         return [*changed, *(self.commit.deleted if self.commit else ())]
+
+    @property
+    def untracked(self) -> list[Unshown]:
+        return [item for item in self.unshown if item.change == "untracked"]
+
+    def gaps(self) -> list[str]:
+        """What a reader of the change would miss. Stray files count only beside a change."""
+        changed = len(self.unshown) - len(self.untracked)
+        strays = len(self.untracked) if self.uncommitted or (self.commit and self.commit.base) else 0
+        counts = {"changed file": changed, "untracked file": strays}
+        return [f"{counted(number, noun)} not shown" for noun, number in counts.items() if number]
 
     @property
     def empty(self) -> bool:

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from macprobe.errors import BadInput
 from macprobe.records.base import Record, Text
+from macprobe.records.decoding import UTF_8, decode
 from macprobe.records.seat import Panelist
 
 DOCUMENT = "document.md"
@@ -25,13 +26,20 @@ class Encoding(Record):
 
     crlf: bool = False
     bom: bool = False
+    charset: Text = UTF_8
 
     @classmethod
     def of(cls, raw: bytes) -> "Encoding":
-        return cls(crlf=b"\r\n" in raw, bom=raw.startswith(codecs.BOM_UTF8))
+        text, charset = decode(raw)
+        return cls(crlf="\r\n" in text, bom=raw.startswith(codecs.BOM_UTF8), charset=charset)
 
     def encode(self, text: str) -> bytes:
-        return text.replace("\n", "\r\n" if self.crlf else "\n").encode("utf-8-sig" if self.bom else "utf-8")
+        """As UTF-8 where the text has gained a character that the file's own encoding lacks."""
+        text = "\ufeff" * self.bom + text.replace("\n", "\r\n" if self.crlf else "\n")
+        try:
+            return text.encode(self.charset)
+        except (UnicodeEncodeError, LookupError):
+            return text.encode()
 
 
 class Charter(Record):

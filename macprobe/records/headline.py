@@ -101,7 +101,7 @@ def _status(error: str) -> str:
 
 
 def _of_freeze(state: DiveState) -> list[str]:
-    return ["no evidence but the brief"] if state.freeze and state.freeze.empty else []
+    return ["no evidence but the brief"] * state.freeze.empty + state.freeze.gaps() if state.freeze else []
 
 
 def _of_packets(state: DiveState) -> list[str]:

@@ -34,7 +34,7 @@ async def freeze(run: Run) -> None:
             )
         dive.seal_freeze(frozen)
         write_views(dive)
-        job.finish(", ".join(frozen.contents()))
+        job.finish(", ".join([*frozen.contents(), *frozen.gaps()]))
 
 
 async def freeze_new(run: Run, brief_name: object) -> None:
@@ -54,7 +54,7 @@ def freeze_files(root: Path, brief: Brief, raw: Path) -> Freeze:
     else:
         frozen = freeze_documents(root, (*wanted.paths, *wanted.files), keeper)
     keeper.withheld.refuse_unknown()
-    return frozen
+    return frozen + Freeze(encodings=keeper.encodings)
 
 
 def _means_repository(root: Path, wanted: Evidence) -> bool:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from macprobe.errors import BadInput, MacprobeError
+from macprobe.records.decoding import decode, is_binary
 
 MAX_BYTES = 5_000_000
 
@@ -35,11 +36,12 @@ def read_text(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise BadInput(f"{path}: it is larger than {MAX_BYTES // 1_000_000} MB.")
-        return path.read_text(encoding="utf-8-sig")
+        content = path.read_bytes()
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise BadInput(f"{path}: it is not UTF-8 text. Save it as UTF-8.") from None
+    if is_binary(content):
+        raise BadInput(f"{path}: it is not a text file. Save it as plain text.")
+    return decode(content).lines_ended_alike
 
 
 def write_whole(path: Path, content: str | bytes) -> None:

@@ -10,6 +10,7 @@ from macprobe.errors import BadInput
 from macprobe.records.skill import Origin, Skill
 from macprobe.records.text import clip, one_line, plain
 from macprobe.store import places
+from macprobe.store.files import read_text
 
 MAX_SKILL_BYTES = 200_000
 
@@ -53,10 +54,7 @@ def _read(path: Path, within: Path | None) -> str:
         raise BadInput("it links outside the workspace, or to something other than Markdown.")
     if size > MAX_SKILL_BYTES or not path.is_file():
         raise BadInput(f"it must be a file of at most {MAX_SKILL_BYTES:,} bytes.")
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise BadInput("it is not UTF-8 text.") from None
+    return read_text(path)
 
 
 def _parse(text: str, folder: str, origin: Origin) -> Skill:
