@@ -26,7 +26,7 @@ def refused(shop, result, *causes):
         (f"{BRIEF}- path: app/refunds/\n", "app/refunds/"),
         (f"{BRIEF}- file: notes/rfc.md\n", "notes/rfc.md"),
         (f"{BRIEF}## Seats\nzed\n", 'no seat "zed"'),
-        (BRIEF.encode("utf-16"), "UTF-8"),
+        (b"PK\3\4\0\0", "not a text file"),
     ],
 )
 def test_a_bad_brief(shop, brief, cause):

@@ -214,7 +214,7 @@ def test_a_seat_that_is_given_more_time_may_also_be_silent_for_longer(shop, prov
 
 
 def test_a_quick_question_on_an_unreadable_file_names_that_file_alone(shop):
-    shop.write({"notes.txt": "Notes".encode("utf-16")})
+    shop.write({"notes.txt": b"\0\1"})
     result = shop.run("quick", "Is it sound?", "--not", "Not style", "notes.txt")
     assert 'macprobe: file "notes.txt" cannot be evidence' in result.stderr
 

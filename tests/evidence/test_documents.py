@@ -39,7 +39,7 @@ def test_a_tracked_pdf_or_image_is_read_from_the_commit_when_named(shop):
         ("a.pdf", pdf(*["x"] * 501), "500 pages"),
         ("a.png", image()[:60], "broken image"),
         ("a.png", image("BMP"), "not PNG"),
-        ("a.txt", "text".encode("utf-16"), "not UTF-8"),
+        ("a.txt", b"\0\1", "binary"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

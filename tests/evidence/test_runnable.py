@@ -43,7 +43,7 @@ def test_a_check_gets_nothing_that_is_private_or_may_be(shop, copy, tmp_path):
         "renamed.bin": b"SQLite format 3\0",
         "packed.bin": gzip.compress(b"rows"),
         "token.bin": b"\0\1" + TOKEN.encode(),
-        "wide.txt": "DB_PASSWORD=hunter2x\n".encode("utf-16"),
+        "wide.txt": b"\0\0\0" + "DB_PASSWORD=hunter2x\n".encode("utf-16-le"),
         "plans/a.bin": b"\0plan",
         "copy.bin": b"\0plan",
         "copy.txt": LARGE,

@@ -72,7 +72,7 @@ def test_every_changed_file_is_shown_or_named(shop):
     shop.write({"rtl.py": "a = 1\u202e\n"})
     (shop.root / "run.sh").chmod(0o755)
     (shop.root / "link").symlink_to("README.md")
-    shop.git("add", "-A", ":!briefs")
+    shop.git("add", "-A", ":!briefs", ":!macprobe.toml")
     shop.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},vendor")
     shop.git("commit", "-qm", "Odd")
     result = shop.dive("--until", "tier1", brief=brief("diff: HEAD~1..HEAD"))

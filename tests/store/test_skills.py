@@ -62,7 +62,7 @@ def test_a_skill_as_people_save_it(tmp_path, text):
         (TAX.replace("name: tax", "name: security"), "folder"),
         (TAX.replace("VAT, reverse charge", "{a: b}"), "keywords"),
         (TAX.replace("Read the invoice.", ""), "no instructions"),
-        (TAX.encode("utf-16"), "not UTF-8"),
+        (b"PK\3\4\0\0", "not a text file"),
         pytest.param(TAX + "x" * 200_000, "at most 200,000", id="too long"),
     ],
 )
