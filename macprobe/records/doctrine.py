@@ -3,7 +3,9 @@
 import re
 from typing import Literal
 
+from macprobe.errors import BadInput
 from macprobe.records.base import Record, Text
+from macprobe.records.markdown import Block, lines_of, read_markdown, walk, without_comments
 from macprobe.records.text import one_line
 
 MAX_TENETS = 200
@@ -14,9 +16,11 @@ MEANINGS: dict[Standing, str] = {
     "kept": "a finding bears it out",
     "unseen": "no seat spoke to it, which does not show that it is kept",
 }
-_BULLET = re.compile(r"^\s*(?:[-*+•]|\d+[.)])\s+(?:\[[ xX]\]\s+)?")
-_UNDERLINED = r"^(?![-*+] |\d+[.)] )[^\n]*\n(?:[=~^-]{3,}|\|?[ :]*-{3,}[-:| ]*\|[-:| ]*)\s*$"
-_NOT_PROSE = re.compile(rf"\A---\n.*?\n---\n|^(```|~~~).*?^\1|<!--.*?-->|{_UNDERLINED}", re.DOTALL | re.MULTILINE)
+# People also type these bullets, and reStructuredText these underlines.
+_ROUND_BULLET = re.compile(r"^(?:[•◦▪‣●]\s*|[-*+]\xa0)")
+_UNDERLINE = re.compile(r"(?<=\S\n)(?:\^{3,}|~{4,})$", re.MULTILINE)
+# Marks alone, a tag alone, or a line that leads to a list.
+_NO_TENET = re.compile(r"\W*|</?\w+>|.*:[*_]*")
 
 
 class Tenet(Record):
@@ -30,14 +34,21 @@ class Tenet(Record):
     """Who set its standing by hand, and why."""
 
 
-def tenets_in(document: str) -> list[str]:
+def tenets_in(document: str, name: str = "The doctrine") -> list[str]:
     """Each list item, table row or paragraph. Headings, code and lines that only lead to a list are none."""
-    blocks: list[list[str]] = [[]]
-    for line in _NOT_PROSE.sub("", document).splitlines():
-        heading = line.lstrip().startswith("#") or not re.search(r"\w", line)
-        if heading or _BULLET.match(line) or line.lstrip().startswith("|"):
-            blocks.append([])
-        if not heading:
-            blocks[-1].append(_BULLET.sub("", line).strip().strip("|"))
-    texts = (one_line(" ".join(block)) for block in blocks)
-    return list(dict.fromkeys(text for text in texts if text and not text.endswith(":")))
+    # An indented rule is a rule like any other, and not code.
+    lines = (_ROUND_BULLET.sub("- ", line.strip()) for line in lines_of(document))
+    blocks = list(walk(read_markdown(_UNDERLINE.sub("===", "\n".join(lines)), name)))
+    if fence := next((block for block in blocks if block.unclosed), None):
+        raise BadInput(f"{name}, line {fence.first}: this code fence is never closed.")
+    said = (text for block in blocks for text in _said(block))
+    texts = (re.sub(r"^\[[ xX]\] ", "", one_line(without_comments(text))) for text in said)
+    return list(dict.fromkeys(text for text in texts if not _NO_TENET.fullmatch(text)))
+
+
+def _said(block: Block) -> list[str]:
+    if block.kind == "table":
+        return [" | ".join(cell.text for cell in row.children if cell.text) for row in block.children[1:]]
+    if block.kind == "heading" and block.marker == "-" and block.text.endswith("."):
+        return [block.text]  # the dashes under a sentence were meant as a divider
+    return [block.text] if block.kind in ("paragraph", "comment") else []

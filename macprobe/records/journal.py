@@ -28,6 +28,8 @@ class Opened(Record):
     budget: Budget
     round: int = 0
     """Its number, where the dive is one round of a hardening."""
+    brief_seal: str = ""
+    """Of the words in brief.md, so that checking the file needs no parser. Format 1 has none."""
 
 
 class Frozen(Record):

@@ -35,6 +35,8 @@ _KINDS: dict[str, Kind] = {
     "hr": "rule",
 }
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n((?:#.*\n)*+[\w\"' -]+[:=](?s:.*?))\n(?:\1|\.\.\.)[ \t]*$", re.M)
+COMMENT = re.compile(r"`[^`\n]*`|<!--(?P<said>.*?)(?P<end>-->|\Z)", re.DOTALL)
+"""Code spans match too, with nothing `said`, so that what they hold is passed over."""
 
 
 @dataclass
@@ -50,6 +52,8 @@ class Block:
     marker: str = ""
     """What opened it, such as "##", "=", "-", "2." or "```". Indented code has none."""
     children: list["Block"] = field(default_factory=list)
+    unclosed: bool = False
+    """A code fence that has no end."""
 
 
 def lines_of(text: str) -> list[str]:
@@ -94,11 +98,18 @@ def inline_tokens(text: str) -> list["Token"]:
     return _parser(()).parseInline(text)[0].children or []
 
 
+def without_comments(text: str) -> str:
+    """A block's text, otherwise as typed and with as many lines."""
+    return COMMENT.sub(lambda found: found[0] if found["said"] is None else "\n" * found[0].count("\n"), text)
+
+
 def _block(kind: Kind, token: "Token", parent: Block) -> Block:
     first, last = (token.map[0] + 1, token.map[1]) if token.map else (parent.first, parent.last)
     level = int(token.tag[1]) if kind == "heading" else 0
     marker = token.info + token.markup if kind == "item" else token.markup
-    return Block(kind, first, last, token.content.removesuffix("\n"), level, marker)
+    text = token.content.removesuffix("\n")
+    unclosed = token.type == "fence" and last - first == bool(token.content) + text.count("\n")
+    return Block(kind, first, last, text, level, marker, unclosed=unclosed)
 
 
 @cache

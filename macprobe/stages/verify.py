@@ -14,14 +14,12 @@ from macprobe.errors import CheckFailed, MacprobeError
 from macprobe.evidence.objects import ObjectStore
 from macprobe.evidence.raw import RawFolder
 from macprobe.records import journal
-from macprobe.records.brief import Brief
-from macprobe.records.brief_markdown import brief_markdown, parse_brief
 from macprobe.records.freeze import Commit, Freeze
 from macprobe.records.hardening import Closed
 from macprobe.records.sealed import SealedPacket
 from macprobe.records.text import counted
+from macprobe.stages.stored_brief import check_stored_brief
 from macprobe.store.dive import MARKER, Damaged, Dive, check_folder, unseal
-from macprobe.store.files import read_text
 from macprobe.store.journal import Journal
 from macprobe.store.workspace import Workspace
 
@@ -89,9 +87,9 @@ class _Inspection:
 
     def _vouched_for(self, what: journal.Happening) -> None:
         match what:
-            case journal.Opened(brief=brief):
+            case journal.Opened():
                 with self.found.checking("brief"):
-                    _require_brief(self.folder / "brief.md", brief)
+                    self.found.notes += check_stored_brief(self.folder / "brief.md", what)
             case journal.Filed(seat=seat, seal=seal):
                 with self.found.checking("seal"):
                     unseal(SealedPacket, self.folder / "packets" / f"{seat}.json", seal)
@@ -161,12 +159,6 @@ class _Inspection:
 
     def _absent(self, what: str) -> None:
         self.found.notes.append(f"{self.folder / 'raw'}: not on this machine, so not checked: {what}.")
-
-
-def _require_brief(path: Path, journalled: Brief) -> None:
-    text = read_text(path)
-    if text != brief_markdown(journalled) and parse_brief(text, str(path)) != journalled:
-        raise CheckFailed(f"{path}: it is not the brief that the seats were given. Restore it from git.")
 
 
 def _pieces(freeze: Freeze) -> Sequence[tuple[str, str]]:

@@ -14,6 +14,7 @@ from macprobe.records import journal
 from macprobe.records.base import Record, digest, explain
 from macprobe.records.dive import DiveState
 from macprobe.records.freeze import Freeze
+from macprobe.records.markdown import lines_of
 from macprobe.records.sealed import SealedPacket
 from macprobe.records.text import plain
 from macprobe.store.files import DiskFull, is_inside, write_json, write_whole
@@ -53,7 +54,7 @@ class Dive:
         write_whole(folder / ".gitignore", "/raw/\n*.partial\n")
         write_whole(folder / "brief.md", brief_text)
         first = Journal(folder / "journal.jsonl")
-        for what in (opened, *then):
+        for what in (opened.model_copy(update={"brief_seal": brief_seal(brief_text)}), *then):
             first.append(journal.Entry(at=_now(), by=operator, what=what))
         # Last, so that a folder cut short by a kill is not taken for a dive.
         write_json(folder / MARKER, {"format": journal.FORMAT})
@@ -209,3 +210,8 @@ def unseal(kind: type[Sealed], path: Path, seal: str) -> Sealed:
 
 def _now() -> datetime:
     return datetime.now(UTC).replace(microsecond=0)
+
+
+def brief_seal(text: str) -> str:
+    """Git may change the line ends."""
+    return digest(lines_of(text))

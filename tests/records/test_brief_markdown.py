@@ -79,12 +79,14 @@ SPELLINGS = {
     "non-breaking hyphen": TEXT.replace("Anti-brief", "Anti\u2011brief"),
     "non-breaking spaces": TEXT.replace("# ", "#\xa0").replace("- ", "-\xa0").replace(": ", ":\xa0"),
     **{f"bullet {marker!r}": bullets(marker) for marker in ("* ", "+ ", "•\t", "1. ", "2) ", "- [ ] ", "  - ", "")},
+    **{f"indented by {margin!r}": bullets(f"{margin}- ") for margin in ("    ", "\t")},
     "wrapped": TEXT.replace("from the", "from\n  the").replace("data capture", "data\ncapture"),
     "windows": "\ufeff" + TEXT.replace("\n", "\r\n").replace("notes/rfc", "notes\\rfc"),
     "double spaced": TEXT.replace("\n", "  \n\n"),
     "comments": TEXT.replace("## Cruxes", "<!--\n- Big bang\n## Kind\n```\n-->\n## Cruxes <!-- optional -->"),
     "front matter": "---\nauthor: Ana\ntags:\n  - db\n---\n" + TEXT,
     "title in front matter": '---\ntitle: "Move orders to Postgres"\n---\n' + TEXT.partition("\n")[2],
+    "subheadings in evidence": TEXT.replace("- path: app", "### Paths\n- app").replace("- file", "**Notes**\n- file"),
     "own ids": TEXT.replace("- Dual", "- o1: Dual").replace("- Change", "- **O2:** Change"),
 }
 
@@ -222,6 +224,8 @@ def test_whatever_is_typed_comes_back(brief):
 def test_every_evidence_line_is_read_and_written_back():
     lines = [
         "diff: v1...main",
+        "follow: /docs/*",
+        "follow: *_v2*",
         "login: me.json",
         "pages: 200",
         "depth: 0",
@@ -231,7 +235,14 @@ def test_every_evidence_line_is_read_and_written_back():
     ]
     evidence = parse_evidence(lines, "Evidence")
     assert evidence == Evidence(
-        diff="v1...main", login="me.json", pages=200, depth=0, withheld=("a/",), doctrine=("b.md",), audits="d"
+        follow=("/docs/*", "*_v2*"),
+        diff="v1...main",
+        login="me.json",
+        pages=200,
+        depth=0,
+        withheld=("a/",),
+        doctrine=("b.md",),
+        audits="d",
     )
     assert evidence_lines(evidence) == lines
 

@@ -1,22 +1,23 @@
 """A brief as the Markdown that a person would write, in both directions."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from macprobe.errors import BadInput
-from macprobe.records.brief import Brief
-from macprobe.records.brief_markdown.evidence import evidence_lines, evidence_of
-from macprobe.records.brief_markdown.headings import looks_like_structure
-from macprobe.records.brief_markdown.lines import Line, hide_comments, restore_comments
-from macprobe.records.brief_markdown.lists import PLACEHOLDER, entries_of, entry_text, needs_guard
+from macprobe.records.brief import Brief, Evidence
+from macprobe.records.brief_markdown.escapes import escaped, hide_comments, restore_comments, unescaped
+from macprobe.records.brief_markdown.evidence import evidence_lines, evidence_of, is_labelled
+from macprobe.records.brief_markdown.lines import Line, read_lines
+from macprobe.records.brief_markdown.lists import PLACEHOLDER, entries_of, entry_text, without_bullet
 from macprobe.records.brief_markdown.sections import Section, sections_of
-from macprobe.records.brief_markdown.strays import refuse_strays
+from macprobe.records.brief_markdown.withholding import refuse_unread
 from macprobe.records.text import clip, one_line
 
 MAX_ENTRIES = {"Options": 20, "Cruxes": 50, "Anti-brief": 50, "Seats": 50, "Kind": 1}
 _ID_PREFIXES = {"Options": "o", "Cruxes": "x", "Anti-brief": "n"}
 _TITLE_WIDTH = 72
+_STRAY = re.compile(r"[*_`]*(repo|diff|paths?|files?|urls?)[*_`]*\s*:[*_`]*\s*(?:`[^`]+`|\S*(?:/|\.\w)|\S+\s*$)", re.I)
 _WANTED = {
     "Question": "Say what is to be decided.",
     "Anti-brief": 'Name a kind of problem that this dive is not about, such as "Not an ORM rewrite".',
@@ -24,9 +25,10 @@ _WANTED = {
 
 
 def parse_brief(text: str, name: str) -> Brief:
-    sections = sections_of(text, name)
-    brief = _brief(sections)
-    refuse_strays(sections, brief.evidence)
+    brief, sections = _read(text, name)
+    for line in _lines(sections, "Context") if brief.evidence == Evidence() else ():
+        if line.kind != "code" and (stray := _STRAY.match(without_bullet(line.text))):
+            raise line.error(f'"{stray[1].lower()}:" has no effect here. Move it under "## Evidence", or reword it.')
     _require("Question", (brief.question,), sections, name)
     _require("Anti-brief", brief.anti_brief, sections, name)
     return brief
@@ -34,7 +36,25 @@ def parse_brief(text: str, name: str) -> Brief:
 
 def parse_draft(text: str, name: str) -> Brief:
     """A brief that may still lack its question and anti-brief."""
-    return _brief(sections_of(text, name))
+    return _read(text, name)[0]
+
+
+def parse_evidence(typed: Sequence[str], name: str) -> Evidence:
+    lines = read_lines("\n".join(typed), name)
+    return _evidence([line for line in lines if line.kind != "comment"], lines)
+
+
+def _read(text: str, name: str) -> tuple[Brief, list[Section]]:
+    lines = read_lines(text, name)
+    sections = sections_of(lines)
+    return _brief(sections, _evidence(_lines(sections, "Evidence"), lines)), sections
+
+
+def _evidence(listed: list[Line], every_line: list[Line]) -> Evidence:
+    evidence = evidence_of([line.saying(restore_comments(line.text)) for line in listed])
+    read = {line.number for line in listed if is_labelled(line)}
+    refuse_unread(every_line, read, (*evidence.withheld, *evidence.doctrine))
+    return evidence
 
 
 def _require(wanted: str, said: tuple[str, ...], sections: list[Section], file: str) -> None:
@@ -48,7 +68,7 @@ def _require(wanted: str, said: tuple[str, ...], sections: list[Section], file: 
         raise line.error(f'"{clip(placeholder, 40)}" is a placeholder for the {wanted.lower()}. {_WANTED[wanted]}')
 
 
-def _brief(sections: list[Section]) -> Brief:
+def _brief(sections: list[Section], evidence: Evidence) -> Brief:
     question = _prose(sections, "Question")
     lists = {name: _list(sections, name) for name in MAX_ENTRIES}
     asides = [text for _, aside in lists.values() for text in aside]
@@ -61,7 +81,7 @@ def _brief(sections: list[Section]) -> Brief:
         anti_brief=lists["Anti-brief"][0],
         kind=one_line("".join(lists["Kind"][0])).strip("`*.").lower() or "general",
         seats=_seat_names(lists["Seats"][0]),
-        evidence=evidence_of([line.saying(restore_comments(line.text)) for line in _lines(sections, "Evidence")]),
+        evidence=evidence,
     )
 
 
@@ -80,14 +100,8 @@ def _prose(sections: list[Section], name: str) -> str:
 
 def _passage(lines: list[Line]) -> str:
     filled = [index for index, line in enumerate(lines) if not line.blank]
-    return "\n".join(map(_as_typed, lines[filled[0] : filled[-1] + 1])).strip() if filled else ""
-
-
-def _as_typed(line: Line) -> str:
-    if line.fenced:
-        return line.text
-    guarded = line.text.startswith("\\") and looks_like_structure(line.text)
-    return restore_comments(line.text[1:] if guarded else line.text)
+    shown = lines[filled[0] : filled[-1] + 1] if filled else []
+    return "\n".join(line.text if line.kind == "code" else unescaped(line.text) for line in shown).strip()
 
 
 def _list(sections: list[Section], name: str) -> tuple[tuple[str, ...], list[str]]:
@@ -97,8 +111,8 @@ def _list(sections: list[Section], name: str) -> tuple[tuple[str, ...], list[str
         raise entries[limit].error(f'"{name}" has {len(entries)} entries, and the limit is {limit}.')
     if name != "Anti-brief" and len(entries) == 1 and PLACEHOLDER.match(entries[0].text):
         entries = []
-    texts = tuple(entry_text(entry, _ID_PREFIXES.get(name, ""), place) for place, entry in enumerate(entries, 1))
-    return texts, [f"{name}, in addition: {_passage(remarks)}"] if remarks else []
+    texts = (entry_text(entry, _ID_PREFIXES.get(name, ""), place) for place, entry in enumerate(entries, 1))
+    return tuple(map(unescaped, texts)), [f"{name}, in addition: {_passage(remarks)}"] if remarks else []
 
 
 def _seat_names(entries: tuple[str, ...]) -> tuple[str, ...]:
@@ -108,21 +122,20 @@ def _seat_names(entries: tuple[str, ...]) -> tuple[str, ...]:
 
 def brief_markdown(brief: Brief) -> str:
     """Backslashes are added only where something typed would otherwise be read back as markup."""
-    natural = _written(brief, brief.title, str, str)
-    guarded = _written(brief, _guard_title(brief.title), _guard_prose, _guard_entry)
+    natural, guarded = _written(brief, brief.title, str), _written(brief, _escaped_title(brief.title), escaped)
     with suppress(BadInput):
         if natural == guarded or parse_draft(natural, "") == parse_draft(guarded, ""):
             return natural
     return guarded
 
 
-def _written(brief: Brief, title: str, prose: Callable[[str], str], entry: Callable[[str], str]) -> str:
+def _written(brief: Brief, title: str, escape: Callable[[str], str]) -> str:
     def bullets(entries: tuple[str, ...] | list[str]) -> str:
-        return "\n".join(f"- {entry(_unbroken(text))}" for text in entries if text.strip())
+        return "\n".join(f"- {escape(_unbroken(text))}" for text in entries if text.strip())
 
     bodies = {
-        "Question": prose(brief.question.strip()),
-        "Context": prose(brief.context.strip()),
+        "Question": escape(brief.question.strip()),
+        "Context": escape(brief.context.strip()),
         "Options": bullets(brief.options),
         "Cruxes": bullets(brief.cruxes),
         "Anti-brief": bullets(brief.anti_brief),
@@ -139,17 +152,8 @@ def _unbroken(text: str) -> str:
     return " ".join(part.strip() for part in text.strip().split("\n"))
 
 
-def _guard_title(title: str) -> str:
+def _escaped_title(title: str) -> str:
     with suppress(BadInput):
         if not title.strip() or parse_draft(f"# {title}", "").title == title:
             return hide_comments(title)
-    return "\\" + hide_comments(title.strip())
-
-
-def _guard_prose(text: str) -> str:
-    return "\n".join("\\" * looks_like_structure(line) + line for line in hide_comments(text).split("\n"))
-
-
-def _guard_entry(text: str) -> str:
-    hidden = hide_comments(text)
-    return "\\" * needs_guard(hidden) + hidden
+    return "\\" + hide_comments(title.strip()) + " #" * title.endswith("#")

@@ -1,13 +1,16 @@
 """The Evidence section: lines of "key: value", or a bare URL or path."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import NoReturn
 from urllib.parse import unquote, urlsplit
 
 from macprobe.records.brief import MAX_DEPTH, MAX_PAGES, Evidence
-from macprobe.records.brief_markdown.lines import FENCE, Line, numbered_lines
+from macprobe.records.brief_markdown.lines import Line
 from macprobe.records.brief_markdown.lists import BULLET, PLACEHOLDER, without_bullet
+from macprobe.records.brief_markdown.withholding import HIDING, PATH
 from macprobe.records.text import clip
 
 MAX_EVIDENCE_LINES = 500
@@ -18,6 +21,7 @@ _FIELDS = {
     "diff": "diff",
     "path": "paths",
     "url": "urls",
+    "follow": "follow",
     "deployed": "deployed",
     "login": "login",
     "pages": "pages",
@@ -29,6 +33,7 @@ _FIELDS = {
 }
 _SINGLE = ("repo", "rev", "diff", "deployed", "login", "pages", "depth", "audits")
 _ON_DISK = ("repo", "path", "file", "login", "withhold", "doctrine")
+_KEPT_BACK = ("withhold", "doctrine")
 _NUMBERS = {"pages": range(1, MAX_PAGES + 1), "depth": range(MAX_DEPTH + 1)}
 _SYNONYMS = {
     "repository": "repo",
@@ -46,13 +51,13 @@ _WRAPPED = re.compile(
     r"""(?:\[[^\]]*\]\(<?(?P<link>(?:[^()<>\s]|\([^()]*\))++)>?(?:\s"[^"]*")?\)"""
     r"""|`([^`]+)`|"([^"]+)"|'([^']+)'|“([^”]+)”|‘([^’]+)’|<([^>]+)>)(?=$|[\s,;]|\.$)"""
 )
-_SEPARATOR = re.compile(r"\s*(?:[,;]\s*(?:and\s+)?|and\s+)?")
+_SEPARATOR = re.compile(r"(\s*(?:[,;]\s*(?:and\s+)?|and\s+)?)")
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://|www\.|(?:localhost|[\d.]+):\d", re.I)
+_BARE_PATH = re.compile(r"(?:~/)?[\w./\\@][^\s|!~*]*")
+_EXCEPTION = re.compile(
+    r"(?:^|[\s(,])(?::?!|~~|(?:not|except|excluding|without|minus|apart from|other than)\s)|\s\(?withh[eo]ld\)?$", re.I
+)
 _DOCUMENT = re.compile(r"\.(?:md|markdown|txt|rst|pdf|png|jpe?g|gif|webp)$", re.I)
-
-
-def parse_evidence(lines: Sequence[str], name: str) -> Evidence:
-    return evidence_of(numbered_lines("\n".join(lines), name))
 
 
 def evidence_lines(evidence: Evidence) -> list[str]:
@@ -65,9 +70,18 @@ def evidence_lines(evidence: Evidence) -> list[str]:
 
 
 def _quoted(value: str) -> str:
-    if not _WRAPPED.match(value):
+    if not (_WRAPPED.match(value) or _EXCEPTION.search(value) or re.search(r"[,;]", value)):
         return value
     return next((f"{left}{value}{right}" for left, right in ("``", '""', "''", "“”") if right not in value), value)
+
+
+def is_labelled(line: Line) -> bool:
+    pair = _PAIR.match(_entry(line))
+    return bool(pair and _key(pair[1]) and line.kind != "heading")
+
+
+def is_evidence(line: Line) -> bool:
+    return is_labelled(line) or bool(PATH.fullmatch(_entry(line)))
 
 
 def evidence_of(lines: list[Line]) -> Evidence:
@@ -86,57 +100,101 @@ def evidence_of(lines: list[Line]) -> Evidence:
 
 
 def _entries(lines: list[Line]) -> Iterator[tuple[Line, str, str]]:
-    opener: tuple[Line, str] | None = None  # a key with no value, such as "paths:" over a list
-    listed = False
+    group = _Group(Line("", 0, ""), None)
+    has_ticks = any(re.match(r"\W*\[[xX]\]\s", line.text) for line in lines)
     for line in lines:
-        text = without_bullet(line.text)
-        if line.blank or FENCE.match(text) or (text != "." and PLACEHOLDER.match(text)):
+        text = _entry(line)
+        if line.kind == "heading":
+            if HIDING.search(text) or re.search(r"\b(?:not?|only|internal|mine)\b", text, re.I):
+                raise line.error('is what follows withheld? Write "withhold: PATH" if so, and reword this if not.')
+            group = _Group(line.saying(""), _key(text) or "")
+        elif line.blank or text.startswith(("```", "~~~")) or (text != "." and PLACEHOLDER.match(text)):
             continue
-        if (pair := _PAIR.match(text)) and not _URL.match(text):
-            key, several = _key(line, pair[1])
-            opener, listed = None if pair[2].strip() else (line, key), False
-            yield from ((line, key, value) for value in _values(pair[2].strip(), several))
+        elif has_ticks and re.match(r"\W*\[ ?\]\s", line.text) and not re.match(r"\W*withh", text, re.I):
+            raise line.error('is this unticked line evidence? Tick it, delete it, or write "withhold: PATH".')
+        elif (pair := _PAIR.match(text)) and not _URL.match(text):
+            key, text = _key(pair[1]) or _refuse_key(line, pair[1]), pair[2].strip()
+            if group.key in _KEPT_BACK and key not in _KEPT_BACK and group.holds(line):
+                raise line.error(f'is this withheld? Drop its key, or move it out from under "{group.key}:".')
+            if not (group.key in _KEPT_BACK and group.holds(line)):
+                group = _Group(line, key if key in _KEPT_BACK or not text else None, has_value=bool(text))
+            several = key == "withhold" or (pair[1].strip().lower().endswith("s") and key not in _SINGLE)
+            yield from ((line, key, value) for value in _values(line, text, key, several))
         else:
-            inherited = opener[1] if opener and _is_under(opener[0], line) else None
-            if opener and opener[1] == "withhold" and not inherited and not listed:
-                raise line.error('is this withheld? Indent it under "withhold:", or give it a key such as "path:".')
-            listed = True
-            yield from ((line, inherited or _bare_key(line, text, value), value) for value in _values(text, True))
+            key = group.key_for(line)
+            yield from ((line, key or _bare_key(value), value) for value in _values(line, text, key, True))
 
 
-def _is_under(opener: Line, line: Line) -> bool:
-    return line.indent > opener.indent or bool(BULLET.match(line.text) and not BULLET.match(opener.text))
+@dataclass
+class _Group:
+    """A key or subheading, which may speak for unlabelled lines below it. A subheading that is no key has ""."""
+
+    opener: Line
+    key: str | None
+    has_value: bool = False
+    has_list: bool = False
+
+    def holds(self, line: Line) -> bool:
+        over_bullets = BULLET.match(line.text) and not BULLET.match(self.opener.text) and not self.has_value
+        return line.indent > self.opener.indent or bool(over_bullets) or self.opener.kind == "heading"
+
+    def key_for(self, line: Line) -> str:
+        if self.key and self.holds(line):
+            self.has_list = not self.has_value
+            return self.key
+        list_has_ended = self.has_list and BULLET.match(line.text)
+        if (self.key in _KEPT_BACK and not list_has_ended) or (self.key == "" and not _URL.match(_entry(line))):
+            raise line.error('is this withheld? Write "withhold:" before it if so, and "path:" or "file:" if not.')
+        return ""
 
 
-def _key(line: Line, written: str) -> tuple[str, bool]:
-    word = written.strip().casefold()
+def _entry(line: Line) -> str:
+    """Without its bullet, or marks around the whole of "key: value"."""
+    return re.sub(r"^(`|\*\*)(\w+: [^`*]+)\1$", r"\2", without_bullet(line.text))
+
+
+def _key(written: str) -> str | None:
+    word = written.strip(" :").casefold()
     singular = word if word in _FIELDS else word.removesuffix("s")
-    if (key := _SYNONYMS.get(singular, singular)) in _FIELDS:
-        return key, singular != word
-    close = get_close_matches(word, _FIELDS, 1)
+    return key if (key := _SYNONYMS.get(singular, singular)) in _FIELDS else None
+
+
+def _refuse_key(line: Line, written: str) -> NoReturn:
+    close = ["withhold"] if HIDING.search(written) else get_close_matches(written.strip().casefold(), _FIELDS, 1)
     hint = f'Did you mean "{close[0]}"?' if close else f"The keys are {', '.join(_FIELDS)}."
     raise line.error(f'"{written.strip()}" is not a kind of evidence. {hint}')
 
 
-def _values(text: str, several: bool) -> list[str]:
-    """Words after a quoted value or a link are a remark on it."""
-    values, position = [], 0
-    while wrapped := _WRAPPED.match(text, position):
+def _values(line: Line, text: str, key: str, several: bool) -> list[str]:
+    """Words after a quoted value or a link are a remark on it, and are dropped only where that is safe."""
+    values, rest, gap = [], text, ""
+    while wrapped := _WRAPPED.match(rest):
         value = next(filter(None, wrapped.groups()))
         values.append(unquote(value) if wrapped["link"] and not _URL.match(value) else value)
-        gap = _SEPARATOR.match(text, wrapped.end())
-        position = gap.end() if gap else wrapped.end()
+        gap, rest = _SEPARATOR.split(rest[wrapped.end() :], 1)[1:]
+    if _EXCEPTION.search(rest) or any(value.startswith("!") for value in values if key != "withhold"):
+        raise line.error('an exception cannot be read here. Give it a line of its own: "withhold: PATH".')
     if not values:
         values = re.split(r"[,;]\s+" if _URL.match(text) else r"[,;]", text) if several else [text]
+        if not key and not all(_URL.match(each) or _BARE_PATH.fullmatch(each) for each in _filled(values)):
+            raise line.error('this is not evidence. Write a line such as "path: app/", and put remarks under Context.')
+    elif rest.strip(".") and (gap.strip() or not _is_remark(rest, key or ("url" if _URL.match(values[0]) else ""))):
+        raise line.error(f'"{clip(rest, 40)}" cannot be read. Write one key and one path, such as "withhold: PATH".')
+    return _filled(values)
+
+
+def _filled(values: list[str]) -> list[str]:
     return [value.strip() for value in values if value.strip()]
 
 
-def _bare_key(line: Line, text: str, value: str) -> str:
-    if _URL.match(value):
-        return "url"
-    if len(value.split()) > 1 and not _WRAPPED.match(text) and not re.search(r"^\S*[/\\].*\.\w{1,5}$", value):
-        raise line.error('this is not evidence. Write a line such as "path: app/", and put remarks under Context.')
-    return "file" if _DOCUMENT.search(value) else "path"
+def _is_remark(words: str, key: str) -> bool:
+    if key in _KEPT_BACK:
+        return words[0] in "(-–—#" and not PATH.search(words)
+    return bool(key) and not HIDING.search(words)
+
+
+def _bare_key(value: str) -> str:
+    return "url" if _URL.match(value) else "file" if _DOCUMENT.search(value) else "path"
 
 
 def _checked(line: Line, key: str, value: str) -> str:

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from macprobe.records.brief_markdown.lines import FENCE, RULE, Line
+from macprobe.records.brief_markdown.lines import Line
+from macprobe.records.markdown import without_comments
 
 _SPELLINGS = {
     "Title": "title",
@@ -19,15 +20,12 @@ _SPELLINGS = {
 }
 _SECTIONS = {spelling: section for section, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 
-NO_HEADING_WITHHOLDS = 'a heading withholds nothing. Write "- withhold: PATH" under "## Evidence".'
-
 # Both rank below every "#" level.
 BOLD, LABEL = 7, 8
 
-_HASHES = re.compile(r"\s{0,3}(#{1,6})(?!#)(\s*)(.*)")
+_UNSPACED = re.compile(r" {0,3}(#{1,6})(?!#)(\s?)(.+)")
 _BOLD = re.compile(r"(?:\d+[.)]\s+)?(\*\*|__)([^*_]{0,100}[^*_.?!])\1:?\s*$")
 _LABEL = re.compile(r"(?:\d+[.)]\s+)?(?:\*\*|__)?[^\W\d_][^:]{0,40}:")
-_NAME_AND_REST = re.compile(r"([^:]*):(?:[*_]{1,2}(?=\s|$))?(.*)")
 
 
 @dataclass(frozen=True)
@@ -47,13 +45,7 @@ class Heading:
 
     @property
     def rest(self) -> str:
-        parts = _NAME_AND_REST.match(self.words)
-        return parts[2].strip() if parts else ""
-
-    @property
-    def withholds(self) -> bool:
-        """Whether it heads a list of what seats are not to see."""
-        return not self.rest and bool(re.fullmatch(r"(?:\w*to)?withh[eo]ld(?:files|paths|evidence)?", self.name))
+        return re.sub(r"^[*_]{1,2}(?=\s|$)", "", self.words.partition(":")[2]).strip()
 
     def near_miss(self) -> str | None:
         """The section that a slip of the keys would explain. A misspelt "Context" lands there anyway."""
@@ -64,45 +56,19 @@ class Heading:
         return _SECTIONS[close[0]] if close else None
 
 
-def heading_of(line: Line, below: str = "") -> Heading | None:
-    if line.fenced or line.blank:
-        return None
-    return _hashed(line.text) or _underlined(line.text, below) or _inline(line.text)
+def heading_of(line: Line) -> Heading | None:
+    if line.heading:
+        return Heading(line.heading.level, without_comments(line.heading.text).rpartition("\n")[2].strip())
+    return typed_heading(line.text) if line.kind == "paragraph" else None
 
 
-def _hashed(text: str) -> Heading | None:
-    if not (found := _HASHES.match(text)):
-        return None
-    words = found[3].strip()
-    unclosed = words.rstrip("#")
-    heading = Heading(len(found[1]), unclosed.strip() if unclosed[-1:].isspace() and words[0] != "\\" else words)
-    # "#123 broke it" is prose, while "##Options" only lacks a space.
-    return heading if found[2] or not words or heading.section else None
-
-
-def _underlined(text: str, below: str) -> Heading | None:
-    underline = below.strip()
-    if not re.fullmatch(r"={2,}|-{2,}", underline) or re.match(r"\s*[-*+•]\s", text):
-        return None
-    heading = Heading(1 if underline[0] == "=" else 2, text.strip())
-    # Three dashes under a sentence were meant as a divider.
-    meant = (heading.section and not heading.rest) or heading.level == 1 or len(underline) > max(3, len(text) // 2)
-    return heading if meant else None
-
-
-def _inline(text: str) -> Heading | None:
+def typed_heading(text: str) -> Heading | None:
+    """What Markdown takes for a paragraph and people for a heading: "##Options", "**Options**", "Options:"."""
+    if hashed := _UNSPACED.match(text):
+        heading = Heading(len(hashed[1]), hashed[3].strip())
+        return heading if hashed[2] or heading.section else None
     if bold := _BOLD.match(text):
         return Heading(BOLD, bold[2].strip())
-    if _LABEL.match(text):
-        return Heading(LABEL, text.strip())
-    alone = Heading(LABEL, text.strip())
-    return alone if text[0].isalpha() and text.rstrip()[-1].isalpha() and alone.section else None
-
-
-def looks_like_structure(text: str) -> bool:
-    """Whether a line of prose needs a backslash in front. Those it already has are looked past, so one comes off."""
-    bare = text.lstrip("\\")
-    heading = heading_of(Line("", 0, bare))
-    if heading and heading.level == LABEL:
-        return bool(heading.section or heading.near_miss())
-    return bool(heading or FENCE.match(bare) or RULE.match(bare))
+    label = Heading(LABEL, text.strip())
+    alone = text[:1].isalpha() and text.rstrip()[-1].isalpha() and label.section
+    return label if alone or _LABEL.match(text) else None

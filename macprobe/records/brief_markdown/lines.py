@@ -1,18 +1,15 @@
-"""A brief's text as numbered lines, with comments dropped and code fences marked."""
+"""A brief's lines as typed, each knowing the kind of Markdown block that it stands in."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from macprobe.errors import BadInput
+from macprobe.records.markdown import COMMENT, Block, Kind, lines_of, read_markdown, walk, without_comments
 from macprobe.records.text import plain
 
 MAX_CHARACTERS = 200_000
 MAX_LINES = 5_000
-
-FENCE = re.compile(r"\s*(`{3,}+(?!.*`)|~{3,}+)")
-RULE = re.compile(r"\s*([-=*_])(?:\s*\1)++\s*$")
-_CODE_OR_COMMENT = re.compile(r"`[^`]*`|<!--")
 
 
 @dataclass(frozen=True)
@@ -20,11 +17,12 @@ class Line:
     file: str
     number: int
     text: str
-    fenced: bool = False
+    kind: Kind = "paragraph"
+    heading: Block | None = None
 
     @property
     def blank(self) -> bool:
-        return not self.text.strip() or (not self.fenced and bool(RULE.match(self.text)))
+        return self.kind == "rule" or not self.text.strip()
 
     @property
     def indent(self) -> int:
@@ -32,65 +30,53 @@ class Line:
         return len(text) - len(text.lstrip())
 
     def saying(self, text: str) -> "Line":
-        return Line(self.file, self.number, text, self.fenced)
+        return replace(self, text=text)
 
     def error(self, cause: str) -> BadInput:
         return BadInput(f"{self.file}, line {self.number}: {cause}")
 
 
-def numbered_lines(text: str, file: str) -> list[Line]:
+def read_lines(text: str, file: str) -> list[Line]:
+    """Comments are taken out of the lines that hold them, and become lines of their own."""
     if len(text) > MAX_CHARACTERS or max(text.count("\n"), text.count("\r")) > MAX_LINES:
         raise BadInput(
             f"{file}: the brief is past the limit of {MAX_CHARACTERS:,} characters or {MAX_LINES:,} lines. "
             "Name long documents under Evidence instead."
         )
-    texts = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
-    return [Line(file, number, plain(line)) for number, line in enumerate(texts, 1)]
+    typed = [Line(file, number, plain(line)) for number, line in enumerate(lines_of(text), 1)]
+    lines, done = [], 0
+    for block in walk(read_markdown("\n".join(line.text for line in typed), file, without=("code",))):
+        if block.kind not in ("list", "item", "quote", "row", "cell"):
+            lines += [*typed[done : block.first - 1], *_lines_in(block, typed[block.first - 1 : block.last])]
+            done = block.last
+    return lines + typed[done:]
 
 
-def visible(lines: list[Line]) -> Iterator[Line]:
-    """One pass for both, since a comment may hold a fence and a fence may hold a comment."""
-    rest = iter(lines)
-    for line in rest:
-        if fence := FENCE.match(line.text):
-            yield from _fenced(line, fence[1], rest)
-        elif (shown := _uncommented(line, rest)).text.strip() or shown == line:
-            yield shown
+def _lines_in(block: Block, lines: list[Line]) -> list[Line]:
+    if block.unclosed:
+        raise lines[0].error("this code fence is never closed.")
+    if block.kind in ("code", "front_matter", "rule"):
+        return [replace(line, kind=block.kind) for line in lines]
+    if block.kind == "table":
+        lines[1] = replace(lines[1], kind="table")
+    elif block.kind == "heading" and "#" in block.marker:
+        lines[0] = replace(lines[0], heading=block if re.match(" {0,3}#", lines[0].text) else None)
+    elif block.kind == "heading":
+        # Three dashes under a sentence were meant as a divider.
+        meant = block.marker == "=" or len(lines[-1].text.strip()) > max(3, len(lines[-2].text) // 2)
+        lines[-2:] = replace(lines[-2], heading=block if meant else None), replace(lines[-1], kind="rule")
+    return list(_uncommented(lines))
 
 
-def _fenced(opening: Line, fence: str, rest: Iterator[Line]) -> Iterator[Line]:
-    yield Line(opening.file, opening.number, opening.text, fenced=True)
-    for line in rest:
-        yield Line(line.file, line.number, line.text, fenced=True)
-        if line.text.strip().startswith(fence) and not line.text.strip().strip(fence[0]):
-            return
-    raise opening.error("this code fence is never closed.")
-
-
-def _uncommented(line: Line, rest: Iterator[Line]) -> Line:
-    kept, current, start, position = [], line, 0, 0
-    while found := _CODE_OR_COMMENT.search(current.text, position):
-        position = found.end()
-        if found[0] == "<!--":
-            kept.append(current.text[start : found.start()])
-            current, position = _comment_end(current, position, rest)
-            start = position
-    return line.saying("".join(kept) + current.text[start:])
-
-
-def _comment_end(opening: Line, position: int, rest: Iterator[Line]) -> tuple[Line, int]:
-    line: Line | None = opening
-    while line:
-        if (end := line.text.find("-->", position)) >= 0:
-            return line, end + len("-->")
-        line, position = next(rest, None), 0
-    raise opening.error('this comment is never closed with "-->".')
-
-
-def hide_comments(text: str) -> str:
-    r"""Typed "<!--" is saved as "<\!--", which Markdown shows the same and does not take for a comment."""
-    return re.sub(r"<(?=\\*!--)", r"<\\", text)
-
-
-def restore_comments(text: str) -> str:
-    return re.sub(r"<\\(?=\\*!--)", "<", text)
+def _uncommented(lines: list[Line]) -> Iterator[Line]:
+    text = "\n".join(line.text for line in lines)
+    for line, shown in zip(lines, without_comments(text).split("\n"), strict=True):
+        if shown.strip() or shown == line.text:
+            yield line.saying(shown)
+    place = counted_to = 0
+    for comment in (found for found in COMMENT.finditer(text) if found["said"] is not None):
+        place, counted_to = place + text.count("\n", counted_to, comment.start()), comment.start()
+        if not comment["end"]:
+            raise lines[place].error('this comment is never closed with "-->". Begin a long one on a line of its own.')
+        for below, said in enumerate(comment["said"].split("\n")):
+            yield Line(lines[0].file, lines[place + below].number, said, "comment")

@@ -1,13 +1,12 @@
 """Sorting a brief's lines into its sections. What belongs to none is context."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from macprobe.records.brief_markdown.headings import LABEL, NO_HEADING_WITHHOLDS, Heading, heading_of
-from macprobe.records.brief_markdown.lines import Line, numbered_lines, visible
-
-Marked = tuple[Line, Heading | None]
+from macprobe.records.brief_markdown.evidence import is_evidence
+from macprobe.records.brief_markdown.headings import LABEL, Heading, heading_of
+from macprobe.records.brief_markdown.lines import Line
+from macprobe.records.brief_markdown.withholding import refuse_heading
 
 
 @dataclass
@@ -23,23 +22,12 @@ class Section:
         return all(line.blank for line in reversed(self.lines))
 
 
-def sections_of(text: str, file: str) -> list[Section]:
-    lines = numbered_lines(text, file)
-    front, body = _split_front_matter(lines)
-    marked = list(_marked(list(visible(body))))
-    outline = _Outline(lines[0], marked)
-    for line, heading in marked:
-        outline.take(line, heading)
-    return [*_front_sections(front), *outline.sections]
-
-
-def _split_front_matter(lines: list[Line]) -> tuple[list[Line], list[Line]]:
-    fence = lines[0].text.strip()
-    if fence in ("---", "+++") and len(lines) > 1 and re.match(r"[\w-]+\s*[:=]", lines[1].text):
-        for end, line in enumerate(lines[1:], 1):
-            if line.text.strip() in (fence, "..."):
-                return lines[1:end], lines[end + 1 :]
-    return [], lines
+def sections_of(lines: list[Line]) -> list[Section]:
+    body = [line for line in lines if line.kind not in ("front_matter", "comment")]
+    outline = _Outline(lines[0], [heading for heading in map(heading_of, body) if heading and heading.section])
+    for place, line in enumerate(body):
+        outline.take(line, next((below for below in body[place + 1 : place + 4] if not below.blank), line))
+    return [*_front_sections([line for line in lines if line.kind == "front_matter"][1:-1]), *outline.sections]
 
 
 def _front_sections(lines: list[Line]) -> list[Section]:
@@ -49,25 +37,20 @@ def _front_sections(lines: list[Line]) -> list[Section]:
         if pair := re.match(r"(\w[\w-]*)\s*[:=](.*)", line.text):
             name = Heading(LABEL, pair[1]).section or ""
             sections.append(Section(name, line, lines=[line.saying(pair[2].strip().strip("\"'[]|>"))]))
-        else:
+        elif sections:
             sections[-1].lines.append(line)
-    return [section for section in sections if section.name]
-
-
-def _marked(lines: list[Line]) -> Iterator[Marked]:
-    for line, below in zip(lines, [*(line.text for line in lines[1:]), ""], strict=False):
-        yield line, heading_of(line, below)
+    return sections
 
 
 class _Outline:
-    def __init__(self, start: Line, marked: list[Marked]) -> None:
-        headings = [heading for _, heading in marked if heading and heading.section]
+    def __init__(self, start: Line, headings: list[Heading]) -> None:
         self.named = {heading.section for heading in headings}
         self.headed = [heading.section for heading in headings if heading.level < LABEL]
         self.sections = [Section("Context", start)]
         self.parent: Section | None = None  # a section whose entries are its subheadings
 
-    def take(self, line: Line, heading: Heading | None) -> None:
+    def take(self, line: Line, below: Line) -> None:
+        heading = heading_of(line)
         if heading is None or self._is_prose(line, heading):
             self.sections[-1].lines.append(line)
         elif self._is_title(heading):
@@ -76,7 +59,9 @@ class _Outline:
             self.parent = None
             self.sections.append(Section(heading.section, line, heading.level, [line.saying(heading.rest)]))
         else:
-            self._take_unknown(line, heading)
+            self._refuse_near_miss(line, heading)
+            refuse_heading(line, heading.words)
+            self._take_unknown(line, heading, below)
 
     def _is_prose(self, line: Line, heading: Heading) -> bool:
         if heading.level < LABEL:
@@ -103,25 +88,18 @@ class _Outline:
         if meant := self._missing(heading):
             raise line.error(f'"{heading.words.partition(":")[0]}" is not a section. Did you mean "{meant}"?')
 
-    def _take_unknown(self, line: Line, heading: Heading) -> None:
-        self._refuse_near_miss(line, heading)
+    def _take_unknown(self, line: Line, heading: Heading, below: Line) -> None:
         current = self.sections[-1]
-        if current.name != "Context" and current.empty:
-            self.parent = current
-        if self.parent and heading.level <= self.parent.level:
-            self.parent = None
-        if self.parent and self.parent.name == "Evidence":
-            if heading.withholds:
-                raise line.error(NO_HEADING_WITHHOLDS)
+        if current.name == "Evidence" and heading.level > current.level and (current.empty or is_evidence(below)):
+            current.lines.append(replace(line, text=heading.words, kind="heading"))
             return
-        if self.parent:
-            self._take_entry(self.parent, line, heading)
         if current.name != "Context":
+            self.parent = current if current.empty else self.parent
             self.sections.append(Section("Context", line))
         self.sections[-1].lines.append(line)
-
-    def _take_entry(self, parent: Section, line: Line, heading: Heading) -> None:
-        """Only the first rank of subheadings are entries: "Pros" under an option is not another option."""
-        parent.entry_level = parent.entry_level or heading.level
-        if heading.level == parent.entry_level:
+        if (parent := self.parent) and heading.level <= parent.level:
+            self.parent = None
+        # Only the first rank of subheadings are entries: "Pros" under an option is not another option.
+        elif parent and parent.entry_level in (0, heading.level):
+            parent.entry_level = heading.level
             parent.lines.append(line.saying(heading.words if parent.name == "Question" else f"- {heading.words}"))
