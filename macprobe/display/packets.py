@@ -55,6 +55,7 @@ def _parts(state: DiveState, sealed: SealedPacket) -> Iterator[RenderableType]:
         "Found on the live web": [source.url for source in sealed.reading.web],
         "Pictures seen": sealed.reading.pictures,
         "Not read whole": sealed.reading.cut,
+        "Dropped from its answer": sealed.reading.dropped,
     }
     for title, lines in closing.items():
         if lines:

@@ -1,5 +1,6 @@
 """A seat's answer, as the seat writes it. The descriptions here are the schema that models see."""
 
+import re
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
@@ -9,6 +10,7 @@ from macprobe.records.text import plain
 
 MAX_CLAIMS = 200
 UNSURE = "unsure"
+_LINE_NUMBERS = re.compile(r"(?:lines?|l|to|\d|[-–—:.,#\s\[\]])+", re.IGNORECASE)
 
 
 def _lower(value: object) -> object:
@@ -16,13 +18,16 @@ def _lower(value: object) -> object:
 
 
 def _span(value: object) -> object:
-    """Accept 88, [88] and "88-90" for a pair of line numbers."""
-    if isinstance(value, int):
-        return value, value
-    ends = value.split("-") if isinstance(value, str) else value
-    if isinstance(ends, list | tuple):
-        return (ends[0], ends[-1]) if ends else None
-    return value
+    """Accept 88, [88], "88-90", "L88 to L90" and {"start": 88, "end": 90} for a pair of line numbers."""
+    parts = list(value) if isinstance(value, list | tuple) else [value]
+    ends = [end for part in parts for end in (part.values() if isinstance(part, dict) else [part])]
+    if value is None or not ends:
+        return None
+    if all(isinstance(end, int) for end in ends):
+        return min(ends), max(ends)
+    written = " ".join(map(str, ends))
+    numbers = re.findall(r"\d+", written) if _LINE_NUMBERS.fullmatch(written) else []
+    return (numbers[0], numbers[-1]) if numbers else value
 
 
 Words = Annotated[
@@ -69,7 +74,7 @@ class Claim(Written):
 
 class Packet(Written):
     choice: Words = Field(description='An option id such as "o1", another answer in your own words, or "unsure".')
-    summary: Text = Field(description="Why, in a few sentences.")
+    summary: Annotated[Text, BeforeValidator(lambda value: value or "")] = Field(description="Why, in a few sentences.")
     claims: tuple[Claim, ...] = Field(max_length=MAX_CLAIMS)
     confidence: Probability | None = Field(None, description="How likely your choice is to be right.")
     cruxes: dict[Text, Side] = Field({}, description='Your side on each crux, such as {"x1": "for"}.')

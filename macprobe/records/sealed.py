@@ -50,6 +50,8 @@ class Reading(Record):
     could_search: bool = False
     web: tuple[WebSource, ...] = ()
     """What its searches found. These are live pages, not part of the freeze."""
+    dropped: tuple[Text, ...] = ()
+    """What its answer held that could not be filed, and why."""
 
 
 class Statement(Record):

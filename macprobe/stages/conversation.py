@@ -6,17 +6,17 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, NoReturn, TypeVar
 
-from pydantic import ValidationError
-
 from macprobe.errors import BadInput, SeatFailed
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.reader import TOOLS, Reader
 from macprobe.evidence.relevance import joined
 from macprobe.prompts import prompt
-from macprobe.records.answers import read_answer
-from macprobe.records.base import explain
+from macprobe.records.answers import meant_as_json, read_answer, read_lookups
 from macprobe.records.freeze import Picture
 from macprobe.records.packet import Written
+from macprobe.records.replies.calls import tool_name
+from macprobe.records.replies.fitting import fitted
+from macprobe.records.replies.scanning import decoded, without_reasoning
 from macprobe.records.sealed import CheckedCitation, Reading
 from macprobe.records.seat import Seat
 from macprobe.records.text import clip
@@ -25,8 +25,7 @@ from macprobe.seats.switchboard import Abilities
 from macprobe.seats.wire import Fault, Json, Reply, ToolCall
 from macprobe.stages.interview import Ask
 
-T = TypeVar("T")
-Answer = TypeVar("Answer", bound=Written)
+T = TypeVar("T", bound=Written)
 
 MAX_STEPS = 12
 MAX_REPAIRS = 2
@@ -49,16 +48,18 @@ class Question(Generic[T]):
     values: dict[str, object]
     tool: str
     schema: Json
-    read: Callable[[str], T]
-    """Raises BadInput, in words that tell the seat what to mend."""
+    kind: type[T]
+    check: Callable[[T, list[str]], T] = lambda answer, _notes: answer
+    """Raises BadInput, in words that tell the seat what to mend. It notes whatever it drops."""
+    from_prose: Callable[[str], T | None] = lambda _text: None
     more_tools: Mapping[str, Tool] = field(default_factory=dict)
 
     def opening(self, has_tools: bool, **shown: object) -> str:
         return prompt(self.template, **self.values, **shown, has_tools=has_tools, tool=self.tool, schema=self.schema)
 
 
-def asking_for(kind: type[Answer], template: str, tool: str, **values: object) -> Question[Answer]:
-    return Question(template, values, tool, kind.model_json_schema(), lambda text: read_answer(kind, text))
+def asking_for(kind: type[T], template: str, tool: str, **values: object) -> Question[T]:
+    return Question(template, values, tool, kind.model_json_schema(), kind)
 
 
 async def put_plainly(question: Question[T], line: Line) -> T:
@@ -87,8 +88,10 @@ async def put(
         opening = question.opening(has_tools, **shown, steps=MAX_STEPS, in_folder=line.seat.agent, search=line.search)
         try:
             content = await asyncio.to_thread(_illustrated, opening, pictures, line, evidence)
-            answer = await _Conversation(question, line, has_tools, reader, room).hold(content)
-            return answer, reading_of(reader, evidence, line, pictures)
+            conversation = _Conversation(question, line, has_tools, reader, room)
+            answer = await conversation.hold(content)
+            reading = reading_of(reader, evidence, line, pictures)
+            return answer, reading.model_copy(update={"dropped": tuple(conversation.notes)})
         except Fault as fault:
             if fault.kind == "no_tools" and has_tools:
                 has_tools = False
@@ -132,24 +135,26 @@ def _room(abilities: Abilities) -> int:
     return max(abilities.context - abilities.max_tokens, abilities.context // 4) * CHARS_PER_TOKEN
 
 
+class _Short(Written):
+    answer: Any
+
+
 def small_questions(line: Line) -> Ask:
     """For trial-size models, which answer one constrained question at a time."""
 
     async def ask(text: str, schema: Json, max_tokens: int) -> Json:
         reply = await line.ask([{"role": "user", "content": text}], schema=schema, max_tokens=max_tokens)
         try:
-            return dict(json.loads(reply.text, strict=False))
-        except ValueError:
-            _give_up(line, 1, reply.defect or "The reply is not JSON.")
+            return dict(read_answer(_Short, reply.text, []))
+        except BadInput as problem:
+            _give_up(line, 1, reply.defect or f"The reply is no answer: {problem}.")
 
     return ask
 
 
 def _gist(arguments: str) -> str:
-    try:
-        return " ".join(map(str, json.loads(arguments).values()))
-    except (ValueError, AttributeError):
-        return arguments
+    named = decoded(arguments)
+    return " ".join(map(str, named.values())) if isinstance(named, dict) else arguments
 
 
 def _give_up(line: Line, turns: int, cause: str) -> NoReturn:
@@ -164,6 +169,7 @@ class _Conversation(Generic[T]):
     reader: Reader | None = None
     room: int = 0
     messages: list[Json] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     steps: int = 0
     mistakes: int = 0
     turns_since_mistake: int = 0
@@ -177,34 +183,47 @@ class _Conversation(Generic[T]):
             self.messages.append(reply.message)
             self.turns_since_mistake += bool(self.mistakes)
             try:
-                if (answer := self._answer_in(reply)) is not None:
-                    return self.question.read(answer)
-                await self._look_up(reply.tool_calls)
+                if not (lookups := self._lookups_in(reply)):
+                    return self._answer_in(reply)
+                await self._look_up(lookups)
             except BadInput as problem:
                 self._ask_for_repair(reply, str(problem))
+
+    @property
+    def _lookups(self) -> dict[str, type[Written]]:
+        more = {name: tool.arguments for name, tool in self.question.more_tools.items()}
+        return (TOOLS if self.reader else {}) | more if self.has_tools else {}
 
     def _tools(self) -> list[Json]:
         if not self.has_tools:
             return []
-        kinds = (TOOLS if self.reader else {}) | {
-            name: tool.arguments for name, tool in self.question.more_tools.items()
-        }
-        tools = {name: (kind.__doc__, kind.model_json_schema()) for name, kind in kinds.items()}
+        tools = {name: (kind.__doc__, kind.model_json_schema()) for name, kind in self._lookups.items()}
         tools[self.question.tool] = ("File your answer. Call it once, last.", self.question.schema)
         return [
             {"type": "function", "function": {"name": name, "description": description, "parameters": schema}}
             for name, (description, schema) in tools.items()
         ]
 
-    def _answer_in(self, reply: Reply) -> str | None:
-        if not reply.tool_calls:
-            return reply.text
-        filed = {call.arguments for call in reply.tool_calls if call.name == self.question.tool}
-        if len(filed) > 1:
-            raise BadInput(f"{self.question.tool} was called more than once; put everything in one call")
-        return filed.pop() if filed else None
+    def _lookups_in(self, reply: Reply) -> Sequence[ToolCall]:
+        """None, if the reply also answers. A call that came as text has no id."""
+        if reply.tool_calls:
+            return () if self._filings(reply) else reply.tool_calls
+        written = read_lookups(self.question.kind, reply.text, self._lookups) if self._lookups else []
+        return [ToolCall(id="", name=name, arguments=json.dumps(arguments)) for name, arguments in written]
 
-    async def _look_up(self, calls: tuple[ToolCall, ...]) -> None:
+    def _filings(self, reply: Reply) -> list[str]:
+        return [call.arguments for call in reply.tool_calls if tool_name(call.name) == self.question.tool]
+
+    def _answer_in(self, reply: Reply) -> T:
+        question, filings, self.notes = self.question, self._filings(reply), []
+        if not (filings or meant_as_json(reply.text)) and (told := question.from_prose(without_reasoning(reply.text))):
+            return told
+        answer = question.check(read_answer(question.kind, reply.text, self.notes, filings, self._lookups), self.notes)
+        for note in self.notes:
+            self.line.listener.note(f"dropped: {clip(note, 120)}")
+        return answer
+
+    async def _look_up(self, calls: Sequence[ToolCall]) -> None:
         if not self.reader or self.steps >= MAX_STEPS or self._is_full():
             raise BadInput("no more lookups are allowed; answer from what you have read")
         self.steps += 1
@@ -219,17 +238,19 @@ class _Conversation(Generic[T]):
         return self.steps > 0 and sum(len(str(message.get("content"))) for message in self.messages) > self.room
 
     async def _use(self, call: ToolCall) -> str:
-        try:
-            arguments = json.loads(call.arguments or "{}")
-            if tool := self.question.more_tools.get(call.name):
-                return await tool.use(tool.arguments.model_validate(arguments))
-            if self.reader and call.name in TOOLS:
-                return await asyncio.to_thread(self.reader.use, call.name, arguments)
+        name, notes = tool_name(call.name), list[str]()
+        if not (self.reader and (kind := self._lookups.get(name))):
             return f"Error: there is no tool {clip(call.name, 60)}."
-        except ValidationError as error:
-            return f"Error: {explain(error)}."
+        try:
+            blank = call.arguments.strip() in ("", "{}", "null")
+            arguments = fitted(kind, {}, notes) if blank else read_answer(kind, call.arguments, notes)
+            if tool := self.question.more_tools.get(name):
+                result = await tool.use(arguments)
+            else:
+                result = await asyncio.to_thread(self.reader.use, name, arguments.model_dump())
         except (BadInput, ValueError) as error:
             return f"Error: {error}."
+        return "\n".join([*(f"Ignored: {note}" for note in notes), result])
 
     def _ask_for_repair(self, reply: Reply, problem: str) -> None:
         self.mistakes += 1
@@ -243,4 +264,10 @@ class _Conversation(Generic[T]):
             self.messages.append({"role": "user", "content": request})
 
     def _answer(self, call: ToolCall, content: str) -> None:
-        self.messages.append({"role": "tool", "tool_call_id": call.id, "name": call.name, "content": content})
+        if call.id:
+            self.messages.append({"role": "tool", "tool_call_id": call.id, "name": call.name, "content": content})
+            return
+        # Providers refuse a result for a call that they never saw, and some refuse two user turns in a row.
+        earlier = [self.messages.pop()["content"]] if self.messages[-1]["role"] == "user" else []
+        result = f"{call.name} {call.arguments} returned:\n{content}"
+        self.messages.append({"role": "user", "content": "\n\n".join([*earlier, result])})

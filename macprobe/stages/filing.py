@@ -11,6 +11,7 @@ from macprobe.evidence.secrets import redact
 from macprobe.records.answers import meant_as_json, read_packet
 from macprobe.records.packet import Citation, Packet
 from macprobe.records.prose import packet_from_prose
+from macprobe.records.replies.scanning import without_reasoning
 from macprobe.records.sealed import CheckedCitation, Reading, SealedPacket
 from macprobe.records.seat import Panelist
 from macprobe.records.text import counted
@@ -21,13 +22,13 @@ from macprobe.store.views import write_views
 
 async def file_packet(run: Run, path: Path, author: Panelist, *, blind: bool) -> None:
     """File an answer that was written elsewhere, as JSON or as prose."""
-    text, brief = read_text(path), run.dive.state.brief
-    original = None if path.suffix.lower() == ".json" or meant_as_json(text) else redact(text)
+    text, brief, dropped = read_text(path), run.dive.state.brief, list[str]()
     try:
-        packet = read_packet(text, brief) if original is None else packet_from_prose(original, brief)
+        original = None if path.suffix.lower() == ".json" or meant_as_json(text) else redact(without_reasoning(text))
+        packet = read_packet(text, brief, dropped) if original is None else packet_from_prose(original, brief)
     except BadInput as error:
         raise BadInput(f"{path}: {str(error).rstrip('.')}.") from None
-    await seal(run, author, packet, Reading(), blind=blind, original=original)
+    await seal(run, author, packet, Reading(dropped=tuple(dropped)), blind=blind, original=original)
     write_views(run.dive)
 
 
@@ -35,6 +36,7 @@ async def seal(
     run: Run, author: Panelist, packet: Packet, reading: Reading, *, blind: bool, original: str | None = None
 ) -> SealedPacket:
     evidence, packet = await run.evidence(), Packet.model_validate(_redacted(packet.model_dump()))
+    reading = reading.model_copy(update={"dropped": tuple(map(redact, reading.dropped))})
     checked = await asyncio.to_thread(lambda: tuple(checked_in(evidence, c.citations, reading) for c in packet.claims))
     sealed = SealedPacket(
         author=author, blind=blind, packet=packet, checked=checked, reading=reading, original=original
@@ -66,4 +68,5 @@ def checked_in(
 def filing_summary(sealed: SealedPacket) -> str:
     citations = [citation for checked in sealed.checked for citation in checked]
     found = f"{sum(citation.located for citation in citations)} of {counted(len(citations), 'citation')} found"
-    return f"sealed: {counted(len(sealed.checked), 'claim')}, {found if citations else 'no citations'}"
+    dropped = f", {counted(len(sealed.reading.dropped), 'value')} dropped" if sealed.reading.dropped else ""
+    return f"sealed: {counted(len(sealed.checked), 'claim')}, {found if citations else 'no citations'}{dropped}"

@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 
 from macprobe.errors import BadInput, BudgetReached, SeatFailed
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.reader import Reader
-from macprobe.records.answers import read_packet
+from macprobe.records.answers import held_to
 from macprobe.records.brief import Brief
 from macprobe.records.family import UNKNOWN_FAMILY, family_of
 from macprobe.records.journal import Failed, Launched
@@ -104,7 +105,7 @@ async def _ask(line: Line, dive: Dive, evidence: FrozenEvidence) -> tuple[Packet
 
 def packet_question(brief: Brief, lens: str | None) -> Question[Packet]:
     values: dict[str, object] = {"brief": brief, "lens": lens}
-    return Question("tier1", values, "submit_packet", _schema(brief), lambda text: read_packet(text, brief))
+    return Question("tier1", values, "submit_packet", _schema(brief), Packet, partial(held_to, brief))
 
 
 def _schema(brief: Brief) -> Json:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from macprobe.records.answers import read_answer
 from macprobe.records.brief import Brief
 from macprobe.records.call import Call, tokens
 from macprobe.records.comparison import ONE_PASS, SELF_REFINED, Entrant, Refinement, Stop
@@ -46,12 +45,11 @@ async def baselines(run: Run, author: Seat, first_text: str, allowance: int) -> 
 
 
 async def _revised(line: Line, brief: Brief, text: str) -> str:
-    def read(said: str) -> Draft:
-        draft = read_answer(Draft, said)
+    def check(draft: Draft, _notes: list[str]) -> Draft:
         placed_changes(draft, text)
         return draft
 
-    draft = await put_plainly(replace(author_question(brief, text, {}), read=read), line)
+    draft = await put_plainly(replace(author_question(brief, text, {}), check=check), line)
     return with_changes(text, placed_changes(draft, text))
 
 

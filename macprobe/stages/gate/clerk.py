@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any, get_args
 
 from macprobe.errors import SeatFailed
-from macprobe.records.answers import read_answer
 from macprobe.records.brief import Brief
 from macprobe.records.packet import Written
 from macprobe.records.sealed import Statement
@@ -99,7 +98,7 @@ async def _ask(line: Line, brief: Brief, batch: _Batch, said: Judgements) -> Non
         {"brief": brief, "statements": shown, "pairs": list(pairs)},
         "submit_links",
         _SCHEMA,
-        lambda text: read_answer(_Answer, text),
+        _Answer,
     )
     answer = await put_plainly(question, line)
 

@@ -9,7 +9,6 @@ from typing import Literal
 from pydantic import Field
 
 from macprobe.errors import BadInput
-from macprobe.records.answers import read_answer
 from macprobe.records.base import Text
 from macprobe.records.brief import Brief
 from macprobe.records.hardening import DOCUMENT, Answered, Change, Revision, with_changes
@@ -80,14 +79,13 @@ async def revise(
     findings = {f"f{place}": each for place, each in enumerate(owed, 1)}
     asked = author_question(brief, text, findings, settled)
 
-    def read(said: str) -> Draft:
-        draft = read_answer(Draft, said)
+    def check(draft: Draft, _notes: list[str]) -> Draft:
         changes = placed_changes(draft, text, list(findings))
         _check_answers(draft, findings, changes, may_plead=bool(settled))
         _check_settled(settled, text, changes, owed)
         return draft
 
-    draft = await put_plainly(replace(asked, read=read), line)
+    draft = await put_plainly(replace(asked, check=check), line)
     replies = {reply.finding: reply for reply in draft.answers}
     answers = (_answered(each, replies[key].action == "applied", replies[key].reason) for key, each in findings.items())
     return Revision(round=number, changes=placed_changes(draft, text, list(findings)), answers=tuple(answers))
@@ -109,6 +107,7 @@ def _check_answers(draft: Draft, findings: Mapping[str, Owed], changes: Sequence
     excused -= {key for key in declined if findings[key].signal == "ruled"}
     faults = {
         "have no answer": findings.keys() - replies.keys(),
+        "are both applied and declined": {r.finding for r in draft.answers if r.action != replies[r.finding].action},
         "must be applied": {key for key in declined - excused if findings[key].signal != "lone"},
         "are declined without a reason": {key for key in declined if not replies[key].reason.strip()},
         "are called applied, but no change names them": (findings.keys() & replies.keys()) - declined - changed,

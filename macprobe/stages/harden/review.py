@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from macprobe.evidence.citations import check
 from macprobe.evidence.frozen import FrozenEvidence
-from macprobe.records.answers import meant_as_json
 from macprobe.records.hardening import DOCUMENT
 from macprobe.records.packet import Citation, Claim, Packet
 from macprobe.records.prose import packet_from_prose
@@ -21,14 +20,16 @@ def review_question(usual: Question[Packet], dive: Dive, seat: str, evidence: Fr
     earlier = (each.state for each in dive.whole.rounds()[: dive.state.round - 1])
     history = {state.round: state.packets[seat].packet for state in earlier if seat in state.packets}
 
-    def read(text: str) -> Packet:
+    def from_prose(text: str) -> Packet | None:
         """A model that has searched often answers in prose."""
-        if meant_as_json(text) or len(text) < LEAST_PROSE_CHARS:
-            return usual.read(text)
+        if len(text) < LEAST_PROSE_CHARS:
+            return None
         packet = packet_from_prose(text, dive.state.brief)
         return packet.model_copy(update={"claims": tuple(_with_quotes(claim, evidence) for claim in packet.claims)})
 
-    return replace(usual, template="review", values={"brief": dive.state.brief, "history": history}, read=read)
+    return replace(
+        usual, template="review", values={"brief": dive.state.brief, "history": history}, from_prose=from_prose
+    )
 
 
 def _with_quotes(claim: Claim, evidence: FrozenEvidence) -> Claim:

@@ -1,8 +1,8 @@
 """Rounds on the material Disagree rows. Standing disagreement is a valid end."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from macprobe.records.base import Text
 from macprobe.records.journal import Debated
@@ -20,7 +20,7 @@ _MOVES: dict[str, Reaction] = {"hold": "holds", "revise": "revises", "concede": 
 
 
 class Rejoinder(OnRow):
-    move: Annotated[Literal["hold", "revise", "concede"], BeforeValidator(lambda move: str(move).strip().lower())]
+    move: Literal["hold", "revise", "concede"]
     side: Text = Field("", description="The side that you are now on, as the item names it.")
 
 

@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol, TypeVar
 
 from pydantic import create_model
 
+from macprobe.errors import BadInput
 from macprobe.records.base import Text
 from macprobe.records.dive import DiveState
 from macprobe.records.journal import Remarked
@@ -72,6 +73,7 @@ async def hear(
     for start in range(0, len(items), ROWS_PER_QUESTION):
         labelled = {f"i{n}": item for n, item in enumerate(items[start : start + ROWS_PER_QUESTION], 1)}
         question = asking_for(answer, stage, f"submit_{stage}", brief=run.dive.state.brief, items=labelled)
+        question = replace(question, check=_one_stance_each)
         line = await run.line(run.seat(seat), stage, job, may_search=True)
         subject = "\n".join(item.statement for item in labelled.values())
         reply, reading = await put(
@@ -81,6 +83,15 @@ async def hear(
             if item := labelled.get(said.item.strip().lower()):
                 heard[item.row] = said, await checked(run, said.citations, reading)
     return heard
+
+
+def _one_stance_each(reply: Written, _notes: list[str]) -> Written:
+    stances: dict[str, object] = {}
+    for said in dict(reply)["answers"]:
+        stance = said.model_dump(exclude=set(OnRow.model_fields))
+        if stances.setdefault(said.item.strip().lower(), stance) != stance:
+            raise BadInput(f"it answers {said.item} in two ways; give only the one that you mean")
+    return reply
 
 
 async def checked(run: Run, citations: Sequence[Citation], reading: Reading) -> tuple[CheckedCitation, ...]:

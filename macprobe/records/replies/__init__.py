@@ -1,0 +1,1 @@
+"""The parts of the one reader of replies, `records/answers.py`."""
