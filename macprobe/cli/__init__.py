@@ -21,6 +21,7 @@ from macprobe.cli import (
     settling,
     verifying,
 )
+from macprobe.cli.terminal import fit_output
 from macprobe.cli.verb import CONFIG, Invocation, reporting_errors
 
 SECTIONS: dict[str, tuple[click.Command, ...]] = {
@@ -53,6 +54,7 @@ class _Sectioned(click.Group):
 def main(context: click.Context, config: Path | None) -> None:
     """Blind review of a decision by models of different families. With no command, open the console."""
     context.obj = config
+    fit_output()
     # Starting up makes many objects and little garbage, and pydantic would search every package for plugins.
     gc.set_threshold(50_000, 20)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")

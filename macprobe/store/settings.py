@@ -13,6 +13,7 @@ from macprobe.records.seat import Seat
 from macprobe.records.settings import Settings
 from macprobe.store import places, trust
 from macprobe.store.files import read_text, write_whole
+from macprobe.store.nesting import TooDeep, shallow
 from macprobe.store.places import under
 
 FILE_NAME = "macprobe.toml"
@@ -20,13 +21,15 @@ FILE_NAME = "macprobe.toml"
 
 def read_settings(path: Path) -> Settings:
     try:
-        data = tomllib.loads(read_text(path))
+        data = shallow(lambda: tomllib.loads(read_text(path)))
         if isinstance(data.get("seat"), dict) or "seats" in data:
             raise BadInput(f"{path}: start each seat with [[seat]], in double brackets.")
         _refuse_misplaced(data, path)
         settings = Settings.model_validate(data)
     except tomllib.TOMLDecodeError as error:
         raise BadInput(f"{path}: it is not valid TOML: {error}.") from None
+    except TooDeep as error:
+        raise BadInput(f"{path}: {error}.") from None
     except ValidationError as error:
         raise BadInput(f"{path}: {explain(error)}.") from None
     if not settings.seat:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
+from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding
 from textual.screen import Screen
@@ -20,6 +21,7 @@ from macprobe.tui.dialogs import Agree, Choose
 from macprobe.tui.screens.frame import Framed
 from macprobe.tui.screens.home import HomeScreen
 from macprobe.tui.themes import PALETTES, chosen_theme, remember_theme, textual_theme
+from macprobe.tui.typeahead import Typeahead
 
 if TYPE_CHECKING:
     from macprobe.seats.switchboard import Switchboard
@@ -50,6 +52,7 @@ class ConsoleApp(App[MacprobeError | None]):
         super().__init__()
         self.workspace = workspace
         self._first_brief, self._first_dive, self._terms, self._switchboard = brief, dive, terms, switchboard
+        self.typeahead = Typeahead(self, super().on_event)
         for name, palette in PALETTES.items():
             self.register_theme(textual_theme(name, palette))
         self._use_theme(chosen_theme())
@@ -70,6 +73,12 @@ class ConsoleApp(App[MacprobeError | None]):
     def on_unmount(self) -> None:
         if "navigator" in vars(self):
             self.navigator.close()
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self.typeahead.add(event)
+        else:
+            await super().on_event(event)
 
     def go_home(self) -> None:
         self.show(HomeScreen())

@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+from textual._xterm_parser import XTermParser
 from textual.widgets import TextArea
 
 from macprobe.tui.app import ConsoleApp
@@ -23,7 +24,16 @@ class Driver:
         return "\n".join(self.lines)
 
     async def press(self, *keys):
-        await self.pilot.press(*keys)
+        for key in keys:
+            await self.pilot.press(key)
+            await self.until(lambda: not self.app.typeahead.busy)
+
+    async def burst(self, *parts):
+        """All at once, as a terminal would deliver it."""
+        for event in XTermParser().feed("".join(parts)):
+            self.app.post_message(event)
+        await self.pilot.pause()
+        await self.until(lambda: not self.app.typeahead.busy)
 
     async def type(self, text, *keys):
         field = self.app.focused

@@ -83,7 +83,8 @@ class DiveScreen(Framed):
     async def action_browse(self) -> None:
         from macprobe.tui.screens.browse import BrowseDialog  # Pillow is slow to load
 
-        self.app.push_screen(BrowseDialog(await self.visit.run.evidence(), headline_text(self.state)))
+        with self.console.typeahead.held():
+            self.app.push_screen(BrowseDialog(await self.visit.run.evidence(), headline_text(self.state)))
 
     def action_spending(self) -> None:
         self.app.push_screen(Read("Spending", spending_table(self.state), headline_text(self.state)))

@@ -98,8 +98,8 @@ class BriefScreen(Framed):
             raise BadInput("Earlier dives offer this brief nothing more.")
         self.app.push_screen(LessonsDialog(self._workspace, offered, self._take), self._go_on_typing)
 
-    def _go_on_typing(self, letter: str | None) -> None:
-        self._field.insert(letter or "")
+    def _go_on_typing(self, text: str | None) -> None:
+        self._field.insert(text or "")
         self._draw()
 
     def _take(self, lesson: Lesson) -> None:

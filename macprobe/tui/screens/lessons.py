@@ -19,7 +19,7 @@ from macprobe.tui.widgets.page import Block
 
 
 class LessonsDialog(Dialog[str]):
-    """Someone who starts typing their question closes it, and its result is the letter that they typed."""
+    """Someone who types or pastes their question closes it, and its result is that text."""
 
     BINDINGS = [Binding("plus", "answer(True)"), Binding("minus", "answer(False)"), Binding("enter", "dismiss('')")]
     KEYS = (("+", "accept"), ("-", "dismiss for good"), ("↑↓", "move"), ("enter", "leave the rest"))
@@ -40,6 +40,10 @@ class LessonsDialog(Dialog[str]):
         if event.is_printable and event.key not in ("plus", "minus"):
             event.stop()
             self.dismiss(event.character)
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.stop()
+        self.dismiss(event.text)
 
     def on_cursor_list_moved(self) -> None:
         lesson = self._lessons[self._list.cursor or ""]
