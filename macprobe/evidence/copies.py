@@ -17,7 +17,7 @@ class Originals:
     def __init__(self) -> None:
         self._prints: set[bytes] = set()
         self._sizes: list[int] = []
-        self._holders: defaultdict[int, list[int]] = defaultdict(list)
+        self._holders: defaultdict[bytes, list[int]] = defaultdict(list)
 
     def add(self, content: bytes, *, even_edited: bool) -> None:
         lines = _lines(content)
@@ -26,7 +26,7 @@ class Originals:
         self._prints.add(mark)
         if even_edited and (size := sum(map(len, set(lines)))) >= LEAST_CHARS:
             for line in set(lines):
-                if len(holders := self._holders[hash(line)]) < _MAX_HOLDERS:
+                if len(holders := self._holders[line]) < _MAX_HOLDERS:
                     holders.append(len(self._sizes))
             self._sizes.append(size)
 
@@ -34,23 +34,26 @@ class Originals:
         lines = _lines(content) if self._prints else []
         return bool(lines) and (_fingerprint(lines) in self._prints or self._has_edited(set(lines)))
 
-    def _has_edited(self, lines: set[str]) -> bool:
+    def _has_edited(self, lines: set[bytes]) -> bool:
         shared: Counter[int] = Counter()
-        for line in lines:
-            for original in self._holders.get(hash(line), ()):
+        for line in self._holders.keys() & lines:
+            for original in self._holders[line]:
                 shared[original] += len(line)
-        least = SHARE_OF_COPY * sum(map(len, lines))
+        least = SHARE_OF_COPY * sum(map(len, lines)) if shared else 0
         return any(chars >= max(least, SHARE_OF_ORIGINAL * self._sizes[each]) for each, chars in shared.items())
 
 
-def _lines(content: bytes) -> list[str]:
-    """Without white space, and without those that are blank."""
-    text = "" if is_binary(content) else normalize("NFC", decode(content).text)
-    return [line for line in map("".join, map(str.split, text.splitlines())) if line]
+def _lines(content: bytes) -> list[bytes]:
+    """As UTF-8, without white space, and without those that are blank."""
+    if is_binary(content):
+        return []
+    if not content.isascii() or b"\0" in content:
+        content = normalize("NFKC", decode(content).text).encode()
+    return content.translate(None, b" \t\f\v").split()
 
 
-def _fingerprint(lines: list[str]) -> bytes:
+def _fingerprint(lines: list[bytes]) -> bytes:
     """A few accents can be read in the wrong encoding, so where they are few it does not matter which they are."""
-    text = "".join(lines)
+    text = b"".join(lines).decode()
     few = len(text.encode("ascii", "ignore")) >= 0.8 * len(text)
     return hashlib.sha256(text.encode("ascii" if few else "utf-8", "replace")).digest()

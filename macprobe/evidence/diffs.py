@@ -6,7 +6,6 @@ from macprobe.errors import BadInput
 from macprobe.evidence.admission import (
     OWN,
     SUBMODULE,
-    UNFETCHED,
     content_refusal,
     is_converted,
     omission,
@@ -37,6 +36,8 @@ class Diff:
         self._own = own_files(old.paths | new.paths, ())
         if len(self._changed - self._own.keys()) > MAX_CHANGED_FILES:
             raise BadInput(f"the diff changes more than {MAX_CHANGED_FILES:,} files. Name closer revisions.")
+        if any(state.is_unfetched(path) for state in (old, new) for path in self._changed):
+            raise Unfetched
         self._refused_before = old.refusals(self._changed & old.paths)
         self._patches = patches_between(old, new, self._changed)
 
@@ -61,8 +62,6 @@ class Diff:
     def _reasons(self, omitted: Mapping[str, str]) -> dict[str, str]:
         """Why each changed file that gets no diff gets none."""
         found = {path: (omitted.get(path), self._refused_before.get(path)) for path in self._changed}
-        if any(UNFETCHED in sides for sides in found.values()):
-            raise Unfetched
         reasons = {path: why for path, sides in found.items() if (why := _graver(*sides) or self._refusal(path))}
         for paths in (patch.paths for patch in self._patches if reasons.keys() & patch.paths):
             partner = COPY if any(reasons.get(path) in HIDDEN for path in paths) else RENAMED

@@ -89,6 +89,12 @@ class Repository:
         options = ("--porcelain", "-z", "--no-renames", "--untracked-files=no", "--ignore-submodules=dirty")
         return [entry[3:].removeprefix(prefix) for entry in self._fields("status", *options, "--", ".")]
 
+    def removed(self) -> list[str]:
+        """The paths of HEAD that the index no longer has."""
+        return self._fields(
+            "diff_index", "--cached", "--diff-filter=D", "--name-only", "--relative", "-z", "HEAD", "--"
+        )
+
     def untracked(self) -> list[str]:
         """Each file, or if they are very many, only the name of a folder that is new as a whole."""
         options = ("-z", "--others", "--exclude-standard")

@@ -33,11 +33,14 @@ class Snapshot:
         folder: Path,
         changed: Collection[str] = (),
         withheld: Withheld | None = None,
+        removed: Collection[str] = (),
     ) -> None:
+        """What is `removed` from the index is deleted, though it may still be on disk."""
         self.store, self.entries, self.folder = store, entries, folder
         self.moved_submodules = {path for path in changed if _is_submodule(folder / path, entries.get(path))}
         files = set(changed) - self.moved_submodules
         self.deleted = {path for path in files if not os.path.lexists(folder / path) or _is_folder(folder / path)}
+        self.deleted |= files.intersection(removed)
         self.edited = files - self.deleted
         self.paths = (entries.keys() | self.edited) - self.deleted
         self._withheld = withheld
@@ -48,8 +51,7 @@ class Snapshot:
     def read(self, path: str) -> bytes:
         """Nothing, for what is not a file of a size that could be evidence."""
         if path not in self.edited:
-            entry = self.entries[path]
-            return self.store.read(entry.blob) if 0 < entry.size <= MAX_CONVERTED_BYTES else b""
+            return self._committed(path)
         file = self.folder / path
         with suppress(OSError):
             if file.is_file() and is_inside(file, self.folder) and file.stat().st_size <= MAX_CONVERTED_BYTES:
@@ -74,6 +76,10 @@ class Snapshot:
             for found in pool.map(lambda share: self._content_refusals(share, exports), shares):
                 reasons |= found
         return {path: reason for path, reason in reasons.items() if reason}
+
+    def _committed(self, path: str) -> bytes:
+        entry = self.entries[path]
+        return self.store.read(entry.blob) if 0 < entry.size <= MAX_CONVERTED_BYTES else b""
 
     def _content_refusals(self, paths: list[str], exports: Collection[str]) -> dict[str, str | None]:
         contents = self.store.read_all([self.entries[path].blob for path in paths])
@@ -100,7 +106,9 @@ class Snapshot:
         # Size comes last, since a check is given what is merely large.
         if self._withheld and self._withheld.has_blob(entry.blob):
             return COPY
-        return refusal(path, entry.size) if entry.size > MAX_FILE_BYTES else None
+        if entry.size <= MAX_FILE_BYTES:
+            return None
+        return COPY if self._withheld and self._withheld.has_text(self._committed(path)) else refusal(path, entry.size)
 
 
 def _is_submodule(path: Path, entry: TreeEntry | None) -> bool:

@@ -64,7 +64,7 @@ def _freeze(
         old = Snapshot(store, store.entries(base_tree) if base_tree else {}, repository.folder, (), keeper.withheld)
         entries = store.entries(commit.tree)
         changed, untracked = status.result() if status else ([], [])
-    new = Snapshot(store, entries, repository.folder, changed, keeper.withheld)
+    new = Snapshot(store, entries, repository.folder, changed, keeper.withheld, repository.removed() if changed else ())
     named = tuple(_locate(path, root, repository.folder, new.paths, commit.sha) for path in wanted.paths)
     diff = Diff(old, new, keeper) if commit.base else None
     barred = dict.fromkeys(repository.filtered(sorted(new.edited)), FILTERED)
@@ -82,7 +82,7 @@ def _unshown_edits(state: Snapshot, frozen: Freeze, withheld: Withheld) -> tuple
 
 
 def _strays(state: Snapshot, untracked: list[str], withheld: Withheld) -> Freeze:
-    paths = [path for path in untracked if not _is_ours(path) and path not in state.edited]
+    paths = [path for path in untracked if not _is_ours(path) and path not in state.deleted]
     listed = (unshown(state, path, "untracked", UNTRACKED, withheld) for path in paths)
     return Freeze(
         omitted=tuple(omission(path, UNTRACKED) for path in paths),

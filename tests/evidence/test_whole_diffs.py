@@ -183,3 +183,17 @@ def test_a_piece_that_comes_out_differently_is_not_taken(shop):
     shop.write({"README.md": "# Two\n"})
     with pytest.raises(CheckFailed, match="cannot be made again"):
         opened(shop).lines("diff:README.md")
+
+
+def test_a_file_taken_out_of_git_is_deleted_though_it_stays_on_disk(shop):
+    shop.commit({"local.ini": "debug = 0\n"})
+    shop.git("rm", "-q", "--cached", "local.ini")
+    shop.write({"local.ini": "debug = zebra\n"})
+    evidence = frozen(shop, "diff: HEAD")
+    assert evidence.lines("diff:local.ini")[-1] == "-debug = 0"
+    assert "zebra" not in everything(evidence)
+
+
+def test_a_large_copy_of_a_withheld_file_is_not_taken_for_merely_large(shop):
+    shop.commit({"people.csv": PLAN * 2_500, "dos.csv": PLAN.replace("\n", "\r\n") * 2_500})
+    assert omitted(frozen(shop, "withhold: people.csv"))["dos.csv"] == "a copy of a withheld file"
