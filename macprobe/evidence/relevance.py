@@ -57,11 +57,12 @@ def fitting(passages: Iterable[Passage], chars: int, shown: Iterable[Passage] = 
 
 
 def joined(passages: Iterable[Passage]) -> list[Passage]:
-    """Sources in the order in which they first come, each in reading order, with neighbours made one."""
+    """In reading order, with neighbours made one. Diffs come first, in the order in which they were chosen."""
     passages = list(passages)
-    places = {source: place for place, source in enumerate(dict.fromkeys(passage.source for passage in passages))}
+    diffs = dict.fromkeys(passage.source for passage in passages if passage.source.startswith(DIFF_PREFIX))
+    places = {source: place for place, source in enumerate(diffs)}
     runs: list[Passage] = []
-    for passage in sorted(passages, key=lambda passage: (places[passage.source], passage.first)):
+    for passage in sorted(passages, key=lambda each: (places.get(each.source, len(places)), each.source, each.first)):
         if runs and runs[-1].source == passage.source and runs[-1].last + 1 == passage.first:
             runs[-1] = runs[-1].model_copy(update={"lines": runs[-1].lines + passage.lines})
         else:
