@@ -1,6 +1,7 @@
 """What a brief keeps from the seats, known by its place and by its content."""
 
 import os
+import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -31,6 +32,7 @@ class Withheld:
         if brief.is_audit:
             own = filter(None, ("dives", "briefs", wanted.audits))
             self._reasons |= {place: AUDITED for name in own for place in _places(name, root)}
+        self._by_folded = {_folded(place): reason for place, reason in self._reasons.items()}
         self._found = {place for place in self._reasons if os.path.lexists(place)}
         self._blobs: set[str] = set()
         self._originals = Originals()
@@ -41,11 +43,13 @@ class Withheld:
     def in_tree(self, folder: Path, entries: Mapping[str, TreeEntry], store: ObjectStore) -> dict[str, str]:
         """The names in a commit that are withheld, with reasons. From now on copies of them are too."""
         names: dict[str, str] = {}
-        for place, reason in self._reasons.items():
+        folder, folded = Path(_folded(folder)), {path: _folded(path) for path in entries if self._reasons}
+        for asked, reason in self._reasons.items():
+            place = Path(_folded(asked))
             if folder.is_relative_to(place) or place.is_relative_to(folder):
                 name = "." if folder.is_relative_to(place) else place.relative_to(folder).as_posix()
-                if inside := [path for path in entries if covers(name, path)]:
-                    self._found.add(place)
+                if inside := [path for path in entries if covers(name, folded[path])]:
+                    self._found.add(asked)
                     names |= dict.fromkeys(inside, reason)
         unread = {entries[path].blob: path for path in names if 0 < entries[path].size <= MAX_CONVERTED_BYTES}
         for path, content in zip(unread.values(), store.read_all(list(unread)), strict=True):
@@ -62,8 +66,8 @@ class Withheld:
     def on_disk(self, path: Path) -> str | None:
         spellings = (path.parent.resolve() / path.name, path.resolve())
         for place in (place for spelling in spellings for place in (spelling, *spelling.parents)):
-            if place in self._reasons:
-                return self._reasons[place]
+            if reason := self._by_folded.get(_folded(place)):
+                return reason
             if self.is_audit and _is_dive(place):
                 return AUDITED
         return None
@@ -87,6 +91,11 @@ class Withheld:
 def _places(name: str, *bases: Path) -> set[Path]:
     paths = [under(base, name) for base in bases]
     return {place for path in paths for place in (path.resolve(), Path(os.path.normpath(path)))}
+
+
+def _folded(path: Path | str) -> str:
+    """On a Mac, a name in another case, or with its accents stored apart, is the same file."""
+    return unicodedata.normalize("NFC", str(path).casefold())
 
 
 def _is_dive(folder: Path) -> bool:

@@ -6,7 +6,7 @@ from typing import Literal
 from macprobe.errors import BadInput
 from macprobe.records.base import Record, Text
 from macprobe.records.markdown import Block, lines_of, read_markdown, walk, without_comments
-from macprobe.records.text import one_line
+from macprobe.records.text import one_line, plain
 
 MAX_TENETS = 200
 Standing = Literal["broken", "unconfirmed", "kept", "unseen"]
@@ -34,10 +34,10 @@ class Tenet(Record):
     """Who set its standing by hand, and why."""
 
 
-def tenets_in(document: str, name: str = "The doctrine") -> list[str]:
+def tenets_in(document: str, name: str) -> list[str]:
     """Each list item, table row or paragraph. Headings, code and lines that only lead to a list are none."""
     # An indented rule is a rule like any other, and not code.
-    lines = (_ROUND_BULLET.sub("- ", line.strip()) for line in lines_of(document))
+    lines = (_ROUND_BULLET.sub("- ", plain(line).strip()) for line in lines_of(document))
     blocks = list(walk(read_markdown(_UNDERLINE.sub("===", "\n".join(lines)), name)))
     if fence := next((block for block in blocks if block.unclosed), None):
         raise BadInput(f"{name}, line {fence.first}: this code fence is never closed.")

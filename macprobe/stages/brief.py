@@ -7,6 +7,7 @@ from macprobe.evidence.repository import Repository
 from macprobe.evidence.secrets import redact
 from macprobe.records.brief import Brief
 from macprobe.records.brief_markdown import brief_markdown, parse_brief
+from macprobe.records.doctrine import tenets_in
 from macprobe.records.seat import MAX_PANEL
 from macprobe.stages.lessons import accept
 from macprobe.stages.reach import dive_reach, outside_reach, reach
@@ -66,6 +67,10 @@ def _refuse_missing(workspace: Workspace, path: Path, brief: Brief) -> None:
     for key, name in needed:
         if name and not under(workspace.root, name).exists():
             raise BadInput(f'{path}: {key} "{name}": there is no such file in {workspace.root}')
+    for name in evidence.doctrine:
+        # Said now, and not at the gate, when the seats have been paid.
+        if not tenets_in(read_text(under(workspace.root, name)), name):
+            raise BadInput(f'{path}: doctrine "{name}" has no list item, table row or paragraph to audit against.')
 
 
 def dive_from(workspace: Workspace, path: Path, terms: Terms, parent: Path | None = None) -> Dive:

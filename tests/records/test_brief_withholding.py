@@ -4,6 +4,7 @@ import pytest
 
 from macprobe.errors import BadInput
 from macprobe.records.brief_markdown import brief_markdown, parse_brief, parse_draft, parse_evidence
+from macprobe.tui.screens.brief_fields import to_brief
 
 LEAST = "## Question\nShip it?\n## Anti-brief\n- Not pricing\n"
 EVIDENCE = f"{LEAST}## Evidence\n- path: src/\n"
@@ -16,6 +17,8 @@ READ = [
     "- withhold: a.md, b/c.py",
     "- withhold: a.md; b\\c.py",
     "- withhold: `a.md` and `b/c.py` (our plan)",
+    "- withhold: [a.md, b/c.py]",
+    '- withhold: ["a.md", "b/c.py"]',
     "- withhold:\n  - a.md\n  - b/c.py",
     "- withhold:\n  1. [the plan](a.md)\n  2. 'b/c.py'",
     "Withhold:\n- a.md\n\n- b/c.py",
@@ -42,6 +45,11 @@ UNDER_EVIDENCE = [
     "»- withhold: `a.md`, b",
     "»- withhold: `a.md` plus b/c.py",
     "»- withhold: `a.md` (and b/c.py)",
+    "»- withhold:\n- path: a.md",
+    "»- withhold: <!-- a.md -->",
+    "»- paths: lib/, withhold: a.md",
+    "»- [ ] a.md",
+    "»- [ ] path: a.md",
     "»- withhold a.md",
     "»- withhold - a.md",
     "»- Withhold\n  - a.md",
@@ -103,6 +111,12 @@ ELSEWHERE = [
     "## Context\n\n| Key | Path |\n|---|---|\n»| withhold | a.md |",
     "## Context\n\n| Path | Use |\n|---|---|\n»| a.md | withhold |",
     "## Context\n\n»| Withhold |\n|---|\n| a.md |",
+    *(f"## Context\n»{said}" for said in ("Leave a.md out.", "Keep a.md private.", "Exclude: secrets", "Omit a.md")),
+    "## Context\n»Do not send:\n- Makefile",
+    "## Context\n»withhold: `my plan`.",
+    "## Context\n»I'd rather the reviewers didn't see a.md",
+    "»## Withholding\n- a.md",
+    "»## Excluded\nThese stay with us.\n- a.md",
     "»- exclude: a.md",
     "## Seats\n»- withhold: a.md",
     "## Options\n- Ship\n»  - withhold: a.md",
@@ -162,6 +176,11 @@ def test_the_consoles_evidence_field_is_as_strict(lines):
         "Secrets are loaded in app/settings.py.",
         "Seats are booked in app/seats.py, which we keep small.",
         "Do not send emails twice.",
+        "Do not share db/conn.py between services.",
+        "The models in app/models.py use private fields.",
+        "The admin panel in ui/admin.ts is hidden from guests.",
+        "## Secrets\nThey are loaded in app/settings.py.",
+        "Confidential: yes",
         "- Skip the cache in app/orders.py",
         "## Secret rotation\nIt runs nightly.",
         "## Private API\n/v1/orders is called by the app.",
@@ -180,3 +199,7 @@ def test_a_name_is_only_a_name(name):
     assert evidence.files == evidence.paths == evidence.withheld == (name,)
     brief = parse_brief(LEAST, "b.md").model_copy(update={"evidence": evidence})
     assert parse_brief(brief_markdown(brief), "b.md") == brief
+
+
+def test_the_console_keeps_the_indent_that_puts_a_path_under_withhold():
+    assert to_brief({"evidence": "withhold: a.md\n  b.md\npath: c/"}).evidence.withheld == ("a.md", "b.md")

@@ -55,8 +55,11 @@ _SEPARATOR = re.compile(r"(\s*(?:[,;]\s*(?:and\s+)?|and\s+)?)")
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://|www\.|(?:localhost|[\d.]+):\d", re.I)
 _BARE_PATH = re.compile(r"(?:~/)?[\w./\\@][^\s|!~*]*")
 _EXCEPTION = re.compile(
-    r"(?:^|[\s(,])(?::?!|~~|(?:not|except|excluding|without|minus|apart from|other than)\s)|\s\(?withh[eo]ld\)?$", re.I
+    r"(?:^|[\s(,])(?::?!|~~|(?:not|except|excluding|without|minus|apart from|other than)\s)"
+    r"|[\s(,]withh[eo]ld(?:\)?$|:)",
+    re.I,
 )
+_UNTICKED = re.compile(r"[\W\d]*\[ ?\]\s")
 _DOCUMENT = re.compile(r"\.(?:md|markdown|txt|rst|pdf|png|jpe?g|gif|webp)$", re.I)
 
 
@@ -70,7 +73,7 @@ def evidence_lines(evidence: Evidence) -> list[str]:
 
 
 def _quoted(value: str) -> str:
-    if not (_WRAPPED.match(value) or _EXCEPTION.search(value) or re.search(r"[,;]", value)):
+    if not (_WRAPPED.match(value) or _EXCEPTION.search(value) or re.search(r"[,;]|^\[", value)):
         return value
     return next((f"{left}{value}{right}" for left, right in ("``", '""', "''", "“”") if right not in value), value)
 
@@ -100,29 +103,30 @@ def evidence_of(lines: list[Line]) -> Evidence:
 
 
 def _entries(lines: list[Line]) -> Iterator[tuple[Line, str, str]]:
+    lines = [line for line in lines if _says_something(line)]
+    all_unticked = all(_UNTICKED.match(line.text) for line in lines)
     group = _Group(Line("", 0, ""), None)
-    has_ticks = any(re.match(r"\W*\[[xX]\]\s", line.text) for line in lines)
-    for line in lines:
+    for line, below in zip(lines, [*lines[1:], None], strict=False):
         text = _entry(line)
         if line.kind == "heading":
-            if HIDING.search(text) or re.search(r"\b(?:not?|only|internal|mine)\b", text, re.I):
-                raise line.error('is what follows withheld? Write "withhold: PATH" if so, and reword this if not.')
-            group = _Group(line.saying(""), _key(text) or "")
-        elif line.blank or text.startswith(("```", "~~~")) or (text != "." and PLACEHOLDER.match(text)):
+            group = _subheading(line)
             continue
-        elif has_ticks and re.match(r"\W*\[ ?\]\s", line.text) and not re.match(r"\W*withh", text, re.I):
-            raise line.error('is this unticked line evidence? Tick it, delete it, or write "withhold: PATH".')
-        elif (pair := _PAIR.match(text)) and not _URL.match(text):
+        if (pair := _PAIR.match(text)) and not _URL.match(text):
             key, text = _key(pair[1]) or _refuse_key(line, pair[1]), pair[2].strip()
-            if group.key in _KEPT_BACK and key not in _KEPT_BACK and group.holds(line):
-                raise line.error(f'is this withheld? Drop its key, or move it out from under "{group.key}:".')
-            if not (group.key in _KEPT_BACK and group.holds(line)):
-                group = _Group(line, key if key in _KEPT_BACK or not text else None, has_value=bool(text))
             several = key == "withhold" or (pair[1].strip().lower().endswith("s") and key not in _SINGLE)
-            yield from ((line, key, value) for value in _values(line, text, key, several))
+            group = group.after(line, key, has_value=bool(text))
+            if key == "withhold" and not text and (below is None or (is_labelled(below) and not group.holds(below))):
+                raise line.error('"withhold:" names nothing. Put a path after it, or delete it.')
         else:
-            key = group.key_for(line)
-            yield from ((line, key or _bare_key(value), value) for value in _values(line, text, key, True))
+            key, several = group.key_for(line), True
+        if _UNTICKED.match(line.text) and key not in _KEPT_BACK and not (key and all_unticked):
+            raise line.error('is this unticked line evidence? Tick it, delete it, or write "withhold: PATH".')
+        yield from ((line, key or _bare_key(value), value) for value in _values(line, text, key, several))
+
+
+def _says_something(line: Line) -> bool:
+    text = _entry(line)
+    return not (line.blank or text.startswith(("```", "~~~")) or (text != "." and PLACEHOLDER.match(text)))
 
 
 @dataclass
@@ -138,7 +142,16 @@ class _Group:
         over_bullets = BULLET.match(line.text) and not BULLET.match(self.opener.text) and not self.has_value
         return line.indent > self.opener.indent or bool(over_bullets) or self.opener.kind == "heading"
 
+    def after(self, line: Line, key: str, *, has_value: bool) -> "_Group":
+        """The group that a labelled line leaves open."""
+        if self.key not in _KEPT_BACK or not self.holds(line):
+            return _Group(line, key if key in _KEPT_BACK or not has_value else None, has_value)
+        if key not in _KEPT_BACK:
+            raise line.error(f'is this withheld? Drop its key, or move it out from under "{self.key}:".')
+        return self
+
     def key_for(self, line: Line) -> str:
+        """An unlabelled line's key. It has none only where nothing above could be meant to keep it back."""
         if self.key and self.holds(line):
             self.has_list = not self.has_value
             return self.key
@@ -146,6 +159,12 @@ class _Group:
         if (self.key in _KEPT_BACK and not list_has_ended) or (self.key == "" and not _URL.match(_entry(line))):
             raise line.error('is this withheld? Write "withhold:" before it if so, and "path:" or "file:" if not.')
         return ""
+
+
+def _subheading(line: Line) -> _Group:
+    if HIDING.search(line.text) or re.search(r"\b(?:not?|only|internal|mine)\b", line.text, re.I):
+        raise line.error('is what follows withheld? Write "withhold: PATH" if so, and reword this if not.')
+    return _Group(line, _key(line.text) or "")
 
 
 def _entry(line: Line) -> str:
@@ -167,6 +186,8 @@ def _refuse_key(line: Line, written: str) -> NoReturn:
 
 def _values(line: Line, text: str, key: str, several: bool) -> list[str]:
     """Words after a quoted value or a link are a remark on it, and are dropped only where that is safe."""
+    if key == "withhold" and (listed := re.fullmatch(r"\[(.*)\]", text)):
+        text = listed[1]
     values, rest, gap = [], text, ""
     while wrapped := _WRAPPED.match(rest):
         value = next(filter(None, wrapped.groups()))

@@ -87,7 +87,7 @@ def _tenets(run: Run, documents: Sequence[Path], shown: set[Path]) -> list[Tenet
         if leads_to_secret_file(path):
             raise BadInput(f"{path}: a secret file cannot be doctrine.")
         source = f"{path.name}, which the seats could see" if path in shown else path.name
-        found += [(text, source) for text in tenets_in(redact(read_text(path)))]
+        found += [(text, source) for text in tenets_in(redact(read_text(path)), str(path))]
     tenets = {tenet.text: tenet for tenet in state.tenets or ()}
     for text, source in found:
         tenets.setdefault(text, Tenet(id=f"t{len(tenets) + 1}", text=text, source=source))

@@ -85,7 +85,7 @@ def to_brief(typed: Typed) -> Brief:
         cruxes=lines("cruxes"),
         anti_brief=lines("anti_brief"),
         kind=one_line(typed.get("kind", "")) or "general",
-        evidence=parse_evidence(lines("evidence"), "Evidence"),
+        evidence=parse_evidence(typed.get("evidence", "").splitlines(), "Evidence"),
         seats=lines("seats"),
     )
     return parse_draft(brief_markdown(brief), "The brief")
