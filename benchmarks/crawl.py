@@ -30,6 +30,7 @@ class QuietHandler(SimpleHTTPRequestHandler):
 
 def article(number: int, pages: int) -> str:
     links = " ".join(f"<a href=/{other}.html>Report {other}</a>" for other in range(pages))
+    links = f"<nav>{links}</nav>"
     rows = "".join(f"<tr><td>Order {number}-{row}<td>{row * 17} items" for row in range(10))
     prose = f"<p>Report {number} lists the orders that were settled overnight, and those that were held back." * 5
     return f"<!doctype html><title>Report {number}</title><nav>{links}</nav><h1>Orders</h1>{prose}<table>{rows}</table>"

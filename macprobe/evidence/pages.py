@@ -30,8 +30,9 @@ async def freeze_pages(
 
 
 def _limits(wanted: Evidence) -> Limits:
-    asked = {"pages": wanted.pages, "depth": wanted.depth}
-    return Limits(**{name: limit for name, limit in asked.items() if limit is not None})
+    usual = Limits()
+    depth = usual.depth if wanted.depth is None else wanted.depth
+    return Limits(wanted.pages or usual.pages, depth, wanted.follow)
 
 
 def _is_lost(page: Capture) -> bool:

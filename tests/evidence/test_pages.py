@@ -21,12 +21,13 @@ COOKIE, RENEWED, STORED, TYPED = "plum/orchard", "pear-orchard", "quince" * 100,
 PAGES = {
     "/account": lambda request: (
         f"""<title>{COOKIE}</title><p id=a>You are {request.headers["Cookie"]}, who typed {TYPED}. </p>
-        <script>const kept = JSON.parse(localStorage.me); a.append(kept.token); console.error(kept.token)</script>"""
+        <script>const kept = JSON.parse(localStorage.me); a.append(kept.token);
+        console.error(btoa(kept.token))</script>"""
     ),
     "/form": Reply(f"<input type=password value='{TYPED}'>", headers={"Set-Cookie": f"next={RENEWED}"}),
     "/old": redirect("/new"),
     "/broken": Reply("It broke<script>console.error('No database')</script>", 500),
-    "/away": redirect("/logout"),
+    "/away": lambda request: redirect(f"https://{request.headers['Host']}/"),
 }
 
 
@@ -46,8 +47,8 @@ def freeze(root, url, progress=lambda *_: None, **wanted):
 def dive(tmp_path_factory):
     root, steps = tmp_path_factory.mktemp("workspace"), []
     links = [*PAGES, f"/new?a={quote(COOKIE, safe='')}", f"/new?a={STORED}", "/spare"]
-    home = "<title>Shop</title><h1>Welcome</h1>" + "".join(f"<a href='{link}'>page</a>" for link in links)
-    with serve_site({"/": home, **PAGES, "/new": f"New {RENEWED}<a href=/deep>page</a>"}) as site:
+    home = "<title>Shop</title><h1>Welcome</h1><nav>" + "".join(f"<a href='{link}'>page</a>" for link in links)
+    with serve_site({"/": home, **PAGES, "/new": f"New {RENEWED}<nav><a href=/deep>page</a>"}) as site:
         save(root, site)
         frozen = freeze(root, site.url + "/", lambda *step: steps.append(step), pages=8, depth=1, deployed="v2")
     raw = RawFolder(root / "raw")
@@ -75,7 +76,7 @@ def test_a_page_is_frozen_with_all_that_was_captured(dive):
 
 def test_a_broken_page_keeps_its_reason_and_what_was_read(dive):
     assert all(part in dive.texts["/broken"] for part in ("Failed: HTTP 500", "error: No database", "\nIt broke"))
-    assert dive.omitted["/away"].endswith("which looks like logout")
+    assert dive.omitted["/away"].startswith("redirects off its origin")
 
 
 def test_the_limits_are_the_briefs(dive):
@@ -84,7 +85,7 @@ def test_the_limits_are_the_briefs(dive):
 
 def test_login_values_and_passwords_are_nowhere(dive):
     assert re.search(r"You are who=\[redacted\].*, who typed \[redacted\]\. \[redacted\]", dive.texts["/account"])
-    assert not re.search("orchard|quince|sesame", "\n".join(dive.everything))
+    assert not re.search("orchard|quince|cXVpbmNl|sesame", "\n".join(dive.everything))
 
 
 def test_a_page_that_prints_one_keeps_no_screenshot(dive):
@@ -99,6 +100,13 @@ def test_an_error_says_where_a_redirect_led_without_the_login(tmp_path):
     with serve_site({}) as away, serve_site({"/": redirect(f"{away.url}/sso/{COOKIE}")}) as site:
         save(tmp_path, site)
         with pytest.raises(BadInput, match=rf"redirects off its origin, to {away.url}/sso/\[redacted\]$"):
+            freeze(tmp_path, site.url)
+
+
+def test_an_expired_login_stops_the_freeze(tmp_path):
+    with serve_site({"/": redirect("/in"), "/in": "<input name=user><input type=password>"}) as site:
+        save(tmp_path, site)
+        with pytest.raises(BadInput, match="has expired"):
             freeze(tmp_path, site.url)
 
 

@@ -25,7 +25,7 @@ PAGES = {
     "/polling": "Live<script>setInterval(() => fetch('/poll'), 50)</script>",
     "/form": f"""<label>Name <input value=Ada></label><input type=password aria-label=Key id=key value={SECRET}>
         <div id=host></div><script>setInterval(() => key.value = '{SECRET}', 5);
-        host.attachShadow({{mode: 'open'}}).innerHTML = '<p>In the shade</p><input type=password value={SECRET}>'
+        host.attachShadow({{mode: 'closed'}}).innerHTML = '<p>In the shade</p><input type=password value={SECRET}>'
         </script><iframe src=/frame></iframe>""",
     "/tall": "<title>Tall\x1b[31m</title><div style='height: 50000px; background: teal'>Top\x1b[2J</div>",
     "/buggy": "Still here<script>console.error('first'); missing()</script>",
@@ -38,7 +38,7 @@ UNLINKED = {"/api": slow_orders, "/poll": "", "/frame": "In the frame", "/new": 
 
 
 def links_to(*paths):
-    return "".join(f"<a href='{path}'>page</a> " for path in paths)
+    return "<nav>" + "".join(f"<a href='{path}'>page</a> " for path in paths) + "</nav>"
 
 
 @pytest.fixture(scope="module")

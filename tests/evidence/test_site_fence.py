@@ -8,11 +8,15 @@ import pytest
 from macprobe.errors import BadInput
 from macprobe.evidence.site import Limits, crawl
 from macprobe.evidence.site.address import origin_of
-from macprobe.evidence.site.links import Link, reason_to_avoid
+from macprobe.evidence.site.links import ACTION, FOLDED_AWAY, NOT_NAVIGATION, Link, LinkPolicy
 from macprobe.evidence.site.login import share_login
 from tests.support.site import Reply, redirect, serve_site
 
 SCRIPT = Reply("document.write('From the CDN')", headers={"Content-Type": "text/javascript"})
+LINKS = """<header><a href=/delete-guide>Delete</a></header><div role=navigation><a href=/about>About</a></div>
+    <main><header><a href=/orders/7/refund>Order</a></header><a href=/about>About</a><a href=/docs/a>Guide</a></main>
+    <nav><a href=/bye><img></a><a href=/bye data-method=delete>Bye</a><a href=/a rel='noopener nofollow'>A</a>
+    <a href=/b role=button>B</a><a href=/c hx-post=/c>C</a><a href=/docs/d data-turbo-confirm=Sure>D</a></nav>"""
 
 
 def ways_out(away):
@@ -21,11 +25,10 @@ def ways_out(away):
         "/http": redirect(f"{away}/"),
         "/meta": f"<meta http-equiv=refresh content='0; url={away}/'>Moving",
         "/script": f"<script>location = '{away}/'</script>",
-        "/trap": redirect("/logout"),
         "/submit": "<form method=post action=/order></form><script>document.forms[0].submit()</script>",
         "/embeds": f"""Host<iframe src='{away}/frame'></iframe><iframe src=/http></iframe>
             <object data='{away}/o'></object>
-            <script>open('{away}/popup'); open('/http'); navigator.sendBeacon('{away}/beacon')</script>
+            <script>open('{away}/popup'); open('/http'); open('/pop'); navigator.sendBeacon('{away}/beacon')</script>
             <link rel=prefetch href=/logout><script type=speculationrules>{json.dumps(rules)}</script>""",
     }
 
@@ -34,11 +37,14 @@ def ways_out(away):
 def crawled():
     with serve_site({"*": "Elsewhere"}) as away, serve_site({"/app.js": SCRIPT}) as cdn:
         pages = ways_out(away.url)
-        links = [*pages, away.url, "/logout", "/orders/7/delete", "/report.pdf", "mailto:a@b.test", "javascript:void 0"]
-        home = "".join(f"<a href='{link}'>page</a>" for link in links) + f"<script src='{cdn.url}/app.js'></script>"
-        pages["/embeds"] += "<a href=/deep>page</a>"
-        with serve_site({"/": home + "<a href=/bye><img></a><a href=/bye>Sign out</a>", **pages}) as site:
-            found = asyncio.run(crawl([site.url + "/"], Limits(depth=1), browser=None, progress=lambda *_: None))
+        links = [*pages, away.url, "/report.pdf", "mailto:a@b.test", "javascript:void 0"]
+        home = "".join(f"<nav><a href='{link}'>page</a></nav>" for link in links)
+        home += f"<script src='{cdn.url}/app.js'></script>{LINKS}"
+        pages["/embeds"] += "<nav><a href=/deep>page</a></nav>"
+        with serve_site({"/": home, **pages, "*": "A page"}) as site:
+            found = asyncio.run(
+                crawl([site.url + "/"], Limits(depth=1, follow=("/docs/*",)), browser=None, progress=lambda *_: None)
+            )
     return site, away, found
 
 
@@ -57,15 +63,44 @@ def test_a_page_gets_its_scripts_from_a_cdn(crawled):
 
 def test_what_acts_or_downloads_is_listed_and_never_requested(crawled):
     site, _, found = crawled
-    unvisited = {url.removeprefix(site.url): reason for url, reason in found.unvisited.items()}
+    unvisited = {url.removeprefix(site.url): reason for url, reason in found.unvisited.items() if " " not in url}
     assert unvisited == {
-        "/logout": "looks like logout",
-        "/bye": "looks like logout",
-        "/orders/7/delete": "looks like it deletes something",
+        **dict.fromkeys(["/bye", "/a", "/b", "/c", "/docs/d"], ACTION),
+        "/orders/7/refund": NOT_NAVIGATION,
         "/report.pdf": "a download",
         "/deep": "past the depth limit",
     }
-    assert not {*unvisited, "/order", "/signout"} & set(site.paths)
+    assert [path for path in site.paths if path in (*unvisited, "/order", "/logout", "/signout", "/pop")] == []
+    assert {site.url + path for path in ("/delete-guide", "/about", "/docs/a")} <= {page.url for page in found.pages}
+
+
+async def test_only_get_is_sent_and_the_rest_is_declared():
+    def acting(name):
+        return f"""var at = location.origin + '/{name}'; new WebSocket(at.replace('http', 'ws') + '-socket');
+            fetch(at + '-fetch', {{method: 'POST'}}); var x = new XMLHttpRequest; x.open('PUT', at + '-xhr'); x.send();
+            fetch(at + '-ran');"""
+
+    home = f"""Shop<iframe name=f></iframe><form method=post action=/form target=f></form><iframe src=/frame></iframe>
+        <script>{acting("page")}; navigator.sendBeacon('/beacon'); document.forms[0].submit();
+        new Worker('/worker.js'); new SharedWorker('/shared.js');
+        new Worker(URL.createObjectURL(new Blob([`{acting("blob")}`])));
+        onpagehide = () => navigator.sendBeacon('/leaving'); setTimeout(() => 0, 1500)</script>"""
+    workers = {f"/{name}.js": Reply(acting(name), headers=SCRIPT.headers) for name in ("worker", "shared")}
+    with serve_site({"/": home, "/frame": f"<script>{acting('frame')}</script>", **workers}) as site:
+        found = await crawl([site.url], Limits(), browser=None, progress=lambda *_: None)
+    assert {f"/{name}-ran" for name in ("page", "frame", "worker", "shared", "blob")} <= set(site.paths)
+    assert [each.path for each in site.requests if each.method != "GET" or "socket" in each.path] == []
+    posts = ("page-fetch", "worker-fetch", "beacon", "form")
+    socket = site.url.replace("http", "ws") + "/page-socket"
+    assert {*(f"POST {site.url}/{path}" for path in posts), f"WebSocket {socket}"} <= set(found.unvisited)
+    assert f"Blocked by the crawl, no fault of the page ({socket})" in found.pages[0].console_errors
+
+
+async def test_a_link_is_followed_once_any_navigation_holds_it():
+    pages = {"/": "<a href=/b>B</a><nav><a href=/a>A</a>", "*": "<nav><a href=/b>B</a>"}
+    with serve_site(pages) as site:
+        found = await crawl([site.url], Limits(), browser=None, progress=lambda *_: None)
+    assert (len(found.pages), found.unvisited) == (3, {})
 
 
 async def test_the_login_reaches_no_other_port(tmp_path):
@@ -108,19 +143,22 @@ def test_a_missing_or_broken_login_is_named_and_not_quoted(tmp_path, content):
 
 
 @pytest.mark.parametrize(
-    ("path", "label", "method", "avoided"),
+    ("path", "marks", "follow", "objection"),
     [
-        ("/users/sign_out", "", "", True),
-        ("/index.php?action=logOut", "", "", True),
-        ("/#/log-out", "", "", True),
-        ("/orders/7", "Yes, delete it", "", True),
-        ("/orders/7/ship", "Ship", "post", True),
-        ("/Backup.ZIP", "", "", True),
-        ("/orders/7/close#", "Delete", "", True),
-        ("/library/os.html#os.remove", "remove()", "", False),
-        ("/blog/outage", "Catalog outline", "", False),
-        ("/deleted-items", "Why we will never remove this feature", "", False),
+        ("/docs/a/b", {}, "/docs/*", None),
+        ("/docs/a", {}, "http://shop.test/docs/*", None),
+        ("/docs/a", {}, "http://other.test/docs/*", NOT_NAVIGATION),
+        ("/docs/a", {}, "http://[broken", NOT_NAVIGATION),
+        ("/docs/a", {}, "/docs", NOT_NAVIGATION),
+        ("/caf%C3%A9#menu", {}, "café", None),
+        ("/find?q[]=1", {}, "/find?q[]=*", None),
+        ("/#/orders/7", {}, "/#/orders/*", None),
+        ("/orders/7", {}, "*", None),
+        ("/orders/7", {"acts": True}, "*", ACTION),
+        ("/orders/7", {"acts": True}, "/orders/7", None),
+        ("/Backup.ZIP", {}, "*", "a download"),
+        ("/leave", {"in_navigation": True, "shown": False}, "/docs/*", FOLDED_AWAY),
     ],
 )
-def test_which_links_are_avoided(path, label, method, avoided):
-    assert bool(reason_to_avoid(Link("http://shop.test" + path, label, False, method))) == avoided
+def test_what_a_follow_line_allows(path, marks, follow, objection):
+    assert LinkPolicy([follow], signed_in=True).objection(Link("http://shop.test" + path, **marks)) == objection

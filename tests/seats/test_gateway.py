@@ -372,7 +372,8 @@ class TestContainment:
         assert strays.read_text() == ""
 
     async def test_a_key_among_the_routes_variables_is_scrubbed_too(self, watched):
-        with serve_site({"*": Reply('{"error": {"message": "Not made-up-secret"}}', 401)}) as refusing:
+        refusal = Reply('{"error": {"message": "Not made-up-secret"}}', 401, {"Content-Type": "application/json"})
+        with serve_site({"*": refusal}) as refusing:
             route = Route(api_base=refusing.url, variables={"AZURE_CLIENT_SECRET": "made-up-secret"})
             request = Request(model="openai/m", messages=[{"role": "user", "content": "."}], max_tokens=9)
             with pytest.raises(Fault) as raised:

@@ -12,7 +12,7 @@ __all__ = ["Capture", "Crawl", "Limits", "crawl", "find_browser", "save_login"]
 async def crawl(
     urls: Sequence[str], limits: Limits, *, browser: str | None, login: Path | None = None, progress: Progress
 ) -> Crawl:
-    """Capture `urls` and what they link to on their own origins. A dead one among them is `BadInput`.
+    """Capture `urls` and their sites' navigation. A dead one among them is `BadInput`.
 
     `browser` is the operator's setting, if any, and `login` a Playwright storage-state file.
     """

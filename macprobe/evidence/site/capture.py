@@ -12,6 +12,7 @@ Progress = Callable[[str, int, int], None]
 class Limits:
     pages: int = 20  # Over all origins. Named URLs are captured even past it.
     depth: int = 2  # Links followed from a named URL.
+    follow: tuple[str, ...] = ()  # Links to follow besides the navigation.
     tabs: int = 4
     seconds_per_page: float = 20
 
@@ -35,4 +36,4 @@ class Capture:
 @dataclass(frozen=True)
 class Crawl:
     pages: tuple[Capture, ...]  # The named URLs, then each origin's pages breadth first.
-    unvisited: dict[str, str]  # Links within an origin that were left alone, each with the reason.
+    unvisited: dict[str, str]  # Links that were left alone and requests that were blocked, each with the reason.

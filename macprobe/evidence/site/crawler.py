@@ -16,7 +16,7 @@ from macprobe.evidence.site.capture import Capture, Crawl, Limits, Progress
 from macprobe.evidence.site.fence import Fence
 from macprobe.evidence.site.frontier import Frontier
 from macprobe.evidence.site.launch import fenced_browser
-from macprobe.evidence.site.links import DOWNLOAD
+from macprobe.evidence.site.links import DOWNLOAD, LinkPolicy
 from macprobe.evidence.site.login import share_login, stored_values
 from macprobe.evidence.site.private import PrivateValues
 from macprobe.evidence.site.tabs import Tabs
@@ -55,7 +55,7 @@ async def _crawl_origins(
         report = _offset(progress, len(pages), fences[index + 1 :])
         frontier = await _crawl_origin(program, fence, share, private, report)
         pages += frontier.pages
-        unvisited |= frontier.unvisited
+        unvisited |= frontier.unvisited | dict(sorted(fence.blocked.items()))
     return Crawl(tuple(pages), unvisited)
 
 
@@ -85,7 +85,8 @@ def _offset(progress: Progress, earlier: int, later: Sequence[Fence]) -> Progres
 async def _crawl_origin(
     program: str, fence: Fence, limits: Limits, private: PrivateValues, progress: Progress
 ) -> Frontier:
-    frontier = Frontier(fence.origin, fence.named, limits.pages, limits.depth)
+    policy = LinkPolicy(limits.follow, signed_in=fence.login is not None)
+    frontier = Frontier(fence.origin, fence.named, limits.pages, limits.depth, policy)
     progress(fence.named[0], 0, len(frontier.queue))
     try:
         async with fenced_browser(program, fence) as context:
@@ -131,4 +132,9 @@ def _record(frontier: Frontier, visited: Visit, depth: int) -> None:
     if visited.dead and depth == 0:
         cause = "it is a download, not a page. Save it and name it as a file." if failure == DOWNLOAD else failure
         raise BadInput(f"Cannot crawl {url}: {cause}")
+    if depth == 0 and visited.capture.behind_login and visited.capture.landed_on and visited.asks_to_sign_in:
+        raise BadInput(
+            f"Cannot crawl {url}: it redirects to a sign-in form at {visited.capture.landed_on}, so the saved login"
+            " has expired. Save it again with `macprobe login`, or name that address to review the form."
+        )
     frontier.record(visited.capture, visited.links, depth)

@@ -1,20 +1,23 @@
-"""What the browser may ask for while it crawls one origin.
+"""What the browser may ask for while it crawls one origin: GET, and nothing else.
 
 Documents, in a tab, frame or popup, come from that origin alone. What a page needs in order to render (scripts, styles,
 images, fonts, data) may come from anywhere, except from a place that the saved login's cookies would travel to.
 """
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from playwright.async_api import Browser, Error, StorageState
 
-from macprobe.evidence.site.address import Origin, identity, origin_of
-from macprobe.evidence.site.links import harm_in
+from macprobe.evidence.site.address import Origin, origin_of
+from macprobe.records.text import clip
 
-_ASSETS = ("Script", "Stylesheet", "Image", "Font", "Media")
-_REPORTS = ("Ping", "CSPViolationReport")
+# WebSockets cannot be intercepted. A policy that lists every other scheme stops them, in workers too.
+NO_SOCKETS = "connect-src http: https: data: blob:"
+_ONLY_GET = "blocked, since the crawl sends only GET"
+_MAX_BLOCKED = 200
+_MAY_BE_A_WORKER = ("Script", "Other")  # A worker takes its policy from its script's headers.
 
 
 @dataclass(frozen=True)
@@ -22,26 +25,30 @@ class Fence:
     origin: Origin
     named: tuple[str, ...]
     login: StorageState | None
+    blocked: dict[str, str] = field(default_factory=dict)
+    """The requests that were not sent because they might act, each with the reason."""
 
     def refuses_document(self, url: str, method: str) -> str | None:
         """Why a navigation is stopped, said of the page that began it."""
         if origin_of(url) != self.origin:
             return f"redirects off its origin, to {url}"
-        if method != "GET":
-            return f"submits a form to {url}"
-        harm = self._harm(url)
-        return harm and f"redirects to {url}, which {harm}"
+        return None if method == "GET" else f"submits a form to {url}"
 
-    def allows(self, url: str, method: str, kind: str) -> bool:
-        if kind == "Document":
-            return not self.refuses_document(url, method)
-        # POST stays, since GraphQL and its like read with it.
-        if kind in _REPORTS or method in ("PUT", "PATCH", "DELETE") or self._would_leak_login(url):
+    def allows(self, request: dict[str, Any], kind: str) -> bool:
+        url, method = request["url"], request["method"]
+        if method != "GET":
+            self.declare(method, url)
             return False
-        return kind in _ASSETS or origin_of(url) != self.origin or not self._harm(url)
+        if _is_speculative(request, kind):
+            return False
+        return not (self.refuses_document(url, method) if kind == "Document" else self._would_leak_login(url))
+
+    def declare(self, method: str, url: str) -> None:
+        if len(self.blocked) < _MAX_BLOCKED:
+            self.blocked[f"{method} {clip(url.partition('?')[0], 300)}"] = _ONLY_GET
 
     def switches(self) -> list[str]:
-        """WebSockets cannot be intercepted, so with a login the host's other ports are made not to resolve."""
+        """Cookies know no ports, so with a login the host's other ports are also made not to resolve."""
         if not self.login:
             return []
         host, port = self.origin.host, self.origin.port
@@ -49,13 +56,15 @@ class Fence:
         # A proxy would do the resolving itself.
         return [f"--host-resolver-rules=MAP {own} {own}, MAP {host} ~NOTFOUND", "--no-proxy-server"]
 
-    def _harm(self, url: str) -> str | None:
-        chosen = identity(url)[:3] in [identity(named)[:3] for named in self.named]
-        return None if chosen else harm_in(url)
-
     def _would_leak_login(self, url: str) -> bool:
         target = origin_of(url)
         return bool(self.login and target and target.host == self.origin.host and target != self.origin)
+
+
+def _is_speculative(request: dict[str, Any], kind: str) -> bool:
+    """A page may have the browser fetch its links ahead of a click."""
+    purposes = (value for name, value in request["headers"].items() if name.lower().endswith("purpose"))
+    return kind == "Prefetch" or any("prefetch" in purpose for purpose in purposes)
 
 
 async def enforce(fence: Fence, browser: Browser) -> None:
@@ -63,14 +72,21 @@ async def enforce(fence: Fence, browser: Browser) -> None:
     session = await browser.new_browser_cdp_session()
 
     async def decide(paused: dict[str, Any]) -> None:
-        request, kind, which = paused["request"], paused["resourceType"], {"requestId": paused["requestId"]}
+        kind, which = paused["resourceType"], {"requestId": paused["requestId"]}
         # An aborted navigation leaves the page as it was, with no error page in its place.
         refusal = {**which, "errorReason": "Aborted" if kind == "Document" else "BlockedByClient"}
         with suppress(Error):  # The tab may have closed meanwhile.
-            if fence.allows(request["url"], request["method"], kind):
-                await session.send("Fetch.continueRequest", which)
+            if "responseStatusCode" in paused:
+                await session.send("Fetch.continueResponse", which | _without_sockets(paused))
+            elif "responseErrorReason" in paused or fence.allows(paused["request"], kind):
+                await session.send("Fetch.continueRequest", which | {"interceptResponse": kind in _MAY_BE_A_WORKER})
             else:
                 await session.send("Fetch.failRequest", refusal)
 
     session.on("Fetch.requestPaused", decide)
     await session.send("Fetch.enable")
+
+
+def _without_sockets(response: dict[str, Any]) -> dict[str, Any]:
+    headers = [*response["responseHeaders"], {"name": "Content-Security-Policy", "value": NO_SOCKETS}]
+    return {"responseCode": response["responseStatusCode"], "responsePhrase": "-", "responseHeaders": headers}

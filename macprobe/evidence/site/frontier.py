@@ -1,23 +1,27 @@
 """Which pages of one origin are visited, in which order, and why the others are not."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from macprobe.evidence.site.address import Origin, holds_credentials, identity, origin_of, without_anchor
 from macprobe.evidence.site.capture import Capture
-from macprobe.evidence.site.links import DOWNLOAD, Link, reason_to_avoid
+from macprobe.evidence.site.links import ACTION, DOWNLOAD, Link, LinkPolicy
 
-MAX_UNVISITED = 200  # For each reason, so that thousands of links past a limit do not crowd out one logout.
+MAX_UNVISITED = 200  # For each reason, so that thousands of links past a limit do not crowd out the others.
 _MAX_URL_LENGTH = 2000
+_FINAL = (ACTION, DOWNLOAD)
 
 
 class Frontier:
-    def __init__(self, origin: Origin, named: Sequence[str], pages: int, depth: int) -> None:
+    def __init__(self, origin: Origin, named: Sequence[str], pages: int, depth: int, policy: LinkPolicy) -> None:
         self.queue = [(url, 0) for url in named]
         self.pages: list[Capture] = []
         self.unvisited: dict[str, str] = {}
         self._origin, self._pages, self._depth = origin, pages, depth
         self._seen = {identity(url) for url in named}
-        self._left_for: dict[str, int] = {}
+        self._policy = policy
+        self._waiting: dict[object, str] = {}  # Not followed so far, though a later page's navigation may hold them.
+        self._left_for: Counter[str] = Counter()
 
     def record(self, capture: Capture, links: Sequence[Link], depth: int) -> None:
         if depth and capture.failure == DOWNLOAD:
@@ -26,16 +30,25 @@ class Frontier:
             self._leave(capture.url, f"redirects to {capture.landed_on}")
         else:
             self.pages.append(capture)
-            self._seen.add(identity(capture.landed_on or capture.url))
+            self._settle(capture.landed_on or capture.url)
             self._follow(links, depth + 1)
 
     def _follow(self, links: Sequence[Link], depth: int) -> None:
-        own = [(without_anchor(link.url), reason_to_avoid(link)) for link in self._own(links)]
-        # Links to avoid come first, as an icon and a "Sign out" beside it may share an address.
-        for url, reason in sorted(own, key=lambda pair: pair[1] is None):
-            if identity(url) not in self._seen:
-                self._seen.add(identity(url))
+        own = [(without_anchor(link.url), self._policy.objection(link)) for link in self._own(links)]
+        # Final reasons come first, as a plain icon and an action beside it may share an address.
+        for url, reason in sorted(own, key=lambda pair: pair[1] not in _FINAL):
+            if (page := identity(url)) in self._seen:
+                continue
+            if reason is None or reason in _FINAL:
+                self._settle(url)
                 self._admit(url, depth, reason or self._limit_reached(depth))
+            elif page not in self._waiting:
+                self._waiting[page] = url
+                self._leave(url, reason)
+
+    def _settle(self, url: str) -> None:
+        self._seen.add(identity(url))
+        self.unvisited.pop(self._waiting.pop(identity(url), ""), None)
 
     def _own(self, links: Sequence[Link]) -> list[Link]:
         short = (link for link in links if len(link.url) <= _MAX_URL_LENGTH)
@@ -53,6 +66,6 @@ class Frontier:
             self.queue.append((url, depth))
 
     def _leave(self, url: str, reason: str) -> None:
-        self._left_for[reason] = self._left_for.get(reason, 0) + 1
+        self._left_for[reason] += 1
         if self._left_for[reason] <= MAX_UNVISITED:
             self.unvisited[url] = reason

@@ -11,7 +11,7 @@ from macprobe.environment import BASICS, NETWORK, XDG_FOLDERS, variables
 from macprobe.errors import BadInput
 from macprobe.evidence.site import scripts
 from macprobe.evidence.site.browser import HOW_TO_GET_ONE, shorten_driver_environment
-from macprobe.evidence.site.fence import Fence, enforce
+from macprobe.evidence.site.fence import NO_SOCKETS, Fence, enforce
 from macprobe.evidence.site.screenshots import VIEWPORTS
 from macprobe.evidence.site.watch import cause_of
 
@@ -68,6 +68,7 @@ async def _launch(playwright: Playwright, program: str, switches: list[str], vis
         return await playwright.chromium.launch(
             executable_path=program,
             args=[*_SWITCHES, *switches],
+            ignore_default_args=[] if visible else ["--disable-popup-blocking"],
             headless=not visible,
             env={**variables(*_NEEDED, _FOR_A_WINDOW if visible else "")},
             timeout=60_000,
@@ -88,4 +89,6 @@ async def _context(browser: Browser, fence: Fence) -> BrowserContext:
         raise BadInput(f"The browser refused {subject}: {cause_of(error)}") from None
     context.set_default_timeout(0)  # Each page has one deadline for all its steps.
     await context.add_init_script(scripts.COUNT_TIMERS)
+    await context.add_init_script(scripts.OPEN_SHADOWS)
+    await context.add_init_script(f"({scripts.RESTRAIN})({NO_SOCKETS!r})")
     return context

@@ -1,14 +1,19 @@
-"""Which links a reader who wants to change nothing leaves alone."""
+"""Which links are followed. Only the page's structure and the operator decide: a GET with any name may act."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from urllib.parse import unquote, urlsplit
+from fnmatch import fnmatchcase
+from urllib.parse import unquote, urljoin, urlsplit
 
-from macprobe.evidence.site.address import without_anchor
+from macprobe.evidence.site.address import identity, origin_of, without_anchor
 
 DOWNLOAD = "a download"
-_LOGOUT = re.compile(r"\b(?:log|sign) ?(?:out|off)\b")
-_DESTRUCTIVE = re.compile(r"\b(?:delete|destroy|remove|purge|revoke|deactivate|unsubscribe)\b")
+ACTION = "marked as an action"
+NOT_NAVIGATION = "not in the site's navigation"
+FOLDED_AWAY = "in a closed menu behind your login"
+ALLOWABLE = (NOT_NAVIGATION, FOLDED_AWAY, ACTION)
+"""The reasons that a `follow` line in the brief overrules."""
 _FILE = re.compile(
     r"\.(?:7z|apk|avif|bin|bz2|csv|deb|dmg|docx?|epub|exe|gif|gz|ico|iso|jar|jpe?g|mov|mp[34]|msi|od[pst]|pdf|pkg|png"
     r"|pptx?|rar|rpm|tar|tgz|wav|web[mp]|whl|xlsx?|xz|zip|zst)$",
@@ -19,36 +24,46 @@ _FILE = re.compile(
 @dataclass(frozen=True)
 class Link:
     url: str
-    label: str
-    download: bool
-    method: str  # Rails, Turbo and Laravel mark the links that act.
+    download: bool = False
+    acts: bool = False
+    in_navigation: bool = False
+    shown: bool = True
 
 
-def reason_to_avoid(link: Link) -> str | None:
-    if link.download or _FILE.search(urlsplit(link.url).path):
-        return DOWNLOAD
-    acts = "looks like it changes something" if link.method.lower() not in ("", "get") else None
-    # "remove()" that leads to os.html#os.remove is a reference, and says nothing against the page.
-    label = "" if without_anchor(link.url) != link.url.removesuffix("#") else link.label
-    return harm_in(link.url) or _harm_in_label(label) or acts
+@dataclass(frozen=True)
+class LinkPolicy:
+    follow: Sequence[str] = ()
+    signed_in: bool = False
+
+    def objection(self, link: Link) -> str | None:
+        if link.download or _FILE.search(urlsplit(link.url).path):
+            return DOWNLOAD
+        if any(_names(line, link.url) for line in self.follow):
+            return None
+        if link.acts:
+            return ACTION
+        if any(_covers(line, link.url) for line in self.follow):
+            return None
+        if not link.in_navigation:
+            return NOT_NAVIGATION
+        # An account's menu is where a plain link ends the session.
+        return FOLDED_AWAY if self.signed_in and not link.shown else None
 
 
-def harm_in(url: str) -> str | None:
-    parts = urlsplit(without_anchor(url))
-    return _harm(_words(unquote(f"{parts.path} {parts.query} {parts.fragment}")))
+def _names(line: str, url: str) -> bool:
+    named = _absolute(line, url)
+    return origin_of(named) is not None and identity(named) == identity(url)
 
 
-def _harm_in_label(label: str) -> str | None:
-    # A control says "Yes, delete it". A headline that merely holds the word is longer.
-    words = _words(label).split()
-    return _harm(" ".join(words if len(words) <= 4 else words[:2]))
+def _covers(line: str, url: str) -> bool:
+    pattern = _absolute(line, url)
+    only_stars = re.sub(r"[?\[]", r"[\g<0>]", _after_origin(pattern))
+    return origin_of(pattern) == origin_of(url) and fnmatchcase(_after_origin(url), only_stars)
 
 
-def _harm(words: str) -> str | None:
-    if _LOGOUT.search(words):
-        return "looks like logout"
-    return "looks like it deletes something" if _DESTRUCTIVE.search(words) else None
+def _absolute(line: str, url: str) -> str:
+    return line if "://" in line else urljoin(url, "/") + line.removeprefix("/")
 
 
-def _words(text: str) -> str:
-    return " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", text)).lower()
+def _after_origin(url: str) -> str:
+    return unquote(re.sub(r"^[^/]*//[^/?#]*/?", "", without_anchor(url)))

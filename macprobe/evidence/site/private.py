@@ -2,6 +2,7 @@
 
 import json
 import re
+from base64 import b64encode, urlsafe_b64encode
 from collections.abc import Iterator
 from dataclasses import replace
 from os.path import commonprefix
@@ -65,7 +66,9 @@ class PrivateValues:
 
     def _add(self, value: str) -> None:
         escaped = json.dumps(value, ensure_ascii=False)[1:-1]
-        spellings = (value, value.strip('"'), unquote(value), quote(value, safe=""), escaped, one_line(value))
+        raw = value.encode(errors="replace")
+        encoded = (raw.hex(), *(encode(raw).decode().rstrip("=") for encode in (b64encode, urlsafe_b64encode)))
+        spellings = (value, value.strip('"'), unquote(value), quote(value, safe=""), escaped, one_line(value), *encoded)
         self._values |= {it for it in spellings if len(it) >= _SHORTEST and it not in REDACTED}
 
 

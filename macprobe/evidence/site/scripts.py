@@ -27,6 +27,26 @@ COUNT_TIMERS = """(() => {
   window.clearTimeout = id => { pending.delete(id); clear(id); };
 })()"""
 
+# What is in a closed shadow root is on the screen like the rest.
+OPEN_SHADOWS = """(() => {
+  const attach = Element.prototype.attachShadow;
+  Element.prototype.attachShadow = function (options) { return attach.call(this, {...options, mode: 'open'}); };
+})()"""
+
+# The policy is added at each use, since a frame can keep its window and get a new document.
+# It counts only in a head, and stays in force once it is taken out again. Workers made from blobs inherit it.
+RESTRAIN = """policy => {
+  const addPolicy = () => {
+    const head = document.documentElement.appendChild(document.createElement('head'));
+    head.append(Object.assign(document.createElement('meta'), {httpEquiv: 'Content-Security-Policy', content: policy}));
+    head.remove();
+  };
+  for (const name of ['WebSocket', 'WebSocketStream', 'WebTransport', 'Worker', 'SharedWorker']) {
+    window[name] &&= new Proxy(window[name], {construct: (...call) => (addPolicy(), Reflect.construct(...call))});
+  }
+  window.open = () => null;
+}"""
+
 PROBE = (
     "() => {"
     + _ROOTS
@@ -66,14 +86,29 @@ READ = (
     "() => {"
     + _ROOTS
     + """
+  const inside = (element, selector) => {
+    const host = element.getRootNode().host;
+    return element.closest(selector) ?? (host ? inside(host, selector) : null);
+  };
+  // A header or footer is the site's own only outside every section.
+  const framesPage = part => part && !inside(part, 'main, [role~=main], article, section, aside, dialog, li, tr');
+  const navigation = 'nav, [role~=navigation], [role~=menubar], [role~=doc-toc], [role~=banner], [role~=contentinfo]';
+  const control = '[role~=button], [role~=switch], [role~=checkbox], [role~=menuitemcheckbox], [role~=menuitemradio]';
+  const acting = ({name, value}) => /^(data-)?(turbo-|ajax-)?method$/.test(name)
+    ? value.toLowerCase() !== 'get'
+    : /^(data-)?((turbo-|hx-)?confirm|hx-(post|put|patch|delete)|remote|onclick)$/.test(name);
   const links = all('a[href], area[href]').filter(link => typeof link.href === 'string').map(link => ({
     url: link.href,
-    label: (link.textContent.trim() || link.ariaLabel || link.title || link.querySelector('img')?.alt || ''),
     download: link.hasAttribute('download'),
-    method: link.dataset.method ?? link.dataset.turboMethod ?? '',
+    acts: /\\bnofollow\\b/i.test(link.rel) || [...link.attributes].some(acting) || !!link.querySelector('button')
+      || !!inside(link, `${control}, button, form[method=post i]:not(body > form)`),
+    in_navigation: !!(inside(link, navigation) || framesPage(inside(link, 'header, footer'))),
+    shown: link.checkVisibility({visibilityProperty: true, opacityProperty: true}),
   }));
   const passwords = passwordFields().flatMap(field => [field.value, field.defaultValue]);
-  return JSON.stringify({title: document.title, type: document.contentType, text: text(), links, passwords});
+  // A form that changes a password has more than one such field.
+  const signIn = passwordFields().filter(field => field.checkVisibility() && !field.value).length === 1;
+  return JSON.stringify({title: document.title, type: document.contentType, text: text(), links, passwords, signIn});
 }"""
 )
 

@@ -28,6 +28,7 @@ class Visit:
     links: list[Link]
     passwords: list[str]
     dead: bool  # The failure left nothing of the page that was asked for.
+    asks_to_sign_in: bool
 
 
 @dataclass
@@ -39,6 +40,7 @@ class _Reading:
     outline: str = ""
     landed_on: str | None = None
     failure: str | None = None
+    asks_to_sign_in: bool = False
     links: list[Link] = field(default_factory=list)
     passwords: list[str] = field(default_factory=list)
     screenshots: dict[str, bytes] = field(default_factory=dict)
@@ -63,7 +65,8 @@ async def visit(page: Page, fence: Fence, url: str, seconds: float) -> Visit:
         behind_login=fence.login is not None,
         landed_on=reading.landed_on,
     )
-    return Visit(capture, reading.links, reading.passwords, dead=bool(fatal) or reading.text is None)
+    dead = bool(fatal) or reading.text is None
+    return Visit(capture, reading.links, reading.passwords, dead, reading.asks_to_sign_in)
 
 
 async def _read_in_time(page: Page, watch: Watch, url: str, seconds: float) -> _Reading:
@@ -99,7 +102,7 @@ async def _read_words(page: Page, url: str, reading: _Reading) -> bool:
         return False
     reading.title, reading.text = clip(plain(found["title"]), 200), _bounded(found["text"], MAX_TEXT)
     reading.links = [Link(**link) for link in found["links"]]
-    reading.passwords = found["passwords"]
+    reading.passwords, reading.asks_to_sign_in = found["passwords"], found["signIn"]
     reading.landed_on = without_anchor(page.url) if identity(page.url) != identity(url) else None
     return True
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from playwright.async_api import ConsoleMessage, Error, Page, Request, Response
 
-from macprobe.evidence.site.fence import Fence
+from macprobe.evidence.site.fence import NO_SOCKETS, Fence
 from macprobe.records.text import clip, plain
 
 MAX_CONSOLE_ERRORS = 30
@@ -84,7 +84,10 @@ class Watch:
         if message.type != "error" or source.endswith("/favicon.ico"):
             return
         # A seat should not blame the site for what the crawl did.
-        blocked = "ERR_BLOCKED_BY_CLIENT" in message.text
+        socket = re.search(r"wss?://[^'\s]+", message.text) if NO_SOCKETS in message.text else None
+        if socket:
+            self._fence.declare("WebSocket", source := socket[0])
+        blocked = socket or "ERR_BLOCKED_BY_CLIENT" in message.text
         text = "Blocked by the crawl, no fault of the page" if blocked else message.text
         self._note(f"{text} ({source})" if source else text)
 
