@@ -1,5 +1,6 @@
 """The verbs that harden a document."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,14 +33,16 @@ def harden(
 ) -> None:
     """Improve a document through rounds of blind review. A sentence may stand in for FILE, which is not changed."""
     from macprobe.cli.headless import go_on
-    from macprobe.display.hardening import cast_table, search_line
-    from macprobe.stages.harden.charter import begin
+    from macprobe.display.hardening import SEARCH_QUESTION, SEARCH_RISK, cast_table, search_line
+    from macprobe.stages.harden.charter import begin, search_is_undecided
 
     if terms.lessons:
         raise BadInput("--accept is for a dive's brief. Give the words with --not.")
+    if invocation.interactive and search_is_undecided(invocation.workspace, terms):
+        terms = replace(terms, search=click.confirm(f"{SEARCH_QUESTION} {SEARCH_RISK}", err=True))
     dive = begin(invocation.workspace, file, anti_brief, terms, rounds=rounds, reviewers=reviewers, author=author)
     invocation.stderr.print(cast_table(dive.state))
-    invocation.stderr.print(search_line(dive.state, "--no-search"), soft_wrap=True)
+    invocation.stderr.print(search_line(dive.state, "--search", "--no-search"), soft_wrap=True)
     go_on(invocation, dive, "plan", terms)
 
 

@@ -16,6 +16,7 @@ from macprobe.cli.reading import print_dive
 from macprobe.cli.verb import Invocation
 from macprobe.display.launch import clerk_line, panel_table, what_is_sent
 from macprobe.display.layout import BLANK
+from macprobe.display.links import links_line
 from macprobe.errors import BudgetReached, SeatFailed
 from macprobe.records.report import report
 from macprobe.records.seat import Seat
@@ -63,6 +64,8 @@ def start(invocation: Invocation, brief_file: Path, until: Until, terms: Terms) 
         if until != "freeze":
             run.switchboard.warm()
         await freeze_new(run, brief_file)
+        if until != "freeze" and dive.state.freeze and (links := links_line(dive.state.freeze)):
+            invocation.stderr.print(Text(links, "caution"), soft_wrap=True)
         terms.apply(dive)
         await advance(run, until, terms.seats)
 

@@ -21,6 +21,9 @@ CONTEXT_CHARS = 160
 MAX_COMPARED_WORDS = 1_500
 _SIGNALS = {"majority": "a majority saw it", "ruled": "you ruled on it", "lone": "no majority"}
 
+SEARCH_QUESTION = "Let seats search the web?"
+SEARCH_RISK = "They can check facts, but words from the document may reach a search engine."
+
 
 def cast_table(state: DiveState) -> Table:
     assert state.hardening
@@ -32,9 +35,9 @@ def cast_table(state: DiveState) -> Table:
     return table
 
 
-def search_line(state: DiveState, how_to_stop: str) -> Text:
+def search_line(state: DiveState, how_to_start: str, how_to_stop: str) -> Text:
     if not state.search:
-        return Text("No web search.", "muted")
+        return Text(f"No web search. To let seats check facts on the web: {how_to_start}", "muted")
     return Text(
         f"Seats that can will search the web, with words from the document. For a private one: {how_to_stop}", "caution"
     )

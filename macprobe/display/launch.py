@@ -7,6 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 from macprobe.display.layout import hanging, listing, stack
+from macprobe.display.links import links_line
 from macprobe.records.dive import DiveState
 from macprobe.records.freeze import Freeze
 from macprobe.records.headline import TRIAL_WARNING
@@ -53,6 +54,7 @@ def what_is_sent(
     facts = {
         "Sent": f"The brief, and passages from {', '.join(state.freeze.contents())}. Secrets are taken out.",
         **_left_out(state.freeze),
+        **({"Links": links} if (links := links_line(state.freeze)) else {}),
         "To": "Nothing leaves this machine." if list(places) == [THIS_MACHINE] else ", ".join(places),
         "Blind": f"No seat sees another's packet. {counted(len(labs), 'known family', 'known families')}.",
         "Clerk": clerk_line(clerk),

@@ -11,6 +11,7 @@ from rich.text import Text
 from macprobe.display import marks
 from macprobe.display.doctrine import doctrine_page
 from macprobe.display.layout import BLANK, hanging, heading, listing
+from macprobe.display.links import allowable_links
 from macprobe.records.brief import Brief
 from macprobe.records.dive import STAGE_NAMES, DiveState
 from macprobe.records.freeze import Freeze
@@ -96,6 +97,7 @@ def freeze_page(freeze: Freeze, drifted: "Drift | None") -> Group:
     parts: list[RenderableType] = [Text(f"✓ {line}", "good.bold") for line in freeze.contents()]
     parts += [Text(f"! {gap}", "caution") for gap in freeze.gaps()]
     parts += [drift_line(drifted)] if drifted else []
+    links = allowable_links(freeze)
     lists = {
         "Changed since the freeze": [Text(path) for path in drifted.changed] if drifted else [],
         "Changed, but not shown to seats": [
@@ -116,12 +118,15 @@ def freeze_page(freeze: Freeze, drifted: "Drift | None") -> Group:
             )
             for page in freeze.pages
         ],
+        "Links not followed; `- follow: URL` in the brief allows one, and * stands for anything": [
+            Text.assemble(item.path, (f"  {item.reason}", "muted")) for item in links
+        ],
     }
     for title, lines in lists.items():
         if lines:
             parts += [BLANK, heading(f"{title} ({len(lines):,})"), *_first(lines)]
     reasons: dict[str, list[str]] = {}
-    listed = {item.path for item in freeze.unshown}
+    listed = {item.path for item in (*freeze.unshown, *links)}
     omitted = [item for item in freeze.omitted if item.path not in listed]
     for item in omitted:
         reasons.setdefault(item.reason, []).append(item.path)

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import suppress
 
+from macprobe.environment import BASICS, PYTHON, variables
 from macprobe.evidence.admission import MAX_FILE_BYTES, Unreadable
 
 MAX_PAGES = 500
@@ -19,7 +20,9 @@ def pdf_text(content: bytes) -> str:
     # -P: the reviewed folder is the working directory, and nothing may be imported from it.
     command = [sys.executable, "-P", "-m", "macprobe.evidence.pdf"]
     try:
-        done = subprocess.run(command, input=content, capture_output=True, timeout=MAX_SECONDS, check=False)
+        done = subprocess.run(
+            command, input=content, env=variables(BASICS, PYTHON), capture_output=True, timeout=MAX_SECONDS, check=False
+        )
     except subprocess.TimeoutExpired:
         raise Unreadable(f"a PDF that takes more than {MAX_SECONDS} seconds to read") from None
     if done.returncode:

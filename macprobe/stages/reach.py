@@ -13,6 +13,7 @@ from macprobe.store.workspace import Workspace
 def reach(workspace: Workspace, brief: Brief) -> list[str]:
     evidence = brief.evidence
     crawls = [f"Crawl {url} and show it to the seats" for url in evidence.urls]
+    crawls += [f"Follow links to {line} at {url}" for url in evidence.urls for line in evidence.follow]
     return list(dict.fromkeys([*outside_reach(workspace, evidence), *crawls, *_logins(workspace, evidence)]))
 
 

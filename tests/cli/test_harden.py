@@ -1,7 +1,9 @@
 import re
 
 import pytest
+from click.testing import CliRunner
 
+from macprobe.cli import main
 from tests.support.clerk import clerk
 from tests.support.console import console
 from tests.support.hardening import author, by_tool, judge
@@ -128,14 +130,25 @@ def test_a_reviewer_that_fails_twice_is_left_out_and_named(desk, provider):
     assert (result.status, "c failed: 401" in result.json["caveats"]) == (0, True)
 
 
-def test_a_sentence_stands_in_for_a_file_one_round_may_be_enough_and_search_is_on(desk, provider):
+def test_a_sentence_stands_in_for_a_file_one_round_may_be_enough_and_search_is_off(desk, provider):
     provider.script("e", judge(True))
     result = harden(desk, subject="Smaller context windows give better outputs.")
     assert (len(result.json["rounds"]), result.json["stopped"]) == (1, "converged")
-    assert "--no-search" in result.stderr
-    assert "could not search: a, b, c" in result.json["caveats"]
-    assert not harden(desk, "--no-search").json["search"]
+    assert not result.json["search"] and "search the web" not in desk.sent
+    assert "could not search: a, b, c" in harden(desk, "--search").json["caveats"]
     assert harden(desk, subject="docs/missing.md").status == 2
+
+
+@pytest.mark.parametrize(
+    ("setting", "typed", "search"),
+    [("", "", False), ("", "y", True), ("search = false", "y", False), ("search = true", "n", True)],
+)
+def test_a_terminal_is_asked_about_search_unless_a_setting_says(desk, monkeypatch, setting, typed, search):
+    desk.seat("abcde", top=setting)
+    monkeypatch.setattr("macprobe.cli.verb.Invocation.interactive", True)
+    monkeypatch.setattr("macprobe.cli.headless.go_on", lambda *_: None)
+    result = CliRunner().invoke(main, ["harden", "rfc.md", "--not", "Not spelling"], input=f"{typed}\n")
+    assert ("Let seats search the web?" in result.stderr, desk.state.search) == (not setting, search)
 
 
 def test_a_late_ruling_reaches_the_next_revision(desk, provider):
@@ -190,7 +203,9 @@ async def test_a_hardening_in_the_console(desk, provider, size):
         await user.press("h")
         await user.type("rfc.md", "enter")
         await user.type("Not spelling", "enter")
-        await user.sees("Reviewer", "search the web", "Run round 1")
+        await user.sees("Let seats search the web?")
+        await user.press("enter")
+        await user.sees("Reviewer", "No web search", "Run round 1")
         assert not provider.requests
         await user.press("enter")
         await user.sees("Run round 1?", "6 questions to")

@@ -24,6 +24,16 @@ def test_screenshots_go_to_seats_with_vision_and_the_others_are_labelled(shop, p
     assert "base64" not in "".join(path.read_text() for path in shop.folder.glob("raw/calls/*"))
 
 
+def test_links_outside_the_navigation_are_listed_and_the_brief_can_allow_them(shop):
+    with serve_site({"/": "<a href=/orders/7/refund>7</a> <a href=/docs/a_b>Guide</a>", "*": PAGE}) as site:
+        shop.write({"briefs/orders.md": f"{BRIEF}- url: {site.url}/\n- follow: /docs/*_*\n"})
+        shop.run("trust", "briefs/orders.md")
+        shown = [shop.run(*verb, "briefs/orders.md").stdout for verb in (["freeze"], ["dive", "--dry-run"])]
+
+    assert "/docs/a_b" in site.paths and "/orders/7/refund" not in site.paths
+    assert all(f"{site.url}/orders/7/refund" in page and "follow:" in page for page in shown)
+
+
 def test_pages_behind_a_login_are_sent_only_once_the_operator_agrees(shop, provider):
     cookie = {"name": "session", "value": "crumb-8d7f6g5h4j", "domain": "127.0.0.1", "path": "/"}
     shop.write({"login.json": json.dumps({"cookies": [cookie | {"expires": -1}], "origins": []})})

@@ -123,13 +123,14 @@ def test_a_provider_gets_its_own_variables_alone(monkeypatch, seat, has_key, exp
     assert set(provider_variables(Seat(name="s", **seat), has_key=has_key)) == expected
 
 
-async def test_a_seated_providers_variables_reach_litellm(gateway, monkeypatch):
+async def test_a_seated_providers_variables_reach_litellm_and_are_scrubbed(gateway, monkeypatch):
     quiet = SimpleNamespace(said=lambda _: None)
     request = Request(model="azure/m", messages=[{"role": "user", "content": "."}], max_tokens=9)
-    with serve_site({"*": Reply(json.dumps({"error": {"message": "No such deployment"}}), 404)}) as azure:
+    refusal = Reply(json.dumps({"error": {"message": "Not made-up-for-azure"}}), 401, {"Content-Type": "text/json"})
+    with serve_site({"*": refusal}) as azure:
         monkeypatch.setenv("AZURE_API_BASE", azure.url)
         monkeypatch.setenv("AZURE_API_KEY", "made-up-for-azure")
-        with pytest.raises(Fault):
+        with pytest.raises(Fault, match=r"Not \[key\]"):
             await Switchboard(gateway).complete(Seat(name="s", model="azure/m"), request, Workplace(None, ()), quiet)
     assert azure.requests[0].headers["api-key"] == "made-up-for-azure"
 

@@ -16,7 +16,6 @@ from macprobe.seats.gateway import Gateway, worker_environment
 from macprobe.seats.wire import Fault, ModelFacts, Request, Route
 from tests.support.provider import Call, Cut, Fail, Provider, Say, Stall
 from tests.support.provider.steps import SIGNATURE
-from tests.support.site import Reply, serve_site
 
 PATIENCE = 60  # Only so that a broken test ends.
 KEY = "seat-key-0123456789"
@@ -370,16 +369,6 @@ class TestContainment:
         assert [received.path for received in provider.requests] == ["/api/chat"]
         assert "from-home" not in repr(provider.requests)
         assert strays.read_text() == ""
-
-    async def test_a_key_among_the_routes_variables_is_scrubbed_too(self, watched):
-        refusal = Reply('{"error": {"message": "Not made-up-secret"}}', 401, {"Content-Type": "application/json"})
-        with serve_site({"*": refusal}) as refusing:
-            route = Route(api_base=refusing.url, variables={"AZURE_CLIENT_SECRET": "made-up-secret"})
-            request = Request(model="openai/m", messages=[{"role": "user", "content": "."}], max_tokens=9)
-            with pytest.raises(Fault) as raised:
-                await watched[0].complete(request, route, print)
-        fault = raised.value
-        assert "Not [key]" in str(fault)
 
     def test_nothing_in_the_environment_reroutes_a_call(self, monkeypatch):
         reroutes = [

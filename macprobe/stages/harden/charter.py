@@ -57,8 +57,13 @@ def begin(
         rounds=rounds or USUAL_ROUNDS,
     )
     if terms.search is None:
-        terms = replace(terms, search=settings.search or "search" not in settings.model_fields_set)
+        terms = replace(terms, search=settings.search)
     return terms.open(workspace, brief, brief_markdown(brief), None, charter)
+
+
+def search_is_undecided(workspace: Workspace, terms: Terms) -> bool:
+    """Neither a flag nor a setting says. Search then stays off, unless the operator is asked and agrees."""
+    return terms.search is None and "search" not in workspace.settings().model_fields_set
 
 
 def as_seen(text: str) -> str:

@@ -96,7 +96,9 @@ class HardenScreen(DiveScreen):
         self._detail.show(Group(*(Group(heading(name), working(job, 240)) for name, job in running.items())))
 
     def on_cursor_list_moved(self) -> None:
-        start = partial(Group, search_line(self.state, "press w"), heading("The document"), Text(self._hardening.text))
+        start = partial(
+            Group, search_line(self.state, "press w", "press w"), heading("The document"), Text(self._hardening.text)
+        )
         page = self._pages.get(self._list.cursor or "")
         if not page and rounds.awaits_author(self.dive):
             owed = (Text(f"· {clip(each.wordings[0], 400)}") for each in owed_answers(self.state))
@@ -149,7 +151,7 @@ class HardenScreen(DiveScreen):
 
     def action_search(self) -> None:
         Terms(search=not self.state.search).apply(self.dive)
-        say(self, search_line(self.state, "press w").plain)
+        say(self, search_line(self.state, "press w", "press w").plain)
 
     @action
     async def action_budget(self) -> None:

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from macprobe.display.hardening import SEARCH_QUESTION, SEARCH_RISK
 from macprobe.display.hindsight import weights_page
 from macprobe.errors import BadInput
 from macprobe.records.text import plain
 from macprobe.stages.audit import audit_brief
 from macprobe.stages.brief import read_brief
 from macprobe.stages.demo import demo_brief
-from macprobe.stages.harden.charter import begin
+from macprobe.stages.harden.charter import begin, search_is_undecided
 from macprobe.stages.lessons import Lesson, lessons_for
 from macprobe.stages.staffing import standings
 from macprobe.stages.terms import Terms
@@ -41,7 +42,11 @@ class Starting:
         self._workspace.settings()  # trust is asked for before anything is typed
         subject = await ask(self._app, Write("Harden what?", "A file, or one sentence. The file is not changed."))
         anti_brief = await ask(self._app, Write("What is the review not about?", "Example: Not about spelling"))
-        self._app.navigator.resume(begin(self._workspace, subject, [anti_brief], Terms()))
+        terms = Terms()
+        if search_is_undecided(self._workspace, terms):
+            answers = {"no": Text("No, keep it private"), "yes": Text("Yes, let them search")}
+            terms = Terms(search=await ask(self._app, Choose(SEARCH_QUESTION, answers, SEARCH_RISK, "no")) == "yes")
+        self._app.navigator.resume(begin(self._workspace, subject, [anti_brief], terms))
 
     async def audit(self) -> None:
         if not self._chosen:
