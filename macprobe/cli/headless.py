@@ -64,7 +64,7 @@ def start(invocation: Invocation, brief_file: Path, until: Until, terms: Terms) 
         if until != "freeze":
             run.switchboard.warm()
         await freeze_new(run, brief_file)
-        if until != "freeze" and dive.state.freeze and (links := links_line(dive.state.freeze)):
+        if dive.state.freeze and (links := links_line(dive.state.freeze)):
             invocation.stderr.print(Text(links, "caution"), soft_wrap=True)
         terms.apply(dive)
         await advance(run, until, terms.seats)

@@ -56,7 +56,7 @@ def _after(workspace: Workspace, name: str) -> Brief:
     had_code = bool(dive.state.freeze and dive.state.freeze.commit)
     documents_only = not (had_code or wanted.paths or wanted.urls)
     evidence = wanted.model_validate(
-        wanted.model_dump(include={"repo", "urls", "login", "pages", "depth"})
+        wanted.model_dump(include={"repo", "urls", "follow", "login", "pages", "depth"})
         | {
             "repo": wanted.repo or ("." if had_code else None),
             "paths": still_there(wanted.paths),

@@ -28,7 +28,8 @@ def test_links_outside_the_navigation_are_listed_and_the_brief_can_allow_them(sh
     with serve_site({"/": "<a href=/orders/7/refund>7</a> <a href=/docs/a_b>Guide</a>", "*": PAGE}) as site:
         shop.write({"briefs/orders.md": f"{BRIEF}- url: {site.url}/\n- follow: /docs/*_*\n"})
         shop.run("trust", "briefs/orders.md")
-        shown = [shop.run(*verb, "briefs/orders.md").stdout for verb in (["freeze"], ["dive", "--dry-run"])]
+        shown = [shop.run("dive", "briefs/orders.md", "--until", "freeze").stderr, shop.then("evidence").stdout]
+        shown.append(shop.run("dive", "briefs/orders.md", "--dry-run").stdout)
 
     assert "/docs/a_b" in site.paths and "/orders/7/refund" not in site.paths
     assert all(f"{site.url}/orders/7/refund" in page and "follow:" in page for page in shown)
