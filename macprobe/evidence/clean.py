@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
 from macprobe.errors import MacprobeError
@@ -14,7 +15,13 @@ from macprobe.store import places
 from macprobe.store.files import write_whole
 
 MAX_REMEMBERED = 500_000
-_REDACTOR = ("evidence/secrets/*.py", "evidence/raw.py", "evidence/binaries.py", "records/text.py")
+_REDACTOR = (
+    "evidence/secrets/*.py",
+    "evidence/raw.py",
+    "evidence/binaries.py",
+    "records/text.py",
+    "records/decoding.py",
+)
 
 
 class CleanFiles:
@@ -29,11 +36,14 @@ class CleanFiles:
         self._known: set[str] = set()
         self._new: set[str] = set()
         with suppress(OSError, ValueError):
-            version, *known = self._file.read_text().split()
-            self._known = set(known) if version == _redactor_version() else set()
+            made_by, *known = self._file.read_text().split()
+            self._known = set(known) if made_by == _redactor_version() else set()
 
-    def redacted(self, content: bytes) -> bytes:
-        return self.screened(content, redacted_bytes, plain_text) or b""
+    def redacted(self, content: bytes, source: str) -> bytes:
+        def as_text(content: bytes) -> bytes:
+            return redacted_bytes(content, source)
+
+        return self.screened(content, as_text, plain_text) or b""
 
     def screened(
         self, content: bytes, screen: Callable[[bytes], bytes | None], text_of: Callable[[bytes], str]
@@ -61,4 +71,5 @@ class CleanFiles:
 @cache
 def _redactor_version() -> str:
     files = sorted(file for pattern in _REDACTOR for file in places.PACKAGE.glob(pattern))
-    return hashlib.sha256(b"".join([sys.version.encode(), *(file.read_bytes() for file in files)])).hexdigest()
+    versions = sys.version + version("kingfisher-secret-scanner")
+    return hashlib.sha256(b"".join([versions.encode(), *(file.read_bytes() for file in files)])).hexdigest()

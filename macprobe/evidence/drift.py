@@ -9,7 +9,7 @@ from git import GitCommandError
 
 from macprobe.evidence.admission import MAX_CONVERTED_BYTES, admitted
 from macprobe.evidence.objects import blob_ids
-from macprobe.evidence.raw import redacted_bytes
+from macprobe.evidence.raw import stored_forms
 from macprobe.evidence.repository import Repository
 from macprobe.records.freeze import Commit, Freeze, Stored
 from macprobe.store.places import under
@@ -52,9 +52,8 @@ def _changed_tracked(repository: Repository, freeze: Freeze, commit: Commit) -> 
 def _differs(item: Stored, folder: Path) -> bool:
     if (content := _read(folder / item.source)) is None:
         return True
-    return hashlib.sha256(content if item.original else redacted_bytes(content)).hexdigest() != (
-        item.original or item.sha256
-    )
+    forms = [content] if item.original else stored_forms(content, item.source)
+    return all(hashlib.sha256(form).hexdigest() != (item.original or item.sha256) for form in forms)
 
 
 def _read(path: Path) -> bytes | None:

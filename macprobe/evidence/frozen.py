@@ -14,7 +14,7 @@ from macprobe.evidence.objects import ObjectStore
 from macprobe.evidence.raw import RawFolder, redacted_bytes, shown_text
 from macprobe.evidence.remaking import remake_missing
 from macprobe.evidence.repository import Repository
-from macprobe.evidence.secrets import REDACTED
+from macprobe.evidence.secrets import is_redacted
 from macprobe.records.freeze import Commit, Freeze, Picture
 from macprobe.records.passage import Passage
 from macprobe.store.places import under
@@ -52,16 +52,16 @@ class FrozenEvidence:
 
     def lines(self, source: str) -> tuple[str, ...]:
         if source not in self._lines:
-            text = shown_text(self._bytes(source))
+            text = shown_text(self._bytes(source), source)
             self._lines[source] = tuple(text.removesuffix("\n").split("\n")) if text else ()
         return self._lines[source]
 
     def contents(self, sources: list[str]) -> Iterator[tuple[str, bytes]]:
         """Many sources as files, in any order. One with no secret keeps its bytes."""
-        yield from ((source, redacted_bytes(self._bytes(source))) for source in sources if source in self._stored)
+        yield from ((name, redacted_bytes(self._bytes(name), name)) for name in sources if name in self._stored)
         clean = CleanFiles(self.root)
         tracked = self.unredacted([source for source in sources if source in self._tracked])
-        yield from ((source, clean.redacted(content)) for source, content in tracked)
+        yield from ((source, clean.redacted(content, source)) for source, content in tracked)
         clean.save()
 
     def unredacted(self, paths: list[str]) -> Iterator[tuple[str, bytes]]:
@@ -142,7 +142,7 @@ class FrozenEvidence:
         return [name] if name in self.sizes else [source for source in self.sizes if covers(name, source)]
 
     def _may_show_secret(self, url: str) -> bool:
-        return url not in self._stored or REDACTED in url or any(REDACTED in line for line in self.lines(url))
+        return url not in self._stored or any(map(is_redacted, (url, *self.lines(url))))
 
 
 def _open_store(commit: Commit, raw: Path, root: Path) -> ObjectStore:

@@ -13,9 +13,10 @@ from typing import NamedTuple
 
 from macprobe.evidence.admission import MAX_FILE_BYTES, is_safe_name
 from macprobe.evidence.objects import bare_git
-from macprobe.evidence.secrets import redact
+from macprobe.evidence.secrets import Placeholders, redact_with
 from macprobe.evidence.snapshot import Snapshot
 from macprobe.records.decoding import LINE_END, Decoded, decode, is_binary
+from macprobe.records.freeze import DIFF_PREFIX
 from macprobe.records.text import plain
 
 _OPTIONS = ("--no-index", "--no-ext-diff", "--no-textconv", "--no-color", "--no-prefix", "--text", "-M", "-l0")
@@ -46,12 +47,14 @@ def patches_between(old: Snapshot, new: Snapshot, changed: Collection[str]) -> l
         before, after = Path(scratch, "a"), Path(scratch, "b")
         before.mkdir()
         after.mkdir()
-        notes = {}
-        for path in filter(is_safe_name, changed):
+        # One numbering for all, since a file may turn out to be renamed. A clone may lack the edits, so they come last.
+        notes, placeholders = {}, Placeholders(DIFF_PREFIX)
+        for path in sorted(filter(is_safe_name, changed), key=lambda path: (path in new.edited, path)):
             now = _side(new, path)
             was = _side(old, path, now.encoding)
-            for state, folder, text in zip((old, new), (before, after), _shown_pair(was, now), strict=True):
+            for state, folder, side in ((old, before, was), (new, after, now)):
                 if path in state.paths:
+                    text = redact_with(placeholders, plain(side.lines_ended_alike))
                     _write(folder / path, text, state.is_executable(path))
             notes[path] = _note(was, now)
         patches = [Patch(paths, text, notes[paths[-1]]) for paths, text in _compare(Path(scratch))]
@@ -65,10 +68,6 @@ def _side(state: Snapshot, path: str, like: str = "") -> Decoded:
     if is_binary(content):
         return Decoded(hashlib.sha256(content).hexdigest(), "binary")
     return decode(content[:MAX_FILE_BYTES], like)
-
-
-def _shown_pair(was: Decoded, now: Decoded) -> tuple[str, str]:
-    return redact(plain(was.lines_ended_alike)), redact(plain(now.lines_ended_alike))
 
 
 def _note(was: Decoded, now: Decoded) -> str:

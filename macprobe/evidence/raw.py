@@ -2,29 +2,54 @@
 
 import codecs
 import hashlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal
 
 from macprobe.errors import CheckFailed
-from macprobe.evidence.secrets import redact
+from macprobe.evidence.secrets import PLACEHOLDER, redact, secrets_in, unnumbered
 from macprobe.records.decoding import LINE_END, UTF_8, decode
-from macprobe.records.freeze import Stored
+from macprobe.records.freeze import Redaction, Stored
 from macprobe.records.text import plain
 from macprobe.store.files import write_whole
 
 Kind = Literal["uncommitted", "document", "page", "diff"]
 
+_REDACTED_EARLIER = {"diff": "value in the diff", "page": "value on the page"}
 
-def shown_text(content: bytes) -> str:
+
+def shown_text(content: bytes, source: str) -> str:
     """A file as a seat reads it."""
-    return redact(plain_text(content))
+    return redact(plain_text(content), source)
 
 
-def redacted_bytes(content: bytes) -> bytes:
+def redacted_bytes(content: bytes, source: str) -> bytes:
     """A file with its secrets taken out. Every line that held none keeps its bytes."""
+    return _rewritten(content, lambda text: redact(text, source))
+
+
+def stored_forms(content: bytes, source: str) -> Iterator[bytes]:
+    """What a freeze may have kept of this file. Format 1 did not number its placeholders, and found fewer secrets."""
+    yield content
+    yield (redacted := redacted_bytes(content, source))
+    yield _rewritten(redacted, unnumbered)
+
+
+def redactions_in(text: str, marked_as: str = "") -> tuple[Redaction, ...]:
+    """With `marked_as`, the placeholders that the text already holds count too, as of that kind."""
+    found = [(secret.start, secret.kind) for secret in secrets_in(text)]
+    found += [(mark.start(), marked_as) for mark in PLACEHOLDER.finditer(text) if marked_as]
+    redactions, line, position = [], 1, 0
+    for start, kind in sorted(found):
+        line, position = line + text.count("\n", position, start), start
+        redactions.append(Redaction(line=line, kind=kind))
+    return tuple(redactions)
+
+
+def _rewritten(content: bytes, rewrite: Callable[[str], str]) -> bytes:
     decoded = decode(content)
     text = plain(decoded.lines_ended_alike)
-    if (shown := redact(text)) == text:
+    if (shown := rewrite(text)) == text:
         return content
     pieces = LINE_END.split(decoded.text)
     lines = zip(pieces[::2], text.split("\n"), shown.split("\n"), strict=True)
@@ -45,8 +70,9 @@ class RawFolder:
         return self.keep_bytes(source, kind, plain(text).encode())
 
     def keep_bytes(self, source: str, kind: Kind, content: bytes) -> Stored:
-        content = redacted_bytes(content)
-        return Stored(source=source, kind=kind, sha256=self.keep(content, ".txt"), size=len(content))
+        kept, marked_as = redacted_bytes(content, source), _REDACTED_EARLIER.get(kind, "")
+        found = redactions_in(plain_text(content), marked_as) if kept != content or b"[redacted" in kept else ()
+        return Stored(source=source, kind=kind, sha256=self.keep(kept, ".txt"), size=len(kept), redactions=found)
 
     def keep(self, content: bytes, suffix: str) -> str:
         sha256 = hashlib.sha256(content).hexdigest()

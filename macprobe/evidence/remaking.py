@@ -12,10 +12,10 @@ from macprobe.errors import CheckFailed
 from macprobe.evidence.admission import MAX_FILE_BYTES
 from macprobe.evidence.objects import ObjectStore
 from macprobe.evidence.patches import changed_paths, patches_between
-from macprobe.evidence.raw import RawFolder, redacted_bytes
+from macprobe.evidence.raw import RawFolder, redacted_bytes, stored_forms
 from macprobe.evidence.repository import Repository
 from macprobe.evidence.snapshot import Snapshot
-from macprobe.records.freeze import Commit, Freeze, Stored
+from macprobe.records.freeze import DIFF_PREFIX, Commit, Freeze, Stored
 from macprobe.records.text import plain
 from macprobe.store.places import under
 
@@ -38,7 +38,7 @@ def _from_disk(item: Stored, folder: Path) -> Iterator[bytes]:
     if item.kind in ("document", "uncommitted") and not item.original:
         with suppress(OSError):
             if path.is_file() and path.stat().st_size <= MAX_FILE_BYTES:
-                yield redacted_bytes(path.read_bytes())
+                yield from stored_forms(path.read_bytes(), item.source)
 
 
 def _diffs(commit: Commit, uncommitted: list[str], raw: Path, repository: Repository) -> list[bytes]:
@@ -59,4 +59,5 @@ def _diffs(commit: Commit, uncommitted: list[str], raw: Path, repository: Reposi
             raise CheckFailed(repository.unfetched(base, commit.sha))
         patches = patches_between(old, new, changed)
     # Format 1 had no notes.
-    return [redacted_bytes(plain(text).encode()) for patch in patches for text in {patch.text, patch.noted}]
+    texts = ((text, DIFF_PREFIX + patch.paths[-1]) for patch in patches for text in {patch.text, patch.noted})
+    return [redacted_bytes(plain(text).encode(), source) for text, source in texts]

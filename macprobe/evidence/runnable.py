@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from functools import partial
 from pathlib import Path
 
@@ -12,10 +13,10 @@ from macprobe.evidence.clean import CleanFiles
 from macprobe.evidence.export import export_tree, write_new
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.objects import TreeEntry, blob_ids
-from macprobe.evidence.secrets import REDACTED, is_secret_file
+from macprobe.evidence.secrets import PLACEHOLDER, is_secret_file
 
 _ONLY_UNREADABLE = (admission.BINARY, admission.UNNAMED, admission.LINK, admission.LARGE)
-_URL_MASK = f"{REDACTED}@".encode()
+_URL_MASK = re.compile(PLACEHOLDER.pattern.encode() + b"@")
 
 
 def export_runnable(evidence: FrozenEvidence, folder: Path) -> None:
@@ -57,15 +58,15 @@ def _screened(path: str, content: bytes, clean: CleanFiles) -> bytes | None:
     reason = content_refusal(path, content, may_be_export=False)
     if reason == admission.BINARY or (not reason and is_converted(path)):
         return clean.screened(content, harmless, readable_text)
-    return None if reason else clean.redacted(content)
+    return None if reason else clean.redacted(content, path)
 
 
 def _with_valid_urls(evidence: FrozenEvidence, path: str, content: bytes) -> bytes:
     """Parsers take brackets in user:[redacted]@host for a broken IPv6 address, which fails tests that would pass."""
     entry = evidence.committed.get(path)
-    if _URL_MASK not in content or (entry and entry.blob in blob_ids(content)):
+    if not _URL_MASK.search(content) or (entry and entry.blob in blob_ids(content)):
         return content
-    return content.replace(_URL_MASK, b"redacted@")
+    return _URL_MASK.sub(rb"\1@", content)
 
 
 def _link(folder: Path, links: dict[str, str]) -> None:

@@ -43,6 +43,11 @@ class Unshown(Record):
     """Seats are not told its name or the reason."""
 
 
+class Redaction(Record):
+    line: int
+    kind: Text
+
+
 class Stored(Record):
     """Text that git does not hold, kept in the dive's raw folder under its hash."""
 
@@ -56,6 +61,7 @@ class Stored(Record):
     original: Hash | None = None
     """The hash of the PDF or image that the text stands for."""
     picture: Hash | None = None
+    redactions: tuple[Redaction, ...] = ()
 
     def as_picture(self) -> Picture:
         return Picture.model_validate({"source": self.source, "label": "image", "sha256": self.picture})

@@ -4,12 +4,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from macprobe.evidence.secrets import is_secret_file, redact
+from macprobe.evidence import secrets
+from macprobe.evidence.secrets import is_secret_file, unnumbered
 
 # Put together here so that no scanner takes this file for a leak.
 NOISE = "a1B2c3D4" * 8
 WORD = "hunter" + "2"
 BEGIN, END = (f"-----{edge} RSA PRIVATE" + " KEY-----" for edge in ("BEGIN", "END"))
+
+
+def redact(text):
+    return unnumbered(secrets.redact(text))
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterator
 
 from macprobe.evidence.secrets.hints import places, starting_at
-from macprobe.evidence.secrets.values import Span, looks_generated, stands_in
+from macprobe.evidence.secrets.values import Span, is_prose, looks_generated, stands_in
 
 # The telling word must end the name: api_key_env, token_url and max_tokens hold no secret.
 _ASSIGNMENT = re.compile(
     r"""
-    (?P<word> (?i: pass(?:word|wd|phrase)? | pwd | secret | token | key | credentials? | auth )
+    (?P<word> (?i: pass(?:word|wd|phrase|code)? | pwd? | psk | secret | token | key | credentials? | auth )
               (?i: [_-]?(?:\d{1,2}|base|value|prod|production|staging|dev|test|live) )? )
     (?P<link>
         \\?["']?\]?[ \t]*+ (?: :[ \t]*+[\w&.\[\] |]{1,30}?[ ]=(?=[ ]\w?["']) | ===? | != | := | => | \?= | [:=] )
@@ -25,10 +25,10 @@ _ASSIGNMENT = re.compile(
     """,
     re.VERBOSE,
 )
-HINTS = ("pass", "pwd", "secret", "token", "key", "credential", "auth")
+HINTS = ("pass", "pw", "psk", "secret", "token", "key", "credential", "auth")
 _NAME_START = re.compile(r"[\w.-]*")
 _SURELY_SECRET = re.compile(
-    r"password|passwd|passphrase|secret|[a-z]_(?:pass|pwd)$"
+    r"password|passwd|passphrase|passcode|secret|[a-z]_(?:pass|pwd?|psk)$|^(?:db|root|bind|admin|store|smtp)(?:pass|pwd?)$"
     r"|(?:api|access|private|signing|encryption|master|account|license)_?key"
     r"|(?:api|access|auth|refresh|bearer|bot|admin|github|slack|vault)_?token"
 )
@@ -52,6 +52,7 @@ _TYPE = re.compile(
 _REST_OF_WORD = re.compile(r"""[^\s"'`\\]{0,200}""")
 _LINE_END = re.compile(r"[ \t]*+(?:#|\r?$)", re.MULTILINE)
 _ARGUMENT_END = re.compile(r"""[,)]+(?!\S)|[(\[]["')]""")
+_NEXT_PIECE = re.compile(r"""[\s+.\\-]{1,80}+(["'])(?P<value>[^\s"'\\]{4,500}+)\1(?![ ]?[:=])""")
 _LOOK_BACK = 80
 _MARGINS = ("", "+", " ")  # What a diff puts before a line. A minus is read as part of the name.
 
@@ -62,10 +63,19 @@ def assigned_secrets(text: str) -> Iterator[Span]:
         if found["quote"]:
             if could_be_secret(name, found["quoted"]) and _is_quoted_secret(found, before, name):
                 yield found.span("quoted")
+                yield from further_pieces(found)
             continue
         start, end = found.start("bare"), _bare_end(found, before)
         if could_be_secret(name, text[start:end]) and _is_literal(found, before, name):
             yield start, end
+
+
+def further_pieces(found: re.Match[str]) -> Iterator[Span]:
+    """The rest of a secret that is written as several strings."""
+    position = found.end()
+    while (piece := _NEXT_PIECE.match(found.string, position)) and not stands_in(piece["value"]):
+        yield piece.span("value")
+        position = piece.end()
 
 
 def name_at(found: re.Match[str]) -> tuple[str, str]:
@@ -115,7 +125,8 @@ def _is_quoted_secret(found: re.Match[str], before: str, name: str) -> bool:
 
 
 def is_message(value: str) -> bool:
-    return " " in value and (value[0].isupper() or _TELLING_WORD.search(value) is not None)
+    is_sentence = value[:1].isupper() and (is_prose(value) or not value.istitle())
+    return " " in value and (is_sentence or _TELLING_WORD.search(value) is not None)
 
 
 def _is_literal(found: re.Match[str], before: str, name: str) -> bool:

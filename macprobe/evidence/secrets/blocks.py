@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
-from macprobe.evidence.secrets.assignments import could_be_secret, is_message
-from macprobe.evidence.secrets.values import Span, stands_in
+from macprobe.evidence.secrets.assignments import HINTS, could_be_secret, is_message
+from macprobe.evidence.secrets.hints import places, starting_at
+from macprobe.evidence.secrets.values import Span, is_prose, is_random, stands_in
 
 _BLOCK = re.compile(
     r"""
@@ -23,6 +25,18 @@ _SECRET_KIND = re.compile(r"""^[ \t+-]*+kind:[ ]["']?Secret["']?\s*?$""", re.MUL
 _DATA = re.compile(r"^(?P<indent>[+-]?[ \t]*+)(?:data|stringData):[ ]*+\r?\n", re.MULTILINE)
 _ENTRY = re.compile(r"""(?!\#)(?:[\w."'-]++:(?:[ ]++|$))?+(?![|>][+-]?$)["']?(?P<value>.*[^"'\s])""")
 
+_LONG_STRING = re.compile(
+    r"""
+    (?i: pass(?:word|wd|phrase)? | secret | token | key | credential ) s?
+    (?: (?:["']|:[ ]\w++)? [ ]?(?::?=|:|=>)[ ]? (?:[bru]|\$\(cat[ ])? | (?:\.\w{1,5})?[ ] (?=<<) )
+    (?: (?P<quotes>\"\"\"|\'\'\'|`) \\? | <<[<~-]?[ ]?["']?(?P<end>\w{1,30}+)["']? ) [ ]*+ \r?\n
+  | <<-?[ ]?["']?(?P<end_before>\w{1,30}+)["']?[ ]>[ ]?\S{0,100}(?i:password|secret|token|key)\S{0,100}+ \r?\n
+    """,
+    re.VERBOSE,
+)
+_LONGEST_STRING = 200  # lines
+_ONE_WORD = re.compile(r"""[^\s=:<>]{6,}+=*+|[a-z]++(?:[ ][a-z]++){2,}+""")
+
 _HUNK = re.compile(r"^@@ -\d", re.MULTILINE)
 # PEM wraps at 64 and OpenSSH at 70. Git repeats an earlier line after the hunk's numbers.
 _WRAPPED = re.compile(
@@ -32,6 +46,8 @@ _WRAPPED = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+# The name of a YAML block may be outside the hunk too.
+_ALONE = re.compile(r"^[ +-][ ]{2,}+([\w+/!@#$%^&*=-]{12,}+)\r?$", re.MULTILINE)
 
 
 def block_secrets(text: str) -> Iterator[Span]:
@@ -46,6 +62,21 @@ def block_secrets(text: str) -> Iterator[Span]:
             position = lines[-1].end() if lines else position
             if lines and not is_message(lines[0]["content"]):
                 yield from (line.span("content") for line in lines if _is_secret(name, line["content"]))
+
+
+def long_strings(text: str) -> Iterator[Span]:
+    """Triple quotes and here-documents under a telling name. Lines that name their own values are left to other rules."""
+    position = 0
+    for opening in starting_at(_LONG_STRING, text, places(text, *HINTS, "<<")):
+        if opening.start() < position:
+            continue
+        end = opening["quotes"] or opening["end"] or opening["end_before"]
+        for line in islice(_LINE.finditer(text, opening.end()), _LONGEST_STRING):
+            (value, closed, _), position = line["content"].partition(end), line.end()
+            if _ONE_WORD.fullmatch(value) and not stands_in(value) and not (" " in value and is_prose(value)):
+                yield line.start("content"), line.start("content") + len(value)
+            if closed:
+                break
 
 
 def manifest_secrets(text: str) -> Iterator[Span]:
@@ -80,3 +111,4 @@ def keys_in_diffs(text: str) -> Iterator[Span]:
         for line in _WRAPPED.finditer(text):
             if line[2] or not (line[1].islower() or line[1].isupper()):  # One case only: a digest.
                 yield line.span(2 if line[2] else 1)
+        yield from (line.span(1) for line in _ALONE.finditer(text) if is_random(line[1]))

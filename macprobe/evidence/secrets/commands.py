@@ -10,7 +10,7 @@ from macprobe.evidence.secrets.values import Span, stands_in
 _VALUE = r"""(?: (?P<quote>["']) (?P<quoted>[^"'\n]{1,500}+) (?P=quote) | (?P<bare>[^\s"'`;|&<>()\\]{1,500}+) )"""
 _LONG_OPTION = re.compile(
     rf"""
-    --(?<![\w-]--) (?P<name> (?!no-|ask-|prompt-) [\w-]{{0,40}}? (?:pass(?:word|wd|phrase)?|pwd|secret|token|key) )
+    -(?<![\w-]-) (?:-|(?=(?:store|key|srcstore|deststore)pass|Password)) (?P<name> (?!no-|ask-|prompt-) [\w-]{{0,40}}? (?:[Pp]ass(?:word|wd|phrase)?|pwd|secret|token|key) )
     (?: [ \t]++ (?:\\\r?\n[+-]?[ \t]++)? | (?P<listed>["'],\s{{0,40}}+)(?=["']) ) (?!-) {_VALUE}
     """,
     re.VERBOSE,
@@ -21,12 +21,19 @@ _SHORT_OPTION = re.compile(
     \b(?: (?:mysql(?:dump|admin)?|mariadb) [ ] (?:[^\n|;&]{{0,200}}?[ ])? -p
         | (?:sshpass|(?:docker|podman|az)[ ]login|mongo(?:sh|dump|restore)?) [ ] (?:[^\n|;&]{{0,200}}?[ ])?? -p[ ]
         | redis-cli [ ] (?:[^\n|;&]{{0,200}}?[ ])? -a[ ]
+        | (?:sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool) [ ] (?:[^\n|;&]{{0,200}}?[ ])? -P[ ]
+        | ldap(?:search|add|modify|delete|whoami) [ ] (?:[^\n|;&]{{0,200}}?[ ])? -w[ ]
+        | pass(?:in|out)?[ ]pass: | ConvertTo-SecureString[ ](?:-String[ ])?
+        | htpasswd[ ]-\w*b\w*[ ]\S++[ ]\S++[ ] | rabbitmqctl[ ](?:add_user|change_password)[ ]\S++[ ]
     ) (?!-) {_VALUE}
     """,
     re.VERBOSE,
 )
-_SHORT_OPTION_HINTS = (" -p", " -a ")
+_SHORT_OPTION_HINTS = (" -p", " -a ", " -w ", " pass:", "-securestring", "htpasswd", "rabbitmqctl")
 _USER_AND_PASSWORD = re.compile(r""" (?:-u|--user|--proxy-user)[ =]["']?[A-Za-z][\w.@-]{0,80}+:([^\s"'`;|&]{3,200}+)""")
+_PIPED = re.compile(
+    r"""\becho[ ](?:-n[ ])?["']?(?:\w++:)?([^\s"'|]{3,200}+)["']?[ ]?\|[^|\n]{0,120}?(?:chpasswd|password-stdin|sudo[ ]-S|passwd)"""
+)
 _DECLARATION = re.compile(r"(?:option|argument|flag|opt)\w*\(\s*(?:\S+,\s*)?[\"']$", re.IGNORECASE)
 _PROSE = re.compile(
     r"[A-Z_-]+|[A-Z][a-z]+|[\[{=].*|.*[,.:]|.{0,3}|options?|flags?|arguments?|parameters?|switch|value|instead"
@@ -43,6 +50,9 @@ def command_secrets(text: str) -> Iterator[Span]:
         part = "quoted" if found["quote"] else "bare"
         if could_be_secret("password", found[part]):
             yield found.span(part)
+    for found in on_lines_of(_PIPED, text, places(text, "echo ")):
+        if not stands_in(found[1]):
+            yield found.span(1)
     for found in _USER_AND_PASSWORD.finditer(text):
         if "curl " in text[max(0, found.start() - 300) : found.start() + 1] and not stands_in(found[1]):
             yield found.span(1)

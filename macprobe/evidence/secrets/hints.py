@@ -6,6 +6,7 @@ A hint is lower-case ASCII that every match holds. One too many costs time; one 
 import re
 import string
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 _ALSO_MATCH = {"İ": "i", "ı": "i", "ſ": "s", "\u212a": "k"}
 _WORDS_AS_W = bytes(ord("w" if chr(byte) in f"{string.ascii_letters}{string.digits}_-" else " ") for byte in range(256))
@@ -13,10 +14,18 @@ _WORDS_AS_W = bytes(ord("w" if chr(byte) in f"{string.ascii_letters}{string.digi
 
 def places(text: str, *hints: str) -> list[int]:
     """Where the hints start, in any letter case."""
+    folded, known = _searched(text)
+    for hint in set(hints) - known.keys():
+        known[hint] = list(_occurrences(folded, hint.encode(), step=1))
+    return sorted(at for hint in hints for at in known[hint])
+
+
+@lru_cache(maxsize=1)
+def _searched(text: str) -> tuple[bytes, dict[str, list[int]]]:
+    """The text in lower case, one byte for each character, and the hints found so far: most rules ask for the same."""
     for letter, plain in _ALSO_MATCH.items():
         text = text.replace(letter, plain)
-    folded = text.encode("ascii", "replace").lower()  # one byte for each character
-    return sorted(at for hint in hints for at in _occurrences(folded, hint.encode(), step=1))
+    return text.encode("ascii", "replace").lower(), {}
 
 
 def long_words(text: str, length: int) -> list[int]:

@@ -9,19 +9,14 @@ from collections.abc import Iterator
 from macprobe.evidence.secrets.hints import long_words, on_lines_of, places
 from macprobe.evidence.secrets.values import Span, looks_generated, stands_in
 
+# What Kingfisher has no rule for, finds only beside a vendor's name, or knows at one length only.
 _TOKEN = re.compile(
     r"""
     (?: (?<![\w-]) | (?<=\\[nt]) | (?<=^-) | (?<=%3D) | (?<=%20) ) (?:
-        (?:sk|xai|pplx|nvapi|csk|tvly)-[\w-]{20,}
-      | (?:hf|gsk|r8|npm|gh[pousr]|whsec|ntn|sbp|lin_api|shp(?:at|ca|pa|ss)|do[opr]_v1)_[A-Za-z0-9]{24,}
-      | (?:github_pat|dckr_pat|sb_secret|lsv2_(?:pt|sk))_[\w-]{22,}
-      | gl(?:pat|dt|rt|ft|cbt|ptt|oas|agent)-[\w-]{20,}(?:\.\w{2}\.\w{9})?
-      | AIza[\w-]{35,} | ya29\.[\w.-]{20,} | GOCSPX-[\w-]{20,}
-      | (?:xox[abeoprs]|xapp)-\d[\w-]{10,}
-      | [sr]k_(?:live|test)_[A-Za-z0-9]{16,}
-      | (?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b
-      | pypi-AgE[\w-]{50,} | hv[sb]\.[\w-]{24,} | sq0(?:atp|csp)-[\w-]{22,} | AGE-SECRET-KEY-1[A-Z0-9]{50,}
-      | SG\.[\w-]{22}\.[\w-]{43} | (?:SK|dapi|key-)[0-9a-f]{32}\b | [0-9a-f]{32}-us\d{1,2}\b
+        (?:sk|xai|tvly|GOCSPX|glpat)-[\w-]{20,} | (?:hf|whsec|ntn)_[A-Za-z0-9]{24,} | sb_secret_[\w-]{22,}
+      | AIza[\w-]{35,} | ya29\.[\w.-]{20,} | pypi-AgE[\w-]{50,} | (?:xox[abeoprs]|xapp)-\d[\w-]{10,}
+      | (?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b | key-[0-9a-f]{32}\b | [0-9a-f]{32}-us\d{1,2}\b
+      | \$(?:2[aby]|apr1|[156y]|argon2i?d?)\$[\w$./+=,]{20,}
       | (?:bot)?\d{8,10}:AA[\w-]{33}
       | eyJ[\w-]{8,}+(?:\.[\w-]*+){2}(?:\.[\w-]++\.[\w-]++)?
     )
@@ -29,7 +24,10 @@ _TOKEN = re.compile(
     re.VERBOSE | re.ASCII | re.MULTILINE,
 )
 # Every other token holds a word of this length.
-_SHORT_TOKEN_HINTS, _TOKEN_WORD = ("xox", "xapp-", "eyj", "ya29."), 20
+_SHORT_TOKEN_HINTS, _TOKEN_WORD = (
+    ("xox", "xapp-", "eyj", "ya29.", "$2", "$apr1", "$1$", "$5$", "$6$", "$y$", "$argon"),
+    20,
+)
 _WORDS_ONLY = re.compile(r"[a-z]++(?:[-_.][a-z]{1,15}+\d{0,3}+)++")
 
 _KEY_HEADER = re.compile(r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----")
@@ -40,6 +38,11 @@ _KEY_LINE = re.compile(rf"{_KEY_GAP}([A-Za-z0-9+/=]{{24,}}+|[A-Za-z0-9+/=]++(?={
 # "user:pass@" is how examples and tests spell the form itself.
 _URL_PASSWORD = re.compile(
     r"""://(?!user(?:name)?:pass(?:word)?@[^@\s]{0,500}+(?!@))[^\s/:"'<>]{0,200}+:([^\s/"'<>]{1,500})@(?=[\w\[${])"""
+)
+# Go's MySQL driver and Oracle write a login with no scheme before it.
+_BARE_LOGIN = re.compile(
+    r"""(?<![\w.:/-])[\w.-]{1,80}+:([^\s"'`]{1,200}?)@(?:tcp|unix)?[(/]"""
+    r"""|(?:oracle:\w++:|(?:sqlplus|expdp|impdp)[ ](?:-\w[ ])?)\w++/([^\s"'@]{1,200}+)@"""
 )
 _URL_USER = re.compile(r"://([\w-]{20,200}+)@")
 _URL_PARAMETER = re.compile(
@@ -75,6 +78,11 @@ def private_keys(text: str) -> Iterator[Span]:
 
 def url_secrets(text: str) -> Iterator[Span]:
     yield from (found.span(1) for found in _URL_PASSWORD.finditer(text) if not stands_in(found[1]))
+    for found in on_lines_of(
+        _BARE_LOGIN, text, places(text, "@tcp(", "@unix(", "@(", "@/", "oracle:", "sqlplus", "pdp ")
+    ):
+        if not stands_in(found[part := 1 if found[1] else 2]) and not found[part].startswith("//"):
+            yield found.span(part)
     yield from (found.span(1) for found in _URL_USER.finditer(text) if looks_generated(found[1], 20))
     yield from (found.span(1) for found in on_lines_of(_WEBHOOK, text, places(text, ".com/")))
     for found in _URL_PARAMETER.finditer(text):

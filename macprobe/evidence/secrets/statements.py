@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from macprobe.evidence.secrets.assignments import HINTS, could_be_secret, is_message, name_at
+from macprobe.evidence.secrets.assignments import HINTS, could_be_secret, further_pieces, is_message, name_at
 from macprobe.evidence.secrets.hints import on_lines_of, places, starting_at
 from macprobe.evidence.secrets.values import Span, looks_generated
 
@@ -25,12 +25,12 @@ _NAMED = re.compile(
     re.VERBOSE,
 )
 _NEXT_ITEM = re.compile(rf", {_GAP} {_QUOTED}", re.VERBOSE)
-_AFTER_USER = re.compile(rf"""(?i: auth(?:[ ]?=[ ]?)? | login ) \( [^,()\n]{{1,80}}+ ,[ ]? {_QUOTED} \)""", re.VERBOSE)
+_AFTER_USER = re.compile(rf"""(?i: auth[ ]?=[ ]? ) \( [^,()\n]{{1,80}}+ ,[ ]? {_QUOTED} \)""", re.VERBOSE)
 _DIRECTIVE = re.compile(
     r"""
       ^[+-]?[ \t]*+ (?: ENV[ ]++(?P<name>\w{1,80}+) | requirepass | masterauth ) [ ]++ ["']?(?P<word>[^\s"'=]{1,500}+)
     | \b(?: PASSWORD | (?i: (?:with|encrypted|login)[ ]password | identified[ ](?:with[ ]\w++[ ])?by ) )
-      [ ]++ '(?P<literal>[^"'\n]{1,500}+)'
+      [ ]++ (?:=[ ]N?)? '(?P<literal>[^"'\n]{1,500}+)'
     """,
     re.VERBOSE | re.MULTILINE,
 )
@@ -44,11 +44,11 @@ _LABELLED = re.compile(
 
 
 def stated_secrets(text: str) -> Iterator[Span]:
-    hinted = places(text, *HINTS, "login", "identified ")
+    hinted = places(text, *HINTS, "identified ")
     for found in starting_at(_NAMED, text, hinted):
         yield from _named(found)
     for found in starting_at(_AFTER_USER, text, hinted):
-        if _is_unlike_a_word(found["value"]) and could_be_secret("password", found["value"]):
+        if could_be_secret("password", found["value"]) and not is_message(found["value"]):
             yield found.span("value")
     for found in on_lines_of(_DIRECTIVE, text, hinted):
         part = "word" if found["word"] else "literal"
@@ -67,6 +67,7 @@ def _named(found: re.Match[str]) -> Iterator[Span]:
         fits = _is_unlike_a_word(value) if found["unsure"] or found["listed"] else not is_message(value)
         if fits and could_be_secret(name, value):
             yield item.span("value")
+            yield from further_pieces(item)
         item = _NEXT_ITEM.match(found.string, item.end()) if found["listed"] else None
 
 

@@ -1,4 +1,7 @@
-"""Handing the document back as its file had it. Secrets come from that file, since the dive holds none."""
+"""Handing the document back as its file had it. Secrets come from that file, since the dive holds none.
+
+Placeholders are compared without their numbers, which shift when a line is added to the file or moved in it.
+"""
 
 from collections import Counter
 from difflib import SequenceMatcher
@@ -6,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from macprobe.errors import BadInput
-from macprobe.evidence.secrets import REDACTED, leads_to_secret_file
+from macprobe.evidence.secrets import REDACTED, is_redacted, leads_to_secret_file, unnumbered
 from macprobe.records.base import digest
 from macprobe.records.hardening import Encoding, Hardening
 from macprobe.records.headline import of_rulings
@@ -58,14 +61,14 @@ def unapplied(dive: Dive) -> list[str]:
 def still_redacted(text: str, original: list[str] | None = None) -> list[str]:
     """A line that had the mark in the `original` lacks nothing."""
     own = set(original or ())
-    lines = [str(number) for number, line in enumerate(text.split("\n"), 1) if REDACTED in line and line not in own]
+    lines = [str(number) for number, line in enumerate(text.split("\n"), 1) if is_redacted(line) and line not in own]
     where = f"line{'s' * (len(lines) > 1)} {clip(', '.join(lines), 80)}"
     return [f"{REDACTED} still stands on {where}, in place of a secret."] if lines else []
 
 
 def _read(dive: Dive, path: Path) -> _Source:
-    seen = as_seen(real := read_text(path))
-    edited = seen != hardening_of(dive).charter.text and not _receipt(dive, seen).exists()
+    seen = unnumbered(as_seen(real := read_text(path)))
+    edited = seen != unnumbered(hardening_of(dive).charter.text) and not _receipt(dive, seen).exists()
     return _Source(path, real.split("\n"), seen.split("\n"), edited)
 
 
@@ -83,7 +86,7 @@ def _write_elsewhere(workspace: Workspace, dive: Dive, source: _Source | None, t
     secrets = _placeable(hardening, source) if source and not in_a_dive else {}
     text = _restored(hardening, source, secrets) if source else hardening.text
     missing = still_redacted(text, source.real if source else [])
-    if missing and to.exists() and REDACTED not in read_text(to):
+    if missing and to.exists() and not is_redacted(read_text(to)):
         raise BadInput(f"The document has secrets redacted, and {to} may hold the real ones. Write to a new file.")
     write_whole(to, (Encoding.of(source.path.read_bytes()) if source else hardening.charter.encoding).encode(text))
     if not (source and secrets):
@@ -99,7 +102,7 @@ def _replace_source(dive: Dive, source: _Source) -> list[str]:
     if (secrets := _placeable(hardening, source)) != source.secrets:
         raise BadInput("A change touches a line that holds a secret, which could be lost. Write the result elsewhere.")
     text, mode = _restored(hardening, source, secrets), path.stat().st_mode
-    write_whole(_receipt(dive, as_seen(text)), "")
+    write_whole(_receipt(dive, unnumbered(as_seen(text))), "")
     write_whole(path.resolve(), Encoding.of(path.read_bytes()).encode(text))
     path.chmod(mode)
     return still_redacted(text, source.real)
@@ -111,9 +114,9 @@ def _receipt(dive: Dive, text: str) -> Path:
 
 def _placeable(hardening: Hardening, source: _Source) -> Secrets:
     """Secrets that redact alike can only be told apart by their order, so nobody may have touched it."""
-    counts, first = Counter(hardening.text.split("\n")), hardening.charter.text.split("\n")
+    counts, first = Counter(_lines(hardening.text)), _lines(hardening.charter.text)
     touched = any(
-        REDACTED in version.before[change.start : change.end] + change.new
+        is_redacted(version.before[change.start : change.end] + change.new)
         for version in hardening.versions
         for number, change in enumerate(version.revision.changes)
         if number not in version.rejected
@@ -128,6 +131,10 @@ def _placeable(hardening: Hardening, source: _Source) -> Secrets:
     return {shown: real for shown, real in source.secrets.items() if fits(shown, real)}
 
 
+def _lines(text: str) -> list[str]:
+    return unnumbered(text).split("\n")
+
+
 def _stretch(lines: list[str], shown: str) -> list[str]:
     """From the line before it first stands, to where it last does."""
     places = [place for place, line in enumerate(lines) if line == shown]
@@ -136,7 +143,7 @@ def _stretch(lines: list[str], shown: str) -> list[str]:
 
 def _restored(hardening: Hardening, source: _Source, secrets: Secrets) -> str:
     """Lines that no change touched also get back their form feeds and the like."""
-    lines, unplaced = hardening.text.split("\n"), {shown: iter(real) for shown, real in secrets.items()}
+    lines, unplaced = _lines(hardening.text), {shown: iter(real) for shown, real in secrets.items()}
     for old, new, size in SequenceMatcher(None, source.seen, lines).get_matching_blocks():
         for step in (step for step in range(size) if REDACTED not in source.seen[old + step]):
             lines[new + step] = source.real[old + step]
