@@ -16,7 +16,7 @@ class Survey(NamedTuple):
 
 
 def survey(evidence: FrozenEvidence) -> Survey:
-    """Committed files are searched here, those that the brief names first. The rest were searched as they were frozen."""
+    """Committed files are searched here, named ones first. The rest were searched as they were frozen."""
     tracked = list(filter(evidence.is_tracked, dict.fromkeys([*evidence.named, *evidence.sizes])))
     searched, room = [], MAX_SURVEYED_BYTES
     for source in tracked:

@@ -149,7 +149,7 @@ def test_secrets_reach_no_seat_and_no_file_of_the_dive(shop, provider, monkeypat
     result = shop.dive(brief=f"{BRIEF}- path: .env\n- file: .env\n")
 
     assert {"path": ".env", "reason": "a secret file"} in result.json["freeze"]["omitted"]
-    assert "Uncommitted: [redacted]" in shop.sent
+    assert "Uncommitted: [redacted-" in shop.sent
     assert provider.requests[0].headers["authorization"] == "Bearer shop-key-93kd82jd"
     kept = b"".join(path.read_bytes() for path in shop.folder.rglob("*") if path.is_file())
     for secret in (token, "tuesday-marmalade", "shop-key-93kd82jd"):

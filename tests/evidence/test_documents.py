@@ -19,7 +19,7 @@ def test_documents_need_no_repository(shop):
     )
     evidence = frozen(shop, "path: d/", "file: c.gif")
     assert evidence.named == ["d/a.rst", "d/b.pdf", "c.gif"]
-    assert evidence.lines("d/b.pdf") == ("[Page 1]", "One", "", "[Page 2]", "DB_PASSWORD=[redacted]")
+    assert evidence.lines("d/b.pdf") == ("[Page 1]", "One", "", "[Page 2]", "DB_PASSWORD=[redacted-8b0b-1]")
     assert omitted(evidence) == {"d/bad.pdf": "a broken PDF"}
 
 

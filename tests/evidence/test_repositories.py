@@ -125,7 +125,7 @@ def test_a_diff_shows_nothing_that_is_kept_back(shop):
     shop.commit({"plan.md": PLAN + "More.\n", ".env": hosts + "x\n", "conf.sh": "echo\n"})
     shop.write({"k.txt": key.replace(body[6] + "\n", "")})
     assert shop.dive("--until", "tier1", brief=brief("diff: HEAD~1", "withhold: plan.md")).status == 0
-    assert "-DB_PASSWORD=[redacted]" in shop.sent
+    assert "-DB_PASSWORD=[redacted-" in shop.sent
     assert opened(shop).diffs == ["diff:conf.sh", "diff:k.txt"]
     for secret in ("zebra", TOKEN, "MIIEvQ"):
         assert secret not in shop.sent + everything(opened(shop))
@@ -204,7 +204,7 @@ def test_an_export_is_what_seats_see_byte_for_byte(shop, tmp_path):
     assert export_tree(evidence, out, skip=lambda source: source in FILES) == []
     written = {path.relative_to(out).as_posix(): path.read_bytes() for path in out.rglob("*") if path.is_file()}
     assert written.pop("macprobe-evidence/diffs/new.sh.diff").startswith(b"diff --git")
-    assert written == exact | {"conf.py": b"caf\xe9\r\nx = '[redacted]'\r\nend", "new.sh": b"a\r\n\xff"}
+    assert written == exact | {"conf.py": b"caf\xe9\r\nx = '[redacted-6e03-1]'\r\nend", "new.sh": b"a\r\n\xff"}
     assert {name for name in written if os.access(out / name, os.X_OK)} == {"run.sh", "new.sh"}
 
 

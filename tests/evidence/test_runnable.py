@@ -6,6 +6,7 @@ import pytest
 from macprobe.evidence import clean, raw
 from macprobe.evidence.export import export_tree
 from macprobe.evidence.runnable import export_runnable
+from macprobe.evidence.secrets import unnumbered
 from tests.support.frozen import frozen, image, opened, pdf
 
 TOKEN = "ghp_" + "a1B2c3D4e5" * 4
@@ -32,7 +33,7 @@ def test_a_check_gets_the_files_that_no_seat_can_read(shop, copy):
     evidence = frozen(shop, "path: shot.jpg")
     tree, agents = copy(evidence), copy(evidence, export_tree)
     assert {name: (tree / name).read_bytes() for name in unread} == unread
-    assert (tree / "large.txt").read_text().endswith("interest\n[redacted]")
+    assert unnumbered((tree / "large.txt").read_text()).endswith("interest\n[redacted]")
     assert not any((agents / name).exists() for name in (*unread, "large.txt"))
 
 
@@ -70,7 +71,7 @@ def test_a_clean_file_is_searched_once_until_the_redactor_or_the_keys_change(sho
     shop.commit({"note.txt": "Zebra-Crossing-42\n", "conf.py": f"x = '{TOKEN}'\n"})
     (copy(frozen(shop)) / "note.txt").write_text("changed by a check")
     searched, redact = [], raw.redact
-    monkeypatch.setattr(raw, "redact", lambda text: searched.append(text) or redact(text))
+    monkeypatch.setattr(raw, "redact", lambda text, source: searched.append(text) or redact(text, source))
     tree = copy(opened(shop))
     assert (tree / "note.txt").read_text() == "Zebra-Crossing-42\n"
     assert TOKEN not in (tree / "conf.py").read_text()
@@ -79,11 +80,11 @@ def test_a_clean_file_is_searched_once_until_the_redactor_or_the_keys_change(sho
     copy(opened(shop))
     assert "Zebra-Crossing-42\n" in searched
     monkeypatch.setenv("SHOP_TOKEN", "Zebra-Crossing-42")
-    assert (copy(opened(shop)) / "note.txt").read_text() == "[redacted]\n"
+    assert unnumbered((copy(opened(shop)) / "note.txt").read_text()) == "[redacted]\n"
 
 
 def test_a_url_still_parses_without_its_password(shop, copy):
     shop.commit({"url.txt": "http://ann:hunter2x@shop/", "literal.txt": "http://ann:[redacted]@shop/"})
     tree = copy(frozen(shop))
-    assert (tree / "url.txt").read_text() == "http://ann:redacted@shop/"
+    assert (tree / "url.txt").read_text() == "http://ann:redacted-b25c-1@shop/"
     assert (tree / "literal.txt").read_text() == "http://ann:[redacted]@shop/"

@@ -65,7 +65,7 @@ def block_secrets(text: str) -> Iterator[Span]:
 
 
 def long_strings(text: str) -> Iterator[Span]:
-    """Triple quotes and here-documents under a telling name. Lines that name their own values are left to other rules."""
+    """Triple quotes and here-documents under a telling name. A line that names its value is left to other rules."""
     position = 0
     for opening in starting_at(_LONG_STRING, text, places(text, *HINTS, "<<")):
         if opening.start() < position:

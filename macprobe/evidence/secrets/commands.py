@@ -10,7 +10,8 @@ from macprobe.evidence.secrets.values import Span, stands_in
 _VALUE = r"""(?: (?P<quote>["']) (?P<quoted>[^"'\n]{1,500}+) (?P=quote) | (?P<bare>[^\s"'`;|&<>()\\]{1,500}+) )"""
 _LONG_OPTION = re.compile(
     rf"""
-    -(?<![\w-]-) (?:-|(?=(?:store|key|srcstore|deststore)pass|Password)) (?P<name> (?!no-|ask-|prompt-) [\w-]{{0,40}}? (?:[Pp]ass(?:word|wd|phrase)?|pwd|secret|token|key) )
+    -(?<![\w-]-) (?:-|(?=(?:store|key|srcstore|deststore)pass|Password))
+    (?P<name> (?!no-|ask-|prompt-) [\w-]{{0,40}}? (?:[Pp]ass(?:word|wd|phrase)?|pwd|secret|token|key) )
     (?: [ \t]++ (?:\\\r?\n[+-]?[ \t]++)? | (?P<listed>["'],\s{{0,40}}+)(?=["']) ) (?!-) {_VALUE}
     """,
     re.VERBOSE,
@@ -32,7 +33,8 @@ _SHORT_OPTION = re.compile(
 _SHORT_OPTION_HINTS = (" -p", " -a ", " -w ", " pass:", "-securestring", "htpasswd", "rabbitmqctl")
 _USER_AND_PASSWORD = re.compile(r""" (?:-u|--user|--proxy-user)[ =]["']?[A-Za-z][\w.@-]{0,80}+:([^\s"'`;|&]{3,200}+)""")
 _PIPED = re.compile(
-    r"""\becho[ ](?:-n[ ])?["']?(?:\w++:)?([^\s"'|]{3,200}+)["']?[ ]?\|[^|\n]{0,120}?(?:chpasswd|password-stdin|sudo[ ]-S|passwd)"""
+    r"""\becho[ ](?:-n[ ])?["']?(?:\w++:)?([^\s"'|]{3,200}+)["']?"""
+    r"""[ ]?\|[^|\n]{0,120}?(?:chpasswd|password-stdin|sudo[ ]-S|passwd)"""
 )
 _DECLARATION = re.compile(r"(?:option|argument|flag|opt)\w*\(\s*(?:\S+,\s*)?[\"']$", re.IGNORECASE)
 _PROSE = re.compile(

@@ -29,7 +29,8 @@ _NAMES_A_DIGEST = re.compile(r"(?:sha\d*|md5|hash|digest|sum|integrity|commit|re
 
 _RANDOM = re.compile(
     r"""(?<=["'`]) [A-Za-z0-9+/_-]{20,64}+ (?=["'`])
-      | (?: (?<![\w/+.\\-]) | (?<=^[+-]) | (?<=\\[nt]) ) (?:[a-z][a-z0-9]{1,9}+_){1,3}+ [A-Za-z0-9]{24,}+ \w*+ (?![/+(])""",
+      | (?: (?<![\w/+.\\-]) | (?<=^[+-]) | (?<=\\[nt]) )
+        (?:[a-z][a-z0-9]{1,9}+_){1,3}+ [A-Za-z0-9]{24,}+ \w*+ (?![/+(])""",
     re.VERBOSE | re.MULTILINE,
 )
 _CLASSES = (re.compile("[a-z]"), re.compile("[A-Z]"), re.compile(r"\d"))

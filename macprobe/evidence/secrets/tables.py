@@ -9,7 +9,8 @@ from macprobe.evidence.secrets.values import Span, stands_in
 
 _HINTS = ("pass", "pwd", "secret", "token", "key")
 _HEADING = re.compile(
-    r"[\w ]{0,30}?(?:pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd)|secret|token|(?:api|access|secret|private)[ _]?key)"
+    r"[\w ]{0,30}?(?:pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd)|secret|token"
+    r"|(?:api|access|secret|private)[ _]?key)"
     r"(?:[ _]?(?:hash|digest))?",
     re.IGNORECASE,
 )

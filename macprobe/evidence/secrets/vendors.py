@@ -1,4 +1,4 @@
-"""Vendors' tokens, by Kingfisher's rules. Only its scanner is used: its validator would send each token to the vendor."""
+"""Vendors' tokens, by Kingfisher's rules. Its validator is never used: it would send each token to the vendor."""
 
 import re
 import threading

@@ -84,7 +84,7 @@ def _write_elsewhere(workspace: Workspace, dive: Dive, source: _Source | None, t
     hardening = hardening_of(dive)
     in_a_dive = is_inside(to, dive.folder) or is_inside(to, workspace.dives)
     secrets = _placeable(hardening, source) if source and not in_a_dive else {}
-    text = _restored(hardening, source, secrets) if source else hardening.text
+    text = _restored(hardening, source, secrets) if source else unnumbered(hardening.text)
     missing = still_redacted(text, source.real if source else [])
     if missing and to.exists() and not is_redacted(read_text(to)):
         raise BadInput(f"The document has secrets redacted, and {to} may hold the real ones. Write to a new file.")
