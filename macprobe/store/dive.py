@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -88,7 +88,7 @@ class Dive:
     def refresh(self) -> None:
         """Take in what another process has recorded."""
         for entry in self._journal.unread():
-            self._apply(entry)
+            self._replay(entry)
         for each in self.rounds() if self.state.hardening else ():
             each.refresh()
 
@@ -112,7 +112,11 @@ class Dive:
         with self.locked():
             if seat.casefold() in {name.casefold() for name in self.state.packets}:
                 raise BadInput(f'Seat "{seat}" has filed already, and a filed packet never changes. Use another name.')
-            self.record(journal.Filed(seat=seat, seal=self._seal(self._packet_path(seat), sealed)))
+            # It takes its name only once its entry is there, so that a kill leaves no packet without one.
+            self._packet_path(seat).unlink(missing_ok=True)
+            seal = self._seal(self._pending_path(seat), sealed)
+            self.record(journal.Filed(seat=seat, seal=seal))
+            self._name_packet(seat)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -156,21 +160,38 @@ class Dive:
         name = f"{self.folder.parent.parent.name}/{first.what.round}" if first.what.round else self.folder.name
         self.state = DiveState(plain(name), first.what.brief, first.by, first.at, first.what.budget, first.what.round)
         for entry in entries:
-            self._apply(entry)
+            self._replay(entry)
         if self.state.hardening:
             self.rounds()  # a ruling is in its round's journal, and bears on where the whole stands
+
+    def _replay(self, entry: journal.Entry) -> None:
+        if isinstance(entry.what, journal.Filed):
+            self._name_packet(entry.what.seat)
+        self._apply(entry)
 
     def _apply(self, entry: journal.Entry) -> None:
         match entry.what:
             case journal.Frozen(seal=seal):
                 self.state.freeze = unseal(Freeze, self.folder / "freeze.json", seal)
             case journal.Filed(seat=seat, seal=seal):
-                self.state.file(unseal(SealedPacket, self._packet_path(seat), seal))
+                self.state.file(unseal(SealedPacket, self._pending(seat) or self._packet_path(seat), seal))
             case _:
                 self.state.apply(entry)
 
     def _packet_path(self, seat: str) -> Path:
         return self.folder / "packets" / f"{seat}.json"
+
+    def _pending_path(self, seat: str) -> Path:
+        return self.folder / "packets" / f".{seat}.json"
+
+    def _pending(self, seat: str) -> Path | None:
+        path = self._pending_path(seat)
+        return path if not self._packet_path(seat).exists() and path.exists() else None
+
+    def _name_packet(self, seat: str) -> None:
+        if pending := self._pending(seat):
+            with suppress(FileNotFoundError):  # another process was first
+                pending.replace(self._packet_path(seat))
 
     @staticmethod
     def _seal(path: Path, record: Record) -> str:
