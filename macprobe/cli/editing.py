@@ -27,11 +27,9 @@ def editing(function: Callable[..., str]) -> click.Command:
     @functools.wraps(function)
     def run(invocation: Invocation, dive: str, **arguments: Any) -> None:
         from macprobe.records.report import report
-        from macprobe.store.views import write_views
 
         opened = invocation.workspace.open_dive(dive)
         done = function(invocation, opened, **arguments)
-        write_views(opened)
         invocation.print(report(opened.state) | {"done": done}, lambda: f"Done: {done}.")
 
     return verb()(click.argument("dive")(run))

@@ -32,6 +32,7 @@ from macprobe.stages.panel import Candidate, clerk_for, propose_panel
 from macprobe.stages.run import Run
 from macprobe.stages.terms import Terms
 from macprobe.store.dive import Dive
+from macprobe.store.upkeep import upkeep
 
 T = TypeVar("T")
 LESSONS_SHOWN = 4
@@ -98,6 +99,7 @@ def dry_run(invocation: Invocation, brief_file: Path, terms: Terms) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         dive = dive_from(invocation.workspace, brief_file, terms, Path(scratch))
         estimates = perform(invocation, dive, work)
+        upkeep.catch_up()  # before the folder goes
     clerk = _clerk(invocation, candidates)
     panel = [
         seat.panelist.model_dump() | {"status": "proposed", "error": None, "estimate": asdict(estimates[seat.name])}

@@ -13,6 +13,7 @@ import click
 
 from macprobe.cli.completion import completing
 from macprobe.errors import MacprobeError
+from macprobe.store.upkeep import upkeep
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
@@ -83,12 +84,22 @@ def reporting_errors(invocation: Invocation) -> Iterator[None]:
         raise
     except OSError as error:
         _leave(invocation, f"{error.filename or 'The system says'}: {error.strerror}.", 1)
+    finally:
+        upkeep.catch_up()
+        for note in upkeep.notes():
+            _tell(note)
+
+
+def _tell(message: str) -> None:
+    from macprobe.records.text import plain
+
+    click.echo(f"macprobe: {plain(message)}", err=True)
 
 
 def _leave(invocation: Invocation, message: str, status: int) -> None:
     from macprobe.records.text import plain
 
-    click.echo(f"macprobe: {plain(message)}", err=True)
+    _tell(message)
     if invocation.as_json and not invocation.printed:
         click.echo(json.dumps({"error": plain(message)}))
     sys.exit(status)

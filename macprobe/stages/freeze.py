@@ -16,7 +16,7 @@ from macprobe.records.freeze import Freeze
 from macprobe.stages.reach import reach
 from macprobe.stages.run import Run
 from macprobe.store import trust
-from macprobe.store.views import write_views
+from macprobe.store.upkeep import upkeep
 
 
 async def freeze(run: Run) -> None:
@@ -33,7 +33,6 @@ async def freeze(run: Run) -> None:
                 run.workspace.root, wanted, dive.raw, run.workspace.settings(dive).browser, job.progress
             )
         dive.seal_freeze(frozen)
-        write_views(dive)
         job.finish(", ".join([*frozen.contents(), *frozen.gaps()]))
 
 
@@ -42,6 +41,7 @@ async def freeze_new(run: Run, brief_name: object) -> None:
     try:
         await freeze(run)
     except BadInput as error:
+        upkeep.catch_up()  # or it could write into the folder as it goes
         shutil.rmtree(run.dive.folder)
         raise BadInput(f"{brief_name}: {error}") from None
 

@@ -12,7 +12,6 @@ from macprobe.seats.agents import agent_problem
 from macprobe.seats.wire import Fault, Request
 from macprobe.stages.events import Job
 from macprobe.stages.run import Run
-from macprobe.store.views import write_views
 
 PATIENCE_SECONDS = 6
 LEAST_TOKENS = 16
@@ -35,7 +34,6 @@ async def preflight(run: Run, seats: Sequence[Seat]) -> None:
     if any(fault.kind == "not_found" for fault in refused.values()):
         for name, fault in refused.items():
             run.dive.record(Failed(seat=name, error=str(fault)))
-        write_views(run.dive)
         causes = "".join(f"\n  {name}: {fault}" for name, fault in refused.items())
         raise SeatFailed(
             f"The preflight stopped the dive before any seat was sent the evidence:{causes}\n"

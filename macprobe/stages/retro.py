@@ -11,7 +11,6 @@ from macprobe.records.map.wording import sides_open_to
 from macprobe.records.packet import UNSURE
 from macprobe.records.retro import OPEN, Retro
 from macprobe.store.dive import Dive
-from macprobe.store.views import write_views
 
 
 def revised(retro: Retro | None, **fields: object) -> Retro:
@@ -35,4 +34,3 @@ def record_retro(dive: Dive, retro: Retro) -> None:
         if side not in (sides := outcomes_open_to(state, state.map.row(row_id))):
             raise BadInput(f'Row {row_id} cannot have turned out "{side}". It can be: {", ".join(sides)}.')
     dive.record(Reflected(retro=retro))
-    write_views(dive)

@@ -12,6 +12,7 @@ from macprobe.errors import CheckFailed
 from macprobe.records.base import digest, explain
 from macprobe.records.journal import Entry
 from macprobe.store.files import needing_room
+from macprobe.store.upkeep import upkeep
 
 _CONFLICT = b"<<<<<<<"
 _STATED = re.compile(rb'"hash": "([0-9a-f]+)"')
@@ -57,6 +58,7 @@ class Journal:
             os.fsync(file.fileno())
         self._passed(line)
         self.length, self._hash = self.length + 1, chained
+        upkeep.fell_behind(self._path.parent)
 
     def _new_lines(self) -> Iterator[bytes]:
         with self._path.open("rb") as file:
@@ -90,7 +92,7 @@ class Journal:
             entry = Entry.model_validate(data)
         except ValidationError as error:
             raise CheckFailed(f"{place}: {explain(error)}.") from None
-        except (ValueError, KeyError, AttributeError, TypeError):
+        except (ValueError, KeyError, AttributeError, TypeError, RecursionError):
             raise CheckFailed(f"{place}: it is not a journal entry. Restore the file from git.") from None
         self.length, self._hash = self.length + 1, stated
         return entry
@@ -103,6 +105,6 @@ def _chain(previous: str, data: object) -> str:
 def _is_json(line: bytes) -> bool:
     try:
         json.loads(line)
-    except ValueError:
+    except (ValueError, RecursionError):
         return False
     return True

@@ -21,7 +21,7 @@ _TAIL_BYTES = 64
 
 
 def kept_summary(folder: Path) -> Summary | None:
-    with suppress(OSError, ValueError, KeyError, TypeError):
+    with suppress(OSError, ValueError, KeyError, TypeError, RecursionError):
         kept = json.loads((folder / FILE).read_bytes())
         if kept["of"] == _stamp(folder):
             return Listing.model_validate(kept["summary"]).model_dump(mode="json") | {"dive": plain(folder.name)}

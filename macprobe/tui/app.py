@@ -15,8 +15,9 @@ from textual.screen import Screen
 from macprobe.errors import BadInput, MacprobeError
 from macprobe.records.text import plain
 from macprobe.store.dive import Dive
+from macprobe.store.upkeep import upkeep
 from macprobe.store.workspace import Workspace
-from macprobe.tui.asking import Dismissed, action, ask, trusting
+from macprobe.tui.asking import Dismissed, action, ask, say, trusting
 from macprobe.tui.dialogs import Agree, Choose
 from macprobe.tui.screens.frame import Framed
 from macprobe.tui.screens.home import HomeScreen
@@ -65,6 +66,7 @@ class ConsoleApp(App[MacprobeError | None]):
 
     async def on_mount(self) -> None:
         await self.push_screen(HomeScreen())
+        self.set_interval(1, self._pass_on_notes)
         if self._first_dive:
             self.navigator.resume(self._first_dive, terms=self._terms)
         elif self._first_brief:
@@ -73,6 +75,11 @@ class ConsoleApp(App[MacprobeError | None]):
     def on_unmount(self) -> None:
         if "navigator" in vars(self):
             self.navigator.close()
+        upkeep.catch_up()
+
+    def _pass_on_notes(self) -> None:
+        for note in upkeep.notes():
+            say(self, note, problem=True)
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:

@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 from macprobe.evidence.site import find_browser
 from macprobe.records.freeze import EXPORT_MARK
 from macprobe.stages.plan.work import amend
-from macprobe.store.views import write_views
+from macprobe.store.upkeep import upkeep
 from tests.cli.test_specialists import PROOF, TEST, bug, needs_sandbox  # noqa: F401
 from tests.support.shop import IN_SETTLE, claim, files, packet
 
@@ -130,8 +130,8 @@ def test_a_signed_decision_is_an_accepted_record_that_keeps_the_dissent(planned)
 
 def test_a_thin_plan_keeps_the_deltas_and_the_dissent(planned):
     assert "### Decision Outcome" in (planned.folder / "plan.md").read_text()
-    amend(dive := planned.workspace.open_dive(planned.folder.name), thin=True)
-    write_views(dive)
+    amend(planned.workspace.open_dive(planned.folder.name), thin=True)
+    upkeep.catch_up()
     thin = (planned.folder / "plan.md").read_text()
     assert re.findall("^## (.*)", thin, re.MULTILINE) == ["Decision", "Deltas", "Dissent"]
     assert "q-x1" in thin

@@ -19,7 +19,6 @@ from macprobe.stages.gate.choices import Choices
 from macprobe.stages.gate.clerk import consult
 from macprobe.stages.gate.layout import Judgements, Layout, Pair, standing_on
 from macprobe.stages.run import Run
-from macprobe.store.views import write_views_aside
 
 if TYPE_CHECKING:
     from macprobe.stages.gate.likeness import Likeness
@@ -39,7 +38,6 @@ async def draft(run: Run) -> None:
             arrivals, notes = await _place(run, late[:1], dive.state.map.rows, (f"new{n}" for n in count()))
             with dive.locked():  # the map may have been edited while the clerk was at work
                 dive.record(Joined(seat=late[0], arrivals=_renumbered(arrivals, dive.state), notes=notes))
-    await write_views_aside(dive)
 
 
 def _frame(brief: Brief) -> Rows:

@@ -25,7 +25,6 @@ from macprobe.store import trust
 from macprobe.store.dive import Dive
 from macprobe.store.files import read_text
 from macprobe.store.places import under
-from macprobe.store.views import write_views
 
 
 class _Bearing(Written):
@@ -60,7 +59,6 @@ async def _overlay(run: Run, documents: Sequence[Path]) -> None:
     if tenets and findings:
         tenets = await _by_clerk(run, job, tenets, findings) or await _by_likeness(run, job, tenets, findings)
     run.dive.record(Overlaid(tenets=tuple(tenets)))
-    write_views(run.dive)
     job.finish(counted(len(state.tenets or ()), "tenet"))
 
 

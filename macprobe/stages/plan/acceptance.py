@@ -19,7 +19,6 @@ from macprobe.stages.tier2.auditor import audit, auditor_for
 from macprobe.stages.tier2.checks import Bench
 from macprobe.stages.tier2.routing import Router
 from macprobe.store import trust
-from macprobe.store.views import write_views
 
 
 def acceptance_auditor(run: Run, item: WorkItem) -> Seat | None:
@@ -41,7 +40,6 @@ async def report_done(run: Run, name: str, rev: str = "HEAD") -> None:
         acceptance = await _accept(run, job, item, evidence)
     item = item_named(run.dive.state, name)
     put_item(run.dive, item, acceptance=acceptance, status="done" if acceptance.passed else item.status)
-    write_views(run.dive)
     job.finish(
         f"{'passed' if acceptance.passed else 'failed'} at {acceptance.commit[:7]}", failed=not acceptance.passed
     )
@@ -58,7 +56,6 @@ def _close_question(run: Run, item: WorkItem) -> None:
     if any(not (row.answered or row.bucket == "out") for row in rows):
         raise CheckFailed(f"{item.id} is not done until this holds: {item.done_when}")
     put_item(run.dive, item, status="done")
-    write_views(run.dive)
 
 
 def _at_commit(run: Run, rev: str, raw: Path) -> FrozenEvidence:

@@ -13,7 +13,6 @@ from macprobe.stages.plan.items import work_items
 from macprobe.stages.tier2.routing import Router, skip_tier2
 from macprobe.store.dive import Dive
 from macprobe.store.trust import Untrusted
-from macprobe.store.views import write_views
 from macprobe.store.workspace import Workspace
 
 
@@ -25,7 +24,6 @@ def write_plan(workspace: Workspace, dive: Dive) -> None:
                 plan = plan.model_copy(update={"work": tuple(map(Router(workspace, dive).with_owner, plan.work))})
             skip_tier2(dive)
             dive.record(Planned(plan=plan))
-    write_views(dive)
 
 
 def make_plan(state: DiveState) -> Plan:

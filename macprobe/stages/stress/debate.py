@@ -14,7 +14,6 @@ from macprobe.records.sealed import CheckedCitation
 from macprobe.records.text import counted
 from macprobe.stages.run import Run, all_of, reporting
 from macprobe.stages.stress.hearing import Argument, Item, OnRow, callable_seats, hear, record
-from macprobe.store.views import write_views
 
 _MOVES: dict[str, Reaction] = {"hold": "holds", "revise": "revises", "concede": "concedes"}
 
@@ -83,7 +82,6 @@ class Debate:
         }
         stopped = next((reason for reason, applies in reasons.items() if applies), "")
         self._run.dive.record(Debated(round=number, open=still_open, stopped=stopped))
-        write_views(self._run.dive)
         job.start(f"Round {number}")
         job.finish(
             (f"still open: {', '.join(still_open)}" if still_open else "all closed")

@@ -18,7 +18,6 @@ from macprobe.stages.conversation import asking_for, put
 from macprobe.stages.events import Job
 from macprobe.stages.filing import checked_in
 from macprobe.stages.run import Run
-from macprobe.store.views import write_views
 
 ROWS_PER_QUESTION = 25
 
@@ -110,7 +109,6 @@ def record(
             passed_over=tuple(row for row in asked if row not in remarks),
         )
     )
-    write_views(run.dive)
 
 
 def callable_seats(state: DiveState) -> list[str]:

@@ -17,7 +17,6 @@ from macprobe.stages.tier2.auditor import audit, auditor_for
 from macprobe.stages.tier2.checks import Bench
 from macprobe.stages.tier2.routing import Router
 from macprobe.stages.tier2.specialist import investigate, statement_of
-from macprobe.store.views import write_views
 
 AT_ONCE = 4
 
@@ -59,7 +58,6 @@ class _Case:
             with reporting(self.job, f"{self.row.id} ({self.staffing.skill}, {self.staffing.seat})"):
                 verdict = await self._verdict()
         self.run.dive.record(Examined(row=self.row.id, verdict=verdict))
-        write_views(self.run.dive)
         self.job.finish(verdict.outcome)
 
     async def _verdict(self) -> Verdict:

@@ -17,7 +17,6 @@ from macprobe.records.doctrine import MEANINGS, Standing, Tenet
 from macprobe.records.text import clip
 from macprobe.stages.gate.overlay import mark, overlay, overlay_calls
 from macprobe.store.places import under
-from macprobe.store.views import write_views
 from macprobe.tui.asking import action, ask
 from macprobe.tui.dialogs import Choose, Write
 from macprobe.tui.screens.base import DiveScreen
@@ -84,7 +83,6 @@ class DoctrineScreen(DiveScreen):
             rows = [chosen] if chosen in choices else []
         why = await ask(self, Write("Why?", tenet.text, required=False))
         mark(self.dive, tenet.id, standing, rows, why)
-        write_views(self.dive)
 
     @action
     async def _overlay(self, documents: list[Path]) -> None:

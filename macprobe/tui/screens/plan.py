@@ -16,7 +16,6 @@ from macprobe.records.text import clip
 from macprobe.stages.plan import work
 from macprobe.stages.plan.acceptance import acceptance_auditor, report_done
 from macprobe.stages.plan.writing import make_plan, write_plan
-from macprobe.store.views import write_views
 from macprobe.tui.asking import action, ask
 from macprobe.tui.dialogs import Agree, Choose, Write
 from macprobe.tui.screens.base import DiveScreen
@@ -105,7 +104,6 @@ class PlanScreen(DiveScreen):
             work.amend(self.dive, consequences=await ask(self, Write("Consequences", about, earlier, required=False)))
         else:
             await self._edit(self._item())
-        write_views(self.dive)
 
     @action
     async def action_add(self) -> None:
@@ -114,14 +112,12 @@ class PlanScreen(DiveScreen):
         row = await ask(self, Choose("Which row calls for it?", rows, title))
         paths = await ask(self, Write(_FIELDS["paths"], title, required=False))
         work.add_item(self.dive, title, [row], paths.split(","), "", "")
-        write_views(self.dive)
 
     @action
     async def action_drop(self) -> None:
         item = self._item()
         await ask(self, Agree(f"Drop {item.id}?", item.title))
         work.drop_item(self.dive, item.id)
-        write_views(self.dive)
 
     @action
     async def action_start(self) -> None:
@@ -129,7 +125,6 @@ class PlanScreen(DiveScreen):
             work.release_item(self.dive, item.id)
         else:
             work.start_item(self.console.workspace, self.dive, item.id)
-        write_views(self.dive)
 
     @action
     async def action_done(self) -> None:
@@ -143,7 +138,6 @@ class PlanScreen(DiveScreen):
     @action
     async def action_thin(self) -> None:
         work.amend(self.dive, thin=not self.state.thin)
-        write_views(self.dive)
 
     @action
     async def action_export(self) -> None:

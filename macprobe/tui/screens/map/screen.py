@@ -8,7 +8,6 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container, Vertical
-from textual.timer import Timer
 
 from macprobe.display import marks
 from macprobe.display.overview import review_log
@@ -20,7 +19,6 @@ from macprobe.records.text import counted
 from macprobe.stages.gate import review
 from macprobe.stages.stress.advocate import Advocate
 from macprobe.stages.tier2.routing import Router
-from macprobe.store.views import write_views, write_views_aside
 from macprobe.tui.asking import action, ask, say
 from macprobe.tui.dialogs import Agree, Read, Write
 from macprobe.tui.screens.base import DiveScreen
@@ -38,7 +36,6 @@ from macprobe.tui.widgets.page import Block, Page
 from macprobe.tui.widgets.tabs import Tabs
 
 WIDE = 120
-IDLE_SECONDS = 2
 
 
 class MapScreen(DiveScreen):
@@ -55,7 +52,6 @@ class MapScreen(DiveScreen):
         self._selected: set[str] = set()
         self._search = self._last_done = self._advice = ""
         self._going_to: str | None = None
-        self._saving: Timer | None = None
 
     def body(self) -> ComposeResult:
         with Container(id="map"):
@@ -69,10 +65,6 @@ class MapScreen(DiveScreen):
 
     def on_resize(self) -> None:
         self._list_rows(self._matrix.cursor)
-
-    def on_unmount(self) -> None:
-        if self._saving:
-            write_views(self.dive)
 
     def draw(self) -> None:
         self._advice = ""
@@ -201,27 +193,6 @@ class MapScreen(DiveScreen):
                 dissent = counted(sum(row.contested for row in self.state.map.rows.values()), "contested row")
                 await ask(self, Agree(f"Sign this map as {self.dive.operator}?", f"The plan will keep its {dissent}."))
             review.sign(self.dive)
-            self._save_views_soon()
-        self.open_stage("plan" if self.state.stage == "done" else "tier2")
-
-    def _did(self, what: str, cursor: str | None = None) -> None:
-        edit = self.state.map.last_edit
-        self._selected.clear()
-        self._last_done = what
-        self._going_to = cursor or (edit.rows[0] if edit else None)
-        self.redraw()
-        self._save_views_soon()
-
-    def _save_views_soon(self) -> None:
-        """The edit is in the journal already. The Markdown can wait until the typing stops."""
-        if self._saving:
-            self._saving.stop()
-        self._saving = self.set_timer(IDLE_SECONDS, self._save_views)
-
-    @action
-    async def _save_views(self) -> None:
-        self._saving = None
-        await write_views_aside(self.dive)
 
     def _questions(self) -> Questions:
         return Questions(self, self.dive, self._targets())

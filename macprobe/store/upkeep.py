@@ -1,0 +1,70 @@
+"""Keeping the views in step with the journal.
+
+A dive reports each new entry here. A thread writes its views a moment later, so that a run of entries costs one
+writing and nobody waits for it. `catch_up` finishes the job before a verb or the console ends.
+"""
+
+import atexit
+import threading
+import time
+from pathlib import Path
+
+from macprobe.errors import MacprobeError
+
+_PAUSE_SECONDS = 0.3
+_REST = 10
+"""The thread rests this many times as long as it worked, so a long dive is written less often."""
+
+
+class _Upkeep:
+    def __init__(self) -> None:
+        self._behind: set[Path] = set()
+        self._notes: list[str] = []
+        self._listing, self._writing = threading.Lock(), threading.Lock()
+        self._running = False
+
+    def fell_behind(self, folder: Path) -> None:
+        with self._listing:
+            self._behind.add(folder)
+            if not self._running:
+                self._running = True
+                threading.Thread(target=self._follow, name="views", daemon=True).start()
+
+    def catch_up(self) -> None:
+        with self._writing:
+            with self._listing:
+                folders, self._behind = self._behind, set()
+            for folder in sorted(folders):
+                self.write(folder)
+
+    def write(self, folder: Path) -> None:
+        """A dive whose views cannot be written stays flagged on disk, and is tried again when it is next opened."""
+        from macprobe.store.dive import MARKER, Dive
+        from macprobe.store.views import write_views  # Jinja is slow to import
+
+        try:
+            if (folder / MARKER).is_file() and not (dive := Dive(folder, "")).state.hardening:
+                write_views(dive)
+        except (MacprobeError, OSError) as error:
+            self._notes.append(f"The Markdown views of {folder.name} are out of date. {error}")
+
+    def notes(self) -> list[str]:
+        """News for the operator: edits that were set aside, and views that could not be written."""
+        return [self._notes.pop(0) for _ in range(len(self._notes))]
+
+    def _follow(self) -> None:
+        pause = _PAUSE_SECONDS
+        while self._has_work():
+            time.sleep(pause)
+            began = time.thread_time()
+            self.catch_up()
+            pause = max(_PAUSE_SECONDS, _REST * (time.thread_time() - began))
+
+    def _has_work(self) -> bool:
+        with self._listing:
+            self._running = bool(self._behind)
+            return self._running
+
+
+upkeep = _Upkeep()
+atexit.register(upkeep.catch_up)
