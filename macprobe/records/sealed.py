@@ -5,8 +5,9 @@ from typing import Literal
 
 from macprobe.records.base import Record, Text
 from macprobe.records.call import WebSource
+from macprobe.records.freeze import Picture
 from macprobe.records.packet import Citation, Packet, Severity
-from macprobe.records.passage import Passage
+from macprobe.records.passage import Passage, line_label
 from macprobe.records.seat import Panelist
 
 
@@ -16,7 +17,11 @@ class CheckedCitation(Record):
     cited: Citation
     status: Literal["found", "moved", "not_found"]
     at: tuple[int, int] | None = None
+    removed: bool = False
+    """The diff removes these lines, so `at` counts in the file as it was."""
     excerpt: Passage | None = None
+    pictures: tuple[Picture, ...] = ()
+    """What it points at instead of lines. There are several if it names a page's screenshot and no width."""
     problem: Text = ""
     live: bool = False
     """It names a page that the seat's web search found, which cannot be checked."""
@@ -26,18 +31,35 @@ class CheckedCitation(Record):
         return self.status != "not_found"
 
     @property
+    def path(self) -> str:
+        if self.pictures:
+            return self.pictures[0].source
+        return self.excerpt.path if self.excerpt else self.cited.source
+
+    @property
     def place(self) -> str:
-        source = self.excerpt.source if self.excerpt else self.cited.source
-        span = self.at or self.cited.lines
-        if not span:
-            return source
-        return f"{source}:{span[0]}" + (f"-{span[1]}" if span[1] != span[0] else "")
+        if self.pictures:
+            return f"{self.path} ({' or '.join(_caption(picture) for picture in self.pictures)})"
+        if not (span := self.at if self.located else self.cited.lines):
+            return self.path
+        return f"{self.path}:{span[0]}" + f"-{span[1]}" * (span[1] != span[0]) + " (removed)" * self.removed
+
+    @property
+    def rows(self) -> list[tuple[str, str, bool]]:
+        """Each line of the excerpt: its label, its text, and whether it is one of those cited."""
+        (first, last), sign = self.at or (1, 0), -1 if self.removed else 1
+        rows = self.excerpt.rows if self.excerpt else []
+        return [(line_label(number), line, first <= sign * number <= last) for number, line in rows]
 
     @property
     def verdict(self) -> str:
         if self.live:
             return "LIVE, unchecked"
         return "NOT FOUND" if self.status == "not_found" else self.status
+
+
+def _caption(picture: Picture) -> str:
+    return f"{picture.label} screenshot" if "://" in picture.source else picture.label
 
 
 class Reading(Record):
@@ -66,6 +88,7 @@ class Statement(Record):
     confidence: float | None = None
     crux: str | None = None
     citations: tuple[CheckedCitation, ...] = ()
+    frozen_paths: tuple[Text, ...] = ()
     tainted: bool = False
 
 
@@ -74,6 +97,8 @@ class SealedPacket(Record):
     blind: bool
     packet: Packet
     checked: tuple[tuple[CheckedCitation, ...], ...]
+    frozen_paths: dict[int, tuple[Text, ...]] = {}
+    """By a claim's number, the paths that its words name and that the freeze holds."""
     reading: Reading = Reading()
     original: Text | None = None
     """The prose from which the packet was split."""
@@ -94,6 +119,7 @@ class SealedPacket(Record):
                     kind="claim",
                     confidence=claim.probability,
                     citations=citations,
+                    frozen_paths=self.frozen_paths.get(number, ()),
                     **claim.model_dump(include={"text", "severity", "leans", "crux"}),
                 )
                 for number, (claim, citations) in enumerate(zip(packet.claims, self.checked, strict=True), 1)

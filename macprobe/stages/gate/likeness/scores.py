@@ -98,5 +98,5 @@ def _located_spans(statements: Sequence[Statement]) -> dict[str, list[tuple[int,
     for place, statement in enumerate(statements):
         for citation in statement.citations:
             if citation.located and citation.at:
-                spans.setdefault((citation.excerpt or citation.cited).source, []).append((place, *citation.at))
+                spans.setdefault(citation.path, []).append((place, *citation.at))
     return spans
