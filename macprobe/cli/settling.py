@@ -92,7 +92,7 @@ def routes(invocation: Invocation, dive: str) -> None:
         staffing = row.staffing or router.propose(row)
         status = "proposed" if row.status == "open" else row.status
         data.append({"row": row.id, "status": status} | staffing.model_dump())
-        table.add_row(*map(Text, (row.id, clip(row.text, 60), staffing.skill, staffing.seat, staffing.why, status)))
+        table.add_row(*map(Text, (row.id, clip(row.reading, 60), staffing.skill, staffing.seat, staffing.why, status)))
     invocation.print(data, lambda: table if data else "No open row needs a specialist.")
 
 

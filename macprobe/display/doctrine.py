@@ -41,5 +41,5 @@ def doctrine_page(state: DiveState) -> Group:
 
 
 def _tenet(state: DiveState, tenet: Tenet) -> Group:
-    rows = [Text(f"  {row.id} {row.text}", "muted") for row in rows_of(state, tenet)]
+    rows = [Text(f"  {row.id} {row.reading}", "muted") for row in rows_of(state, tenet)]
     return stack([Text.assemble((f"{tenet.id} ", "muted"), tenet.text, (f"  {tenet.marked}", "muted")), *rows])

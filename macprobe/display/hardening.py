@@ -62,7 +62,7 @@ def hardening_page(state: DiveState) -> Group:
         go_on = Text(f"Go on with: macprobe resume {state.id}", "muted")
         parts += [BLANK, heading("Rulings that the author has not had", "caution"), waiting, go_on]
     if fights := contradictions(state):
-        lines = ((Text(f"round {round.round}, {row.id}", "muted"), Text(row.text)) for round, row in fights)
+        lines = ((Text(f"round {round.round}, {row.id}", "muted"), Text(row.reading)) for round, row in fights)
         parts += [BLANK, heading("Open contradictions, for you to rule on", "disagree"), hanging(lines)]
     return Group(*parts)
 

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from macprobe.records import headline
 from macprobe.records.dive import DiveState
-from macprobe.records.map.row import DECISION, Row
+from macprobe.records.map.row import DECISION, FALSE, Row
 from macprobe.records.sealed import CheckedCitation
 
 _SIGNS = {"for": "+", "against": "−", "unsure": "?", "mixed": "±"}
@@ -60,10 +60,9 @@ def stances(state: DiveState, row: Row) -> Text:
 
 
 def prefix(row: Row) -> Text:
-    """An Agree against a statement must not read as the statement."""
     if row.id == DECISION:
         return Text("Decision: ", "violet")
-    return Text("False: ", "bad") if row.bucket == "agree" and row.held == "against" else Text()
+    return Text(FALSE, "bad") if row.is_false else Text()
 
 
 def gravity(row: Row) -> Text:

@@ -20,7 +20,7 @@ OUTPUT_LINES = 12
 
 
 def row_detail(state: DiveState, row: Row) -> Group:
-    title = Text.assemble((f"{row.id}  ", "muted"), (row.text, "bold"))
+    title = Text.assemble((f"{row.id}  ", "muted"), (row.reading, "bold"))
     bucket = Text.assemble((row.bucket.upper(), row.bucket), (f"  {reason(state, row)}", "muted"))
     cards = [_card(state, positions) for positions in _most_opposed_first(state, row)]
     return stack([title, bucket, *_calls(state, row), heading(""), SideBySide(cards), *_appendices(state, row)])

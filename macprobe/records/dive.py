@@ -209,7 +209,7 @@ class DiveState:
             case journal.Skipped():
                 self.tier2_skipped = True
             case journal.Planned(plan=plan):
-                self.plan, self.plan_stale = plan, False
+                self.plan, self.plan_stale = plan.worded_by(self.map.rows), False
             case journal.Amended():
                 self.amendment = what
             case journal.Itemised(item=item):

@@ -6,6 +6,7 @@ from typing import Literal
 
 from macprobe.records.base import Record, Text
 from macprobe.records.map.appendix import Audit, CheckRun
+from macprobe.records.map.row import Rows
 
 
 class Voice(Record):
@@ -84,6 +85,15 @@ class Plan(Record):
     settled: tuple[Point, ...]
     risks: tuple[Point, ...]
     parked: tuple[Point, ...]
+
+    def worded_by(self, rows: Rows) -> "Plan":
+        """Each point in its row's reading. A plan from format 1 holds a rejected statement bare."""
+
+        def worded(point: Point) -> Point:
+            return point.model_copy(update={"text": rows[point.row].reading}) if point.row in rows else point
+
+        names = ("dissent", "settled", "risks", "parked")
+        return self.model_copy(update={name: tuple(map(worded, getattr(self, name))) for name in names})
 
     def sections(self) -> list[tuple[str, tuple[Point, ...]]]:
         return [

@@ -140,6 +140,8 @@ def _citation(citation: CheckedCitation) -> Json:
 
 def row_report(state: DiveState, row: Row) -> Json:
     return row.model_dump(mode="json") | {
+        "reading": row.reading,
+        "held": row.held,
         "bucket": row.bucket,
         "reason": reason(state, row),
         "status": row.status,

@@ -13,6 +13,7 @@ BUCKETS: tuple[Bucket, ...] = get_args(Bucket)
 SEVERITIES = ("blocker", "major", "minor")
 DECISION = "decision"
 MIXED = "mixed"
+FALSE = "False: "
 
 Link = Literal["own", "id", "clerk", "integrator", "unconfirmed"]
 """Why a statement is on a row. With "own", the row was worded from it."""
@@ -146,6 +147,15 @@ class Row(Record):
             return self.verdict.side
         sides = {position.side for position in self.positions} or {"for"}
         return sides.pop() if self.bucket == "agree" and len(sides) == 1 else None
+
+    @property
+    def is_false(self) -> bool:
+        return self.held == "against" and self.needs_side
+
+    @property
+    def reading(self) -> str:
+        """Its words for a reader. A statement that was rejected must never stand there as if it were so."""
+        return f"{FALSE}{self.text}" if self.is_false else self.text
 
     @property
     def needs_side(self) -> bool:

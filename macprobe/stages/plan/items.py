@@ -46,7 +46,7 @@ def _called_for(state: DiveState, row: Row) -> WorkItem | None:
             id=f"q-{row.id}", title=title, rows=(row.id,), because=standing(state, row), done_when=settled, first=True
         )
     if (fix := _fix(row)) and fix.side and not (row.id == DECISION and row.ruling):
-        return _building(state, row.id, row.text, [row])
+        return _building(state, row.id, row.reading, [row])
     if row.id == DECISION:
         decided = side_name(state, held) if held else row.ruling.why if row.ruling else ""
         return _building(state, row.id, f"Carry out: {decided}", [row])

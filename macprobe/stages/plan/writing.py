@@ -34,7 +34,7 @@ def make_plan(state: DiveState) -> Plan:
         if row.id != DECISION or not _unanimous(row):
             point = Point(
                 row=row.id,
-                text=row.text,
+                text=row.reading,
                 standing=standing(state, row),
                 blocking=row.blocking,
                 voices=(*voices(state, row), *later_voices(state, row)),

@@ -75,7 +75,7 @@ class DoctrineScreen(DiveScreen):
         rows = []
         if standing == "broken":
             choices = {
-                row.id: Text(clip(row.text, 200)) for row in (*rows_of(self.state, tenet), *new_rows(self.state))
+                row.id: Text(clip(row.reading, 200)) for row in (*rows_of(self.state, tenet), *new_rows(self.state))
             }
             chosen = await ask(
                 self, Choose("Which finding breaks it?", choices | {"-": Text("None of these")}, tenet.text)

@@ -80,7 +80,7 @@ class HardenScreen(DiveScreen):
         entries += [
             (
                 f"{state.round}:{row.id}",
-                Text.assemble(("open  ", "disagree"), clip(row.text, 200)),
+                Text.assemble(("open  ", "disagree"), clip(row.reading, 200)),
                 partial(row_detail, state, row),
             )
             for state, row in contradictions(self.state)

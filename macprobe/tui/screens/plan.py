@@ -108,7 +108,7 @@ class PlanScreen(DiveScreen):
     @action
     async def action_add(self) -> None:
         title = await ask(self, Write("What is to be done?"))
-        rows = {row.id: Text(clip(row.text, 200)) for row in self.state.map.rows.values()}
+        rows = {row.id: Text(clip(row.reading, 200)) for row in self.state.map.rows.values()}
         row = await ask(self, Choose("Which row calls for it?", rows, title))
         paths = await ask(self, Write(_FIELDS["paths"], title, required=False))
         work.add_item(self.dive, title, [row], paths.split(","), "", "")

@@ -128,7 +128,7 @@ class Tier2Screen(DiveScreen):
             f"  {staffing.skill} · {staffing.seat} " if staffing else "", "violet" if row.staffing else "muted"
         )
         status = spinner(job) if job else Text(row.status if row.verdict else "", marks.STATUS_STYLES[row.status])
-        words = Text.assemble(tick(bool(row.staffing)), marks.gravity(row), " ", clip(row.text, 300))
+        words = Text.assemble(tick(bool(row.staffing)), marks.gravity(row), " ", clip(row.reading, 300))
         return fitted(words, Text.assemble("  ", status, route), width)
 
     def _about(self, row: Row) -> RenderableType:

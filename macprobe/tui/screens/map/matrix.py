@@ -15,7 +15,7 @@ from macprobe.tui.widgets.cursor_list import Line, fitted
 
 def matches(state: DiveState, row: Row, search: str) -> bool:
     """Whether the row has every word, in its text, its status, its seats or their words and citations."""
-    facts = [row.id, row.text, row.bucket, row.status, "blocking" if row.blocking else row.severity]
+    facts = [row.id, row.reading, row.bucket, row.status, "blocking" if row.blocking else row.severity]
     for position in row.positions:
         facts += [position.seat, words_of(state, position)]
         facts += [f"{cited.place} {cited.verdict}" for cited in state.statements[position.statement].citations]
