@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any, cast
 
 import click
 
+from macprobe.cli.filing import file_packet
 from macprobe.cli.terminal import fit_console_input
 from macprobe.cli.verb import FILE, Invocation, verb
 from macprobe.errors import BadInput
 
 if TYPE_CHECKING:
     from macprobe.stages.advance import Until
-    from macprobe.stages.run import Run
     from macprobe.stages.terms import Terms
     from macprobe.store.dive import Dive
 
@@ -146,46 +146,6 @@ def resume(invocation: Invocation, dive: str, until: "Until | None", rounds: int
     from macprobe.cli.headless import go_on
 
     return go_on(invocation, opened, until or "map", terms)
-
-
-@verb("file")
-@click.argument("dive")
-@click.argument("packet", type=FILE)
-@click.option("--seat", required=True, metavar="NAME", help="The name to file it under.")
-@click.option("--blind", is_flag=True, help="Its author had seen no other packet.")
-@click.option("--saw-others", is_flag=True, help="Its author had. It will never count toward Agree.")
-@click.option("--model", help="The model that wrote it, if one did.")
-@click.option("--family", help="That model's lab, where its name does not tell.")
-@click.option("--lens", help="The point of view that its author was given, if any.")
-def file_packet(
-    invocation: Invocation,
-    dive: str,
-    packet: Path,
-    seat: str,
-    blind: bool,
-    saw_others: bool,
-    model: str | None,
-    family: str | None,
-    lens: str | None,
-) -> None:
-    """File an answer that was written elsewhere, as JSON or as prose."""
-    from macprobe.cli.headless import perform
-    from macprobe.cli.reading import print_dive
-    from macprobe.records.seat import outsider
-    from macprobe.stages import filing
-    from macprobe.stages.gate.draft import draft
-
-    if blind == saw_others:
-        raise BadInput("Say whether its author had seen other packets, with either --blind or --saw-others.")
-    opened = invocation.workspace.open_dive(dive)
-
-    async def work(run: "Run") -> None:
-        await filing.file_packet(run, packet, outsider(seat, model, family, lens), blind=blind)
-        if opened.state.draft:
-            await draft(run)
-
-    perform(invocation, opened, work)
-    print_dive(invocation, opened)
 
 
 def start(invocation: Invocation, brief: Path, until: "Until | None", dry_run: bool, terms: "Terms") -> None:

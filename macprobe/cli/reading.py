@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from macprobe.store.dive import Dive
 
 
-def print_dive(invocation: Invocation, dive: "Dive") -> None:
+def print_dive(invocation: Invocation, dive: "Dive", **more: object) -> None:
+    """`more` is what the verb adds to the JSON."""
     from macprobe.cli.hardening import print_hardening
     from macprobe.records.report import report
 
@@ -31,7 +32,7 @@ def print_dive(invocation: Invocation, dive: "Dive") -> None:
         hint = Text(f"Open it with:\n  macprobe resume {dive.state.id}", "muted")
         return stack([(invocation.page or dive_page)(dive.state), plan, BLANK, hint])
 
-    return invocation.print(report(dive.state) | {"folder": str(dive.folder)}, page)
+    return invocation.print(report(dive.state) | {"folder": str(dive.folder), **more}, page)
 
 
 @verb()

@@ -12,7 +12,7 @@ from macprobe.records.dive import DiveState
 from macprobe.records.map.wording import choice_of
 from macprobe.records.sealed import SealedPacket
 
-_SEVERITY_STYLES = {"blocker": "bad.bold", "major": "caution", "minor": "muted"}
+SEVERITY_STYLES = {"blocker": "bad.bold", "major": "caution", "minor": "muted"}
 
 
 def packets(state: DiveState, seats: Sequence[str]) -> SideBySide:
@@ -29,6 +29,7 @@ def origin(sealed: SealedPacket) -> str:
         author.model or "model not stated",
         "blind" if sealed.blind else "TAINTED: saw other packets",
         "" if author.called else "filed from elsewhere",
+        f"corrected by the filer: {' '.join(sealed.corrected)}" if sealed.corrected else "",
         f"lens: {author.lens}" if author.lens else "",
     ]
     return ", ".join(filter(None, facts))
@@ -46,7 +47,7 @@ def _parts(state: DiveState, sealed: SealedPacket) -> Iterator[RenderableType]:
     for crux, side in written.cruxes.items():
         yield Text.assemble((f"{side.upper()} ", marks.side_style(side)), (state.brief.cruxes_by_id[crux], "muted"))
     for claim in (statement for statement in sealed.statements if statement.kind == "claim"):
-        yield from (BLANK, Text.assemble((f"{claim.severity} ", _SEVERITY_STYLES[claim.severity]), claim.text))
+        yield from (BLANK, Text.assemble((f"{claim.severity} ", SEVERITY_STYLES[claim.severity]), claim.text))
         yield from map(marks.citation, claim.citations)
     closing = {
         "Unknowns": written.unknowns,

@@ -9,6 +9,7 @@ from macprobe.records.base import Record, Text
 from macprobe.records.text import plain
 
 MAX_CLAIMS = 200
+MAX_CITATIONS = 200
 UNSURE = "unsure"
 _LINE_NUMBERS = re.compile(r"(?:lines?|l|to|\d|[-–—:.,#\s\[\]])+", re.IGNORECASE)
 
@@ -69,7 +70,7 @@ class Claim(Written):
     )
     probability: Probability | None = Field(None, description="How likely the claim is to be true.")
     crux: Text | None = Field(None, description="A crux id, if this claim is your reason for your side on it.")
-    citations: tuple[Citation, ...] = Field((), max_length=20)
+    citations: tuple[Citation, ...] = Field((), max_length=MAX_CITATIONS)
 
 
 class Packet(Written):

@@ -102,6 +102,8 @@ class SealedPacket(Record):
     reading: Reading = Reading()
     original: Text | None = None
     """The prose from which the packet was split."""
+    corrected: tuple[Text, ...] = ()
+    """Where the filer corrected how that prose was read: "choice", a crux's id or a claim's."""
 
     @property
     def grounded(self) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from macprobe.errors import SeatFailed
+from macprobe.seats.keys import has_key
 from macprobe.stages import tier1
 from macprobe.stages.estimate import quote
 from macprobe.stages.freeze import freeze
@@ -24,10 +25,8 @@ async def advance(run: Run, until: Until, seats: Sequence[str] = ()) -> None:
     if until == "freeze":
         return
     state = run.dive.state
-    # A dive whose packets were all written elsewhere has no panel to launch.
-    if not state.panel or set(seats) - state.panel.keys():
-        candidates = propose_panel(run.workspace.settings(run.dive), state.brief, run.workspace.past(), seats)
-        tier1.launch(run, [candidate.seat.name for candidate in candidates if candidate.sits])
+    if not (state.launched or state.draft) or set(seats) - state.panel.keys():
+        tier1.launch(run, _to_launch(run, seats))
     # A seat that failed and was then taken out of the settings stays failed.
     gone = state.failures.keys() - run.workspace.settings(run.dive).seats.keys() if state.failures else set()
     if sitting := [seat for seat in state.waiting if seat not in gone]:
@@ -51,6 +50,20 @@ async def advance(run: Run, until: Until, seats: Sequence[str] = ()) -> None:
     if state.failures.keys() - gone:
         causes = "".join(f"\n  {seat}: {error}" for seat, error in state.failures.items())
         raise SeatFailed(f"Not every seat filed:{causes}\nTry them again with: macprobe resume {state.id}")
+
+
+def _to_launch(run: Run, named: Sequence[str]) -> list[str]:
+    """Packets filed from elsewhere are the whole panel if only they are named, or no seat of your own can sit."""
+    state = run.dive.state
+    unfiled = [name for name in named if name not in state.packets]
+    if named and not unfiled:
+        return []
+    candidates = propose_panel(run.workspace.settings(run.dive), state.brief, run.workspace.past(), unfiled)
+    filed = set(map(str.casefold, state.packets))
+    seats = [each.seat for each in candidates if each.sits and each.seat.name.casefold() not in filed]
+    if state.packets and not named and not any(has_key(seat) and not seat.trial for seat in seats):
+        return []
+    return [seat.name for seat in seats]
 
 
 async def announce(run: Run, step: str, calls: list[str]) -> str:

@@ -2,47 +2,28 @@
 
 import asyncio
 from collections.abc import Iterable
-from pathlib import Path
 
-from macprobe.errors import BadInput
 from macprobe.evidence.citations import check
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.secrets import redact
-from macprobe.records.answers import meant_as_json, read_packet
 from macprobe.records.packet import Citation, Packet
-from macprobe.records.prose import packet_from_prose
-from macprobe.records.replies.scanning import without_reasoning
 from macprobe.records.sealed import CheckedCitation, Reading, SealedPacket
 from macprobe.records.seat import Panelist
 from macprobe.records.text import counted
 from macprobe.stages.run import Run
-from macprobe.store.files import read_text
-from macprobe.store.views import write_views
 
 
-async def file_packet(run: Run, path: Path, author: Panelist, *, blind: bool) -> None:
-    """File an answer that was written elsewhere, as JSON or as prose."""
-    text, brief, dropped = read_text(path), run.dive.state.brief, list[str]()
-    try:
-        original = None if path.suffix.lower() == ".json" or meant_as_json(text) else redact(without_reasoning(text))
-        packet = read_packet(text, brief, dropped) if original is None else packet_from_prose(original, brief)
-    except BadInput as error:
-        raise BadInput(f"{path}: {str(error).rstrip('.')}.") from None
-    await seal(run, author, packet, Reading(dropped=tuple(dropped)), blind=blind, original=original)
-    write_views(run.dive)
+async def seal(run: Run, author: Panelist, packet: Packet, reading: Reading, *, blind: bool) -> SealedPacket:
+    sealed = await checked_packet(run, author, packet, reading, blind=blind)
+    run.dive.seal_packet(sealed)
+    return sealed
 
 
-async def seal(
-    run: Run, author: Panelist, packet: Packet, reading: Reading, *, blind: bool, original: str | None = None
-) -> SealedPacket:
+async def checked_packet(run: Run, author: Panelist, packet: Packet, reading: Reading, *, blind: bool) -> SealedPacket:
     evidence, packet = await run.evidence(), Packet.model_validate(_redacted(packet.model_dump()))
     reading = reading.model_copy(update={"dropped": tuple(map(redact, reading.dropped))})
     checked = await asyncio.to_thread(lambda: tuple(checked_in(evidence, c.citations, reading) for c in packet.claims))
-    sealed = SealedPacket(
-        author=author, blind=blind, packet=packet, checked=checked, reading=reading, original=original
-    )
-    run.dive.seal_packet(sealed)
-    return sealed
+    return SealedPacket(author=author, blind=blind, packet=packet, checked=checked, reading=reading)
 
 
 def _redacted(value: object) -> object:

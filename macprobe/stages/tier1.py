@@ -29,7 +29,8 @@ from macprobe.store.views import write_views_aside
 
 
 def launch(run: Run, names: Sequence[str]) -> None:
-    if not 1 <= len(names) <= MAX_PANEL:
+    """With no names, the packets that were filed from elsewhere are the whole panel."""
+    if not (names or run.dive.state.packets) or len(names) > MAX_PANEL:
         raise BadInput(f"A panel has 1 to {MAX_PANEL} seats.")
     require_consent(run.dive)
     if run.dive.whole.state.search is None and run.workspace.settings(run.dive).search:

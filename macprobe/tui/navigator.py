@@ -93,7 +93,7 @@ class Navigator:
             say(self._app, "The evidence is not frozen yet.")
         elif stage not in ("brief", "freeze", "tier1") and not state.draft:
             say(self._app, "There is no map yet. It comes after Tier 1.")
-        elif stage == "tier1" and not state.panel:
+        elif stage == "tier1" and not (state.launched or state.draft):
             self._app.show(LaunchScreen(visit))
         else:
             self._app.show(_SCREENS[stage](visit))

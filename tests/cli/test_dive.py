@@ -170,7 +170,7 @@ def test_packets_written_elsewhere_join_and_a_tainted_one_makes_no_agree(shop, p
     shop.dive("--until", "freeze")
     shop.file("Zoë", packet("o1"))
     shop.file("late", packet("Dual-write from the application."), "--saw-others")
-    assert shop.then("resume").row("decision")["bucket"] == "unknown"
+    assert shop.then("resume", "--seat", "Zoë").row("decision")["bucket"] == "unknown"
     assert shop.file("third", packet("O1")).row("decision")["bucket"] == "agree"
     assert shop.file("fourth", packet("o2"), "--saw-others").row("decision")["bucket"] == "disagree"
 

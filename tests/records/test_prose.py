@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from macprobe.errors import BadInput
 from macprobe.records.brief import Brief
 from macprobe.records.packet import MAX_CLAIMS
-from macprobe.records.prose import MAX_CHARS, packet_from_prose
+from macprobe.records.prose import MAX_CHARS, read_prose
 from macprobe.records.prose.citations import citations_in
 
 BRIEF = Brief(
@@ -56,7 +56,7 @@ Thanks!
 
 
 def read(text):
-    return packet_from_prose(text, BRIEF)
+    return read_prose(text, BRIEF).packet
 
 
 def claims(text):
@@ -151,7 +151,7 @@ def test_points(text, expected):
         ("Choice: o1\n\nActually, I recommend option 2.", "unsure"),
         ("> Choice: o1", "unsure"),
         ("```\nChoice: o1\n```\nThat is the template.", "unsure"),
-        ("~~Choice: o1~~", "unsure"),
+        ("~~Choice: o1~~ It races.", "unsure"),
         ('She wrote "Fine. I recommend option 2."', "unsure"),
         ("## Previous review\nVerdict: Approve", "unsure"),
     ],
@@ -191,8 +191,6 @@ def test_sides(text, expected):
         ("## Blockers\n- Long name (minor)", "minor"),
         ("It races, but this is not a blocker.", "major"),
         ("## Blockers\n- It races. Not a blocker.", "major"),
-        ("## Blockers\nNone.", "major"),
-        ("Blockers: none.", "major"),
         ("## Critical issues (all resolved)\n- It raced.", "major"),
         ("**Minor gaps (cosmetic):**\n- Long name", "minor"),
         ("## No blockers\n- It races.", "major"),

@@ -1,147 +1,150 @@
-"""From lines to blocks.
+"""From Markdown to the flat run of blocks that a review is made of.
 
-Reviews are pasted as often as they are written in Markdown, and CommonMark would run their lines together and drop a
-table's surplus cells. Every pattern here is anchored or bounded, so reading takes linear time.
+Reviews are pasted as often as they are written in Markdown, so a paragraph is cut where its lines are separate points.
 """
 
 import re
+import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import pairwise, zip_longest
+from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise, zip_longest
 from typing import Literal
 
-from macprobe.records.text import one_line
+from macprobe.errors import BadInput
+from macprobe.records import markdown
+from macprobe.records.prose.marks import BOX, introduces_hearsay, ticked_only
+from macprobe.records.prose.markup import unmarked
+from macprobe.records.text import clip
 
 Kind = Literal["heading", "paragraph", "item", "row", "quote", "code"]
+_Run = tuple[Kind, int, list[str]]
+"""Lines that belong together, with their kind and depth."""
 LOWEST_HEADING = 7
 _SHORT_LINE, _WIDEST_WRAP = 45, 130
 
-_FENCE = re.compile(r"(`{3,}+|~{3,}+) *+([^`]*)")
-_HEADING = re.compile(r"(#{1,6}) +(.*)")
-_BULLET = re.compile(r"(?:[-*+–] +|[•◦▪‣·] *|(?P<number>\(?\d{1,3}[.)]) +|\(?[a-z]\) +)(?=\S)")
-_RULE = re.compile(r"[-=*_ ]{3,}")
-_TABLE_RULE = re.compile(r"(?=.*\|)[-|: ]+")
+_BULLET = re.compile(rf"(?:(?={BOX.pattern})|[-*+–] +|[•◦▪‣·] *|(?P<number>\(?\d{{1,3}}[.)]) +|\(?[a-z]\) +)(?=\S)")
+_SENTENCE = re.compile(r"[A-Z][a-z]* [a-z]+ [a-z]+")
 _CELL = re.compile(r"(?:`[^`]{1,200}`|\\\||[^|])++|(?<=\|)(?=\|)")
-_BOLD_LINE = re.compile(r"\*\*[^*]{1,120}(?<![.!?])\*\*:?")
-_LABEL = re.compile(r"\*\*[^*]{1,80}(?::\*\*|\*\*:)|\[\w{3,12}\] |(?:[A-Z][\w ;-]{1,28}|x\d+|nit): ")
+_BOLD_LINE = re.compile(r"\*\*(?!.*: )[^*]{1,120}(?<![.!?])\*\*:?")
+_LABEL = re.compile(r"\*\*[^*]{1,80}(?::\*\*|\*\*:)|\[\w{3,12}\] |(?:[A-Z][\w ;-]{1,28}|x\d+|nit|choice|verdict): ")
 _ENDS_SENTENCE = re.compile(r"[.!?:。][*_\"”')]*$")
-_INLINE = re.compile(
-    r"(?P<code>`[^`]{1,500}`)"
-    r"|\[(?P<label>[^\[\]]{1,500})\]\((?P<url>https?://[^\s()]{1,2000})\)"
-    r"|(?<![\w*])(?P<stars>\*{1,3})(?P<stressed>[^\s*,](?:[^*]{0,5000}+|.{0,200}?))(?<![\s*])(?P=stars)(?![A-Za-z0-9])"
-    r"|(?<![\w/])(?P<bars>__?)(?P<underlined>[^\W_][^_]{0,200}[ :][^_]{0,200}+)(?P=bars)(?!\w)"
-    r"|(?P<gap><br ?/?>)"
-)
 
 
 @dataclass
 class Block:
     kind: Kind
-    lines: list[str]
+    text: str
     depth: int = 0
     """A heading's level, else the indent."""
+    borrowed: bool = False
+    """It is set off or introduced as someone else's words."""
     children: list["Block"] = field(default_factory=list)
-
-    @cached_property
-    def text(self) -> str:
-        if self.kind == "code":
-            return "```\n" + "\n".join(self.lines) + "\n```"
-        words = _unmarked(one_line(" ".join(self.lines)))
-        return f"“{words}”" if self.kind == "quote" and not words.startswith(("“", '"')) else words
 
 
 def read_blocks(text: str) -> list[Block]:
-    lines = text.expandtabs(4).splitlines()
-    reader, remaining = _Reader(_is_wrapped(lines)), iter(lines)
-    for line in remaining:
-        reader.read(line.strip(), len(line) - len(line.lstrip()), remaining)
-    return [block for block in reader.blocks if any(line.strip() for line in block.lines)]
+    text = textwrap.dedent(text.expandtabs(4))
+    lines = markdown.lines_of(text)
+    # A review's front matter is read like the rest of it.
+    tree = markdown.read_markdown(re.sub(r"\A(?:---|\+\+\+)(?= *\n)", "***", text), "the review")
+    return [block for block in _Source(lines, _is_wrapped(lines)).blocks(tree) if block.text or block.kind == "heading"]
 
 
-class _Reader:
-    def __init__(self, wrapped: bool) -> None:
-        self.blocks: list[Block] = []
-        self._wrapped = wrapped
-        self._open: Block | None = None
-        self._columns: list[str] | None = None
+@dataclass
+class _Source:
+    lines: list[str]
+    wrapped: bool
 
-    def read(self, line: str, indent: int, remaining: Iterator[str]) -> None:
-        if "|" not in line:
-            self._columns = None
-        if fence := _FENCE.fullmatch(line):
-            self._fence(fence, indent, remaining)
-        elif _TABLE_RULE.fullmatch(line):
-            self._begin_table()
-        elif not line or _RULE.fullmatch(line):
-            self._close(underline=line[:1])
-        elif self._columns is not None:
-            self._add(Block("row", [_row(self._columns, line)], indent))
-        elif line.startswith(">"):
-            self._quote(line.lstrip("> "), indent)
-        else:
-            self._words(line, indent)
+    def blocks(self, nodes: list[markdown.Block], opens: Kind = "paragraph") -> Iterator[Block]:
+        introduced = False
+        for node in nodes:
+            borrowed, introduced = introduced, False
+            for block in self._blocks(node, opens if node is nodes[0] else "paragraph"):
+                yield replace(block, borrowed=True) if borrowed else block
+                introduced = block.kind == "paragraph" and introduces_hearsay(block.text)
+                borrowed |= introduced
 
-    def _words(self, line: str, indent: int) -> None:
-        if heading := _HEADING.fullmatch(line):
-            self._add(
-                Block("heading", [heading[2].rstrip("#") if line.endswith(" #") else heading[2]], len(heading[1]))
-            )
-        elif (bullet := _BULLET.match(line)) and not self._is_wrapped_number(bullet):
-            self._add(Block("item", [line[bullet.end() :]], indent))
-        elif self._open and _continues(self._open, line, indent, self._wrapped):
-            self._open.lines.append(line)
-        elif _BOLD_LINE.fullmatch(line) and not indent and ": " not in line:
-            self._add(Block("heading", [line], LOWEST_HEADING))
-        else:
-            self._add(Block("paragraph", [line], indent))
+    def _blocks(self, node: markdown.Block, opens: Kind) -> Iterator[Block]:
+        indent = self._indent(node.first)
+        match node.kind:
+            case "heading" if node.marker[0] == "#" or not re.search(r"\n|: |[.!]$", node.text):
+                yield Block("heading", unmarked(node.text), node.level)
+            case "heading" | "paragraph":
+                yield from self._cut(node.text.split("\n"), node.first, opens)
+            case "code" if not node.marker and (_BULLET.match(node.text.lstrip()) or _SENTENCE.match(node.text)):
+                for block in self._cut(node.text.split("\n"), node.first, "paragraph"):
+                    yield replace(block, borrowed=block.kind == "paragraph")
+            case "code" if node.text.strip():
+                yield Block("code", f"```\n{node.text}\n```", indent)
+            case "quote":
+                yield from self._quote(node)
+            case "table":
+                yield from self._rows(node)
+            case "comment":
+                raise BadInput(f'the comment "{clip(node.text, 40)}" never ends. Close it with -->')
+            case _:
+                yield from self.blocks(node.children, "item" if node.kind == "item" else "paragraph")
 
-    def _is_wrapped_number(self, bullet: re.Match[str]) -> bool:
-        """A sentence may break just before its last word, as in "see line" and "12. Then"."""
-        if not (self._open and self._open.kind == "paragraph" and bullet["number"]):
+    def _cut(self, lines: list[str], first: int, kind: Kind) -> Iterator[Block]:
+        runs: list[_Run] = []
+        for number, line in enumerate(map(str.strip, lines), first):
+            indent, bullet = self._indent(number), _BULLET.match(line)
+            if not line:
+                continue
+            if bullet and not (runs and _is_wrapped_number(bullet, runs[-1])):
+                runs.append(("item", indent, [line[bullet.end() :]]))
+            elif runs and self._continues(runs[-1], line, indent):
+                runs[-1][2].append(line)
+            elif _BOLD_LINE.fullmatch(line) and not indent and (runs or kind != "item"):
+                runs.append(("heading", LOWEST_HEADING, [line]))
+            else:
+                runs.append(("paragraph" if runs else kind, indent, [line]))
+        return (Block(kind, ticked_only(unmarked(" ".join(run))), depth) for kind, depth, run in runs)
+
+    def _continues(self, run: _Run, line: str, indent: int) -> bool:
+        kind, depth, last = run[0], run[1], run[2][-1]
+        if kind == "heading" or line.startswith("|"):
             return False
-        return bullet["number"].strip("(.)") != "1" and not _ENDS_SENTENCE.search(self._open.lines[-1][-8:])
+        if kind == "item" and indent > depth:
+            return True
+        ended = _ENDS_SENTENCE.search(last[-8:]) or len(last) < _SHORT_LINE
+        if _LABEL.match(line) and (ended or not self.wrapped):
+            return False
+        at_margin = len(last) >= _SHORT_LINE if self.wrapped else not ended and len(last) <= _WIDEST_WRAP
+        return line[:1].islower() or at_margin
 
-    def _add(self, block: Block) -> None:
-        self.blocks.append(block)
-        self._open = block if block.kind in ("paragraph", "item", "quote") else None
+    def _quote(self, node: markdown.Block) -> Iterator[Block]:
+        """CommonMark takes the line after a quotation for more of it. In a reply it is the answer."""
+        lines = enumerate(self.lines[node.first - 1 : node.last], node.first)
+        for quoted, run in groupby(lines, lambda line: line[0] == node.first or line[1].lstrip().startswith(">")):
+            numbers, texts = zip(*run, strict=True)
+            if not quoted:
+                yield from self._cut(list(texts), numbers[0], "paragraph")
+            elif words := unmarked(" ".join(text.partition(">")[2].lstrip("> ") for text in texts)):
+                yield Block("quote", words if words[0] in '“"' else f"“{words}”", self._indent(node.first))
 
-    def _close(self, underline: str) -> None:
-        title = self._open
-        if title and underline in ("=", "-") and title.kind == "paragraph" and len(title.lines) == 1:
-            title.kind, title.depth = "heading", 1 if underline == "=" else 2
-        self._open = None
+    def _rows(self, table: markdown.Block) -> Iterator[Block]:
+        """From the source, since CommonMark drops surplus cells. Each is named, since on the map a row stands alone."""
+        header, *rows = table.children
+        columns = [unmarked(cell.text) for cell in header.children]
+        if not rows:
+            yield Block("row", "; ".join(columns))
+        for row in rows:
+            if "|" not in (line := self.lines[row.first - 1].strip()):
+                yield from self._cut([line], row.first, "paragraph")
+                continue
+            cells = [cell.strip().replace("\\|", "|") for cell in _CELL.findall(line)]
+            named = zip_longest(columns[: len(cells)], map(unmarked, cells), fillvalue="")
+            said = (f"{name}: {cell}" if 1 < len(name) <= _WIDEST_WRAP else cell for name, cell in named if cell)
+            yield Block("row", "; ".join(said), self._indent(row.first))
 
-    def _quote(self, line: str, indent: int) -> None:
-        if self._open and self._open.kind == "quote":
-            self._open.lines.append(line)
-        else:
-            self._add(Block("quote", [line], indent))
-
-    def _fence(self, fence: re.Match[str], indent: int, remaining: Iterator[str]) -> None:
-        code = Block("code", [], indent)
-        for line in remaining:
-            if line.strip().startswith(fence[1]) and not line.strip(" `~"):
-                break
-            code.lines.append(line.removeprefix(" " * indent))
-        self._add(code)
-
-    def _begin_table(self) -> None:
-        if self._open and "|" in self._open.lines[-1]:
-            self._columns = _cells(self._open.lines.pop())
-        self._open = None
+    def _indent(self, number: int) -> int:
+        return len(self.lines[number - 1]) - len(self.lines[number - 1].lstrip())
 
 
-def _continues(block: Block, line: str, indent: int, wrapped: bool) -> bool:
-    last = block.lines[-1]
-    if block.kind == "quote" or line.startswith("|"):
-        return False
-    if block.kind == "item" and indent > block.depth:
-        return True
-    ended = _ENDS_SENTENCE.search(last[-8:]) or len(last) < _SHORT_LINE
-    if _LABEL.match(line) and (ended or not wrapped):
-        return False
-    return line[0].islower() or (len(last) >= _SHORT_LINE if wrapped else not ended and len(last) <= _WIDEST_WRAP)
+def _is_wrapped_number(bullet: re.Match[str], run: _Run) -> bool:
+    """A sentence may break just before its last word, as in "see line" and "12. Then"."""
+    number = (bullet["number"] or "1").strip("(.)")
+    return run[0] == "paragraph" and number != "1" and not _ENDS_SENTENCE.search(run[2][-1][-8:])
 
 
 def _is_wrapped(lines: list[str]) -> bool:
@@ -150,25 +153,3 @@ def _is_wrapped(lines: list[str]) -> bool:
         _SHORT_LINE <= len(line) <= _WIDEST_WRAP and line.rstrip()[-1:].isalnum() and after.lstrip()[:1].islower()
         for line, after in pairwise(lines)
     )
-
-
-def _cells(line: str) -> list[str]:
-    return [cell.strip().replace("\\|", "|") for cell in _CELL.findall(line)]
-
-
-def _row(columns: list[str], line: str) -> str:
-    """Each cell under its column's name, since on the map the row stands alone."""
-    cells = _cells(line)
-    named = zip_longest(columns[: len(cells)], cells, fillvalue="")
-    return "; ".join(f"{name}: {cell}" if 1 < len(name) <= _WIDEST_WRAP else cell for name, cell in named if cell)
-
-
-def _unmarked(text: str) -> str:
-    """Twice, for stress inside stress. Code keeps its backticks."""
-    return _INLINE.sub(_bare, _INLINE.sub(_bare, text))
-
-
-def _bare(found: re.Match[str]) -> str:
-    if found["url"]:
-        return found["url"] if found["label"] == found["url"] else f"{found['label']} ({found['url']})"
-    return found["code"] or found["stressed"] or found["underlined"] or " "

@@ -1,30 +1,21 @@
-"""The signposts of a review: headings that only sort it, marks of severity, and courtesies."""
+"""The signposts of a review: headings that only sort it, boxes, hearsay and courtesies."""
 
 import re
 from collections.abc import Sequence
 
-from macprobe.records.packet import Severity
-
 _LONGEST_HEADING = 80
-_SEVERITIES: dict[str, Severity] = {
-    **dict.fromkeys(("blocker", "blocking", "critical", "showstopper", "must fix", "p0"), "blocker"),
-    "major": "major",
-    **dict.fromkeys(("minor", "nit", "nitpick", "non blocking", "non blocker"), "minor"),
-}
-_MARK = "(" + "|".join(mark.replace(" ", "[ -]") for mark in _SEVERITIES) + ")s?"
-_THINGS = r"(?:issue|finding|problem|flaw|bug|gap|concern|point|comment|note|weaknesse)s?"
-_SETTLED = r"resolved|fixed|addressed|closed|previous|\bnone\b|\bnot?\b"
-_MARKED = re.compile(
-    rf"^\W{{0,4}}(?:\d{{1,3}}[.)] )?{_MARK}(?: {_THINGS})?(?: #?\d{{1,3}})?"
-    r"(?::|\.| [-–—] |—)(?! ?(?:none|no|n/a)\b(?! \w))"
-    rf"|(?<!\w)[\[(]{_MARK}[\])]"
-    rf"|\b(?:severity|priority): {_MARK}\b"
-    rf"|(?:^|[.;,] )(?:this|that|it)(?: is|['’]s) (?:a |only a |just a )?{_MARK}(?=[.,;:!]|$| because| for me)"
-    rf"|[.!] {_MARK}\.?$",
+TICKED, UNTICKED = "[x] ", "[ ] "
+BOX = re.compile(
+    r"(?<![^\s:])(?:(?P<empty>\[[ _]?\]|\( \)|[☐⬜□])|\[ ?[xX✓✔*] ?\]|\([xX]\)|[☑☒]\ufe0f?)(?= |(?<=[☐☑☒])\w)"
+)
+_HEARSAY = re.compile(
+    r"\b(?:previous(?:ly)?|earlier|last round|said|says|wrote|writes|told|asked|if|e\.g|for example|like this|as in)\b"
+    r"|(?:^|\b(?:this|following|the|an?|answer|reply) )(?:example|template|format|instructions)\W*$"
+    r"|\b(?:reply|answer|respond) (?:with|like|as)\b"
+    r"|\w['’]s (?:review|answer|verdict|view)",
     re.IGNORECASE,
 )
-_MARKED_HEADING = re.compile(rf"{_MARK}(?: and (?:nits|minor))?(?: {_THINGS}(?: (?!.*(?:{_SETTLED})).*)?)?")
-_DENIED = re.compile(r"(?:\bnot|n['’]t|\bno longer) (?:an? )?(?:block|critical)|^(?:none|nothing|n/a)\b(?! \w)", re.I)
+_OTHER_REVIEW = re.compile(r"(?:previous|earlier|prior|last|old) (?:review|round|verdict|answer)|(?:example|template)$")
 _SORTING_WORDS = frozenset(
     """additional analysis and answer assessment blocker blockers blocking bottom bugs choice comments
     concerns conclusion cons critical crux cruxes decision details dr final findings flaws gaps general issues key
@@ -66,21 +57,26 @@ def is_frame(text: str) -> bool:
     return bool(_FRAME.match(text))
 
 
-def severity_marked(text: str) -> Severity | None:
-    found = _MARKED.search(text)
-    return _meant(found) if found else None
+def is_hearsay(text: str) -> bool:
+    """Whether what follows these words is someone else's, or only supposed."""
+    return bool(_HEARSAY.search(text[-_LONGEST_HEADING:]))
 
 
-def severity(text: str, under: Sequence[str]) -> Severity | None:
-    """Its own mark, else that of the nearest heading which has one."""
-    inherited = next(filter(None, map(_of_heading, reversed(under))), None)
-    return severity_marked(text) or (None if inherited == "blocker" and _DENIED.search(text) else inherited)
+def introduces_hearsay(text: str) -> bool:
+    return text.endswith(":") and is_hearsay(text.rpartition(". ")[2])
 
 
-def _of_heading(heading: str) -> Severity | None:
-    found = _MARKED_HEADING.fullmatch(heading_words(heading))
-    return _meant(found) if found else severity_marked(heading[: 4 * _LONGEST_HEADING])
+def under_hearsay(under: Sequence[str]) -> bool:
+    return any(map(is_hearsay, under[-1:])) or any(_OTHER_REVIEW.match(heading_words(above)) for above in under)
 
 
-def _meant(found: re.Match[str]) -> Severity | None:
-    return _SEVERITIES.get(next(filter(None, found.groups())).casefold().replace("-", " "))
+def ticked_only(text: str) -> str:
+    """A box in one spelling. Of several on a line, the words beside those that are ticked."""
+    boxes = list(BOX.finditer(text))
+    if len(boxes) == 1 and not boxes[0].start():
+        return f"{UNTICKED if boxes[0]['empty'] else TICKED}{text[boxes[0].end() :].strip()}"
+    if not any(box["empty"] for box in boxes) or len(boxes) == 1 or "`" in text:
+        return text
+    ends = [*(box.start() for box in boxes[1:]), len(text)]
+    ticked = [text[box.end() : end].strip(" ,/|") for box, end in zip(boxes, ends, strict=True) if not box["empty"]]
+    return (text[: boxes[0].start()] or TICKED) + " or ".join(ticked) if ticked else UNTICKED + text

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from macprobe.records.prose.blocks import LOWEST_HEADING, Block
 from macprobe.records.prose.citations import citations_in
-from macprobe.records.prose.marks import is_bare_heading, is_frame, severity_marked
+from macprobe.records.prose.marks import BOX, is_bare_heading, is_frame, under_hearsay
+from macprobe.records.prose.markup import unquoted
+from macprobe.records.prose.severity import severity_marked
 
 _DEEPEST_LIST = 6
 _TOPIC_WORDS = 5
@@ -17,6 +19,7 @@ _POINT_WORDS = 120
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.) (?=[^a-z]|[ox]\d)")
 _FOLLOWS_ON = re.compile(r"[a-z]|(?:That|This|These|Those) ")
 _STANCE_OR_LABEL = re.compile(r"\b(?:I|[Ww]e)\b|^[\w ]{1,20}: ")
+_STATES = re.compile(r"(?:\w+ ){0,2}(?:choice|verdict|vote|decision|recommendation): \S", re.IGNORECASE)
 _NEXT_POINT = re.compile(
     r"(?<=[.!?]) (?=(?:Second(?:ly)?|Third(?:ly)?|Fourth|Finally|Lastly|Separately|Also),|(?:Nit|Minor|Blocker):)"
 )
@@ -33,6 +36,11 @@ class Point:
     quoted: bool = False
     more: list[str] = field(default_factory=list)
     """The sub-list, code or quotation that stays with it."""
+    borrowed: bool = False
+
+    @property
+    def authored(self) -> bool:
+        return not (self.quoted or self.borrowed or under_hearsay(self.under))
 
     @property
     def text(self) -> str:
@@ -49,8 +57,8 @@ def read_points(blocks: Sequence[Block]) -> list[Point]:
     waiting = ""
     for under, body in _sections(_nested(blocks)):
         title = under[-1] if under and not is_bare_heading(under[-1]) else ""
-        if is_frame(title):
-            points.append(Point(title, ()))
+        if is_frame(title) or _STATES.match(title):
+            points.append(Point(title, under[:-1]))
         else:
             waiting = _led(waiting, title)
         for point in (point for block in body for point in _points(block, under)):
@@ -115,13 +123,14 @@ def _speaks_for_itself(text: str) -> bool:
 def _points(block: Block, under: tuple[str, ...], lead: str = "") -> Iterator[Point]:
     listed, quoted = block.kind in ("item", "row"), block.kind in ("quote", "code")
     if _reads_as_one(block):
-        *earlier, last = _NEXT_POINT.split(block.text) if block.kind == "paragraph" else [block.text]
-        yield from (Point(piece, under, lead) for piece in earlier)
-        yield Point(last, under, lead, listed, quoted, list(_spelled_out(block.children)))
+        runs_on = block.kind == "paragraph" and _NEXT_POINT.search(unquoted(block.text))
+        *earlier, last = _NEXT_POINT.split(block.text) if runs_on else [block.text]
+        yield from (Point(piece, under, lead, borrowed=block.borrowed) for piece in earlier)
+        yield Point(last, under, lead, listed, quoted, list(_spelled_out(block.children)), block.borrowed)
         return
     leads = block.text.endswith(":") and len(block.text) <= _LEAD_IN_CHARS
     if not leads:
-        yield Point(block.text, under, lead, listed)
+        yield Point(block.text, under, lead, listed, borrowed=block.borrowed)
     for child in block.children:
         yield from _points(child, (*under, block.text), block.text if leads and not is_bare_heading(block.text) else "")
 
@@ -131,12 +140,16 @@ def _reads_as_one(block: Block) -> bool:
     parts = [child for child in block.children if child.kind in ("item", "row")]
     if not parts:
         return True
-    if is_bare_heading(block.text) or any(part.kind == "row" or severity_marked(part.text) for part in parts):
+    if is_bare_heading(block.text) or any(map(_stands_out, parts)):
         return False
     if not block.text.endswith(":"):
         return sum(map(_words, (block, *parts))) <= _POINT_WORDS
     stand_alone = any(part.children or citations_in(part.text) for part in parts)
     return not stand_alone and sum(map(_words, parts)) <= _FRAGMENT_WORDS * len(parts)
+
+
+def _stands_out(part: Block) -> bool:
+    return part.kind == "row" or bool(severity_marked(part.text) or BOX.match(part.text))
 
 
 def _spelled_out(blocks: Sequence[Block], indent: str = "") -> Iterator[str]:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from macprobe.evidence.citations import check
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.records.hardening import DOCUMENT
-from macprobe.records.packet import Citation, Claim, Packet
-from macprobe.records.prose import packet_from_prose
+from macprobe.records.packet import MAX_CITATIONS, Citation, Claim, Packet
+from macprobe.records.prose import read_prose
 from macprobe.stages.conversation import Question
 from macprobe.store.dive import Dive
 
@@ -24,7 +24,7 @@ def review_question(usual: Question[Packet], dive: Dive, seat: str, evidence: Fr
         """A model that has searched often answers in prose."""
         if len(text) < LEAST_PROSE_CHARS:
             return None
-        packet = packet_from_prose(text, dive.state.brief)
+        packet = read_prose(text, dive.state.brief).packet
         return packet.model_copy(update={"claims": tuple(_with_quotes(claim, evidence) for claim in packet.claims)})
 
     return replace(
@@ -35,4 +35,4 @@ def review_question(usual: Question[Packet], dive: Dive, seat: str, evidence: Fr
 def _with_quotes(claim: Claim, evidence: FrozenEvidence) -> Claim:
     quoted = (Citation(source=DOCUMENT, quote=quote.strip(".,")) for quote in _QUOTED.findall(claim.text)[:10])
     found = (citation for citation in quoted if check(citation, evidence).located)
-    return claim.model_copy(update={"citations": (*claim.citations, *found)[:20]})
+    return claim.model_copy(update={"citations": (*claim.citations, *found)[:MAX_CITATIONS]})

@@ -58,9 +58,13 @@ class LaunchScreen(DiveScreen):
     async def _propose(self) -> None:
         workspace = self.console.workspace
         self._settings = workspace.settings(self.dive)
-        proposed = propose_panel(self._settings, self.state.brief, workspace.past(), self.visit.terms.seats)
+        named = self.visit.terms.seats
+        unfiled = [name for name in named if name not in self.state.packets]
+        proposed = propose_panel(self._settings, self.state.brief, workspace.past(), unfiled)
         self._candidates = {candidate.seat.name: candidate for candidate in proposed}
-        self._sitting = {name for name, candidate in self._candidates.items() if candidate.sits}
+        self._sitting = {
+            name for name, candidate in self._candidates.items() if candidate.sits and (unfiled or not named)
+        }
         self.draw()
         self._estimate()
 
@@ -88,7 +92,10 @@ class LaunchScreen(DiveScreen):
             sent = (
                 what_is_sent(self.state, self._settings, seats, self._estimates)
                 if seats
-                else Text("No seat is ticked.", "caution")
+                else Text(
+                    f"No seat is ticked.{' The filed packets will be the whole panel.' * bool(self.state.packets)}",
+                    "caution",
+                )
             )
             self._terms.show(stack([heading(here.seat.name), about, BLANK, heading("On launch"), sent]))
         ready = self._candidates and all(seat.name in self._estimates for seat in seats)
