@@ -126,7 +126,7 @@ def freeze_page(freeze: Freeze, drifted: "Drift | None") -> Group:
         if lines:
             parts += [BLANK, heading(f"{title} ({len(lines):,})"), *_first(lines)]
     reasons: dict[str, list[str]] = {}
-    listed = {item.path for item in (*freeze.unshown, *links)}
+    listed = {item.path for item in freeze.unshown} | {item.path for item in links}
     omitted = [item for item in freeze.omitted if item.path not in listed]
     for item in omitted:
         reasons.setdefault(item.reason, []).append(item.path)

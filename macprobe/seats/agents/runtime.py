@@ -33,7 +33,7 @@ def runtime_of(program: Path, path: str) -> list[Path]:
 
 def links_on_the_way(path: Path) -> dict[Path, Path]:
     """Each symbolic link that leads to `path`, with its target as written."""
-    links = {}
+    links: dict[Path, Path] = {}
     for step in (path, *path.parents):
         if step.is_symlink() and step.exists():
             link = step.parent.resolve() / step.name

@@ -122,7 +122,7 @@ def _project(view: CheckView) -> Iterator[str]:
     inner = {at.relative_to(root): real for root in checkout for at, real in folders if at.is_relative_to(root)}
     outer = {at: real for at, real in folders if not within(at, checkout)}
     # Node looks in every folder above the tree.
-    modules = [("/node_modules", real) for at, real in outer.items() if at.name == "node_modules"][:1]
+    modules = [(Path("/node_modules"), real) for at, real in outer.items() if at.name == "node_modules"][:1]
     for at, real in (*outer.items(), *modules):
         yield from _toolchain(real, at)
     for link, target in view.tools.links.items():
