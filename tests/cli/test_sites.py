@@ -28,8 +28,11 @@ def test_links_outside_the_navigation_are_listed_and_the_brief_can_allow_them(sh
     with serve_site({"/": "<a href=/orders/7/refund>7</a> <a href=/docs/a_b>Guide</a>", "*": PAGE}) as site:
         shop.write({"briefs/orders.md": f"{BRIEF}- url: {site.url}/\n- follow: /docs/*_*\n"})
         shop.run("trust", "briefs/orders.md")
-        shown = [shop.run("dive", "briefs/orders.md", "--until", "freeze").stderr, shop.then("evidence").stdout]
-        shown.append(shop.run("dive", "briefs/orders.md", "--dry-run").stdout)
+        shown = [shop.run("dive", "briefs/orders.md", "--until", "freeze").stderr]
+        shown += [
+            shop.run(*verb).stdout
+            for verb in (["evidence", shop.folder.name], ["dive", "briefs/orders.md", "--dry-run"])
+        ]
 
     assert "/docs/a_b" in site.paths and "/orders/7/refund" not in site.paths
     assert all(f"{site.url}/orders/7/refund" in page and "follow:" in page for page in shown)

@@ -153,6 +153,15 @@ async def test_only_the_seats_own_script_is_seen_of_the_workspace(ask, workspace
 
 
 @sandboxed
+async def test_the_workspaces_lib_is_not_taken_for_a_part_of_its_script(ask, workspace):
+    for name in ("bin", "lib"):
+        (workspace / name).mkdir()
+    (workspace / "bin/review").write_text(f"#!/bin/sh\nls {workspace}")
+    (workspace / "bin/review").chmod(0o755)
+    assert (await ask(Seat(name="s", command=(str(workspace / "bin/review"),)))).text == "bin\n"
+
+
+@sandboxed
 async def test_a_folder_outside_the_temporary_one_is_hidden_too():
     here, look = Path(__file__).parent, shell(f"ls {Path(__file__).parent} 2>/dev/null; echo end")
     assert (await ask_agent(look, "", Workplace(None, (here,)), None, print, search=False)).text == "end\n"

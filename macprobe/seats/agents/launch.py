@@ -58,12 +58,13 @@ def prepared(seat: Seat, key: str | None, room: Room, search: bool) -> Iterator[
         yield Launch([program, *setup.args], env, login)
 
 
-def confined(launch: Launch, seat: Seat, room: Room, hidden: tuple[Path, ...]) -> Launch:
+def confined(launch: Launch, seat: Seat, room: Room, live: tuple[Path, ...]) -> Launch:
     """A preset sees only what it needs. What a plain command needs is not known, so it sees all that is not hidden."""
-    hidden = tuple(dict.fromkeys((*hidden, *temporary_folders(), state_home().resolve())))
+    hidden = tuple(dict.fromkeys((*live, *temporary_folders(), state_home().resolve())))
     if seat.agent:
         hidden += (Path.home().resolve(),)
-    needed = [path for path in _needed(launch, seat) if not any(kept.is_relative_to(path.resolve()) for kept in hidden)]
+    needed = [*runtime_of(Path(launch.command[0]), launch.env["PATH"], live), *_named(launch, seat)]
+    needed = [path for path in needed if not any(kept.is_relative_to(path.resolve()) for kept in hidden)]
     view = AgentView(
         cwd=room.evidence,
         sees_the_rest=not seat.agent,
@@ -75,12 +76,11 @@ def confined(launch: Launch, seat: Seat, room: Room, hidden: tuple[Path, ...]) -
     return replace(launch, command=[*walls.for_agent(view), *launch.command])
 
 
-def _needed(launch: Launch, seat: Seat) -> list[Path]:
-    """Besides the runtime: files that the command or a variable names, such as a script or a CA bundle."""
+def _named(launch: Launch, seat: Seat) -> list[Path]:
+    """What the seat, its command or a variable names, such as a script or a CA bundle."""
     files = [Path(word) for word in (*launch.command, *launch.env.values()) if os.path.isfile(word)]  # noqa: PTH113
     folders = [Path(name).expanduser() for name in (*seat.folders, launch.env.get("SSL_CERT_DIR", ""))]
-    named = [path for path in (*files, *folders) if path.is_absolute() and path.exists()]
-    return [*runtime_of(Path(launch.command[0]), launch.env["PATH"]), *named]
+    return [path for path in (*files, *folders) if path.is_absolute() and path.exists()]
 
 
 def _program_name(seat: Seat) -> str:

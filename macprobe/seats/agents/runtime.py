@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from macprobe.seats.sandbox.toolchain import is_personal, python_behind
+from macprobe.seats.sandbox.views import within
 
 # Version managers' shims find their installations through HOME, which a preset changes.
 SHIM_HOMES = {"VOLTA_HOME": ".volta", "ASDF_DATA_DIR": ".asdf", "MISE_DATA_DIR": ".local/share/mise"}
@@ -21,13 +22,16 @@ def shim_homes() -> dict[str, str]:
     return {name: os.environ.get(name) or str(Path.home() / folder) for name, folder in SHIM_HOMES.items()}
 
 
-def runtime_of(program: Path, path: str) -> list[Path]:
-    """The program, its interpreters and their packages. `path` is the PATH that it will have."""
+def runtime_of(program: Path, path: str, live: tuple[Path, ...]) -> list[Path]:
+    """The program, its interpreters and their packages, given its PATH. Nothing in `live` is shown on a guess."""
     helpers = (shutil.which(name, path=path) for name in _HELPERS)
     programs = [program, *map(Path, filter(None, helpers))]
     for each in programs:  # The list grows as it is walked.
         programs += [found for found in _interpreters(each, path) if found not in programs]
-    folders = (folder for each in programs for folder in _installation(each))
+    folders = [folder for each in programs for folder in _installation(each)]
+    folders += [
+        folder for each in programs for folder in _likely_parts(each.resolve()) if not within(folder.resolve(), live)
+    ]
     return [*programs, *(folder for folder in folders if folder.is_dir() and not is_personal(folder.resolve()))]
 
 
@@ -50,15 +54,17 @@ def _interpreters(program: Path, path: str) -> list[Path]:
     return [Path(found).absolute() for word in words if (found := shutil.which(word, path=path))]
 
 
+def _likely_parts(program: Path) -> Iterator[Path]:
+    yield from (program.parent / name for name in _BESIDE_A_WRAPPER)
+    if program.parent.name == "bin" and not is_personal(program.parent.parent):
+        yield from (program.parent.parent / name for name in _LIBRARIES)
+    if program.suffix in (".js", ".mjs", ".cjs"):
+        yield from [folder for folder in program.parents if (folder / "package.json").is_file()][:1]
+
+
 def _installation(program: Path) -> Iterator[Path]:
-    real = program.resolve()
     yield from (Path(home) for home in shim_homes().values() if program.is_relative_to(home))
-    yield from (real.parent / name for name in _BESIDE_A_WRAPPER)
-    if real.parent.name == "bin" and not is_personal(real.parent.parent):
-        yield from (real.parent.parent / name for name in _LIBRARIES)
-    if real.suffix in (".js", ".mjs", ".cjs"):
-        yield from [folder for folder in real.parents if (folder / "package.json").is_file()][:1]
-    for folder in (*program.parents, *real.parents):
+    for folder in (*program.parents, *program.resolve().parents):
         if folder.name == "node_modules":
             yield folder
         elif folder.name == "Cellar":
