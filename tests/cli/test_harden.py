@@ -237,7 +237,7 @@ async def test_a_hardening_in_the_console(desk, provider, size):
 def test_secrets_that_redact_alike_are_never_put_back_in_the_wrong_order(desk, provider):
     parts = [f"## {name}\ntoken = ghp_{salt * 9}\n" for name, salt in [("Staging", "Zq8x"), ("Production", "Yp7w")]]
     desk.write({"rfc.md": RFC + "".join(parts)})
-    seen = [f"## {name}\ntoken = [redacted]\n" for name in ("Staging", "Production")]
+    seen = [f"## {name}\ntoken = [redacted-{n}]\n" for n, name in enumerate(("Staging", "Production"), 1)]
     swap = {"old": seen[0] + seen[1], "new": seen[1] + seen[0], "findings": ["f1", "f2", "f3"]}
     answers = [APPLIED | {"finding": key} for key in swap["findings"]]
     provider.script("d", Call("submit_revision", {"changes": [swap], "answers": answers}))

@@ -62,7 +62,7 @@ async def test_the_freeze_is_browsed_as_seats_see_it_and_its_drift_is_shown(shop
     async with console(shop, (80, 24), dive=shop.workspace.open_dive(shop.folder.name)) as user:
         await user.sees("1 commit, 1 source changed")
         await user.press("v")
-        await user.sees('KEY = "[redacted]"  # [bold]')
+        await user.sees('KEY = "[redacted-', ']"  # [bold]')
         assert ".env" not in user.text
         await user.type("desktop")
         await user.sees("▀▀▀▀")

@@ -131,5 +131,5 @@ def test_a_secret_in_the_text_is_not_repeated_by_the_accessibility_tree(tmp_path
     with serve_site({"/": f"<p>Password: {word}</p><table><tr><td>Client secret<td>{noise}</table>"}) as site:
         frozen = asyncio.run(freeze_pages(tmp_path, Evidence(urls=(site.url,)), tmp_path, None, lambda *_: None))
     text, tree = RawFolder(tmp_path).read(frozen.stored[0].sha256, ".txt").decode().split("Accessibility tree:")
-    assert "Password: [redacted]" in tree
+    assert "Password: [redacted-1]" in tree
     assert not [secret for secret in (word, noise) if secret in text + tree]
