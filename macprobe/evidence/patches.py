@@ -7,7 +7,8 @@ import hashlib
 import os
 import re
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,22 +42,23 @@ def changed_paths(old: Snapshot, new: Snapshot) -> set[str]:
     return {path for path in old.paths | new.paths if path in touched or old.entries.get(path) != new.entries.get(path)}
 
 
-def patches_between(old: Snapshot, new: Snapshot, changed: Collection[str]) -> list[Patch]:
+def patches_between(
+    old: Snapshot, new: Snapshot, changed: Collection[str], redact: Callable[[str], str] | None = None
+) -> list[Patch]:
     """Files that no seat may see are compared too, since only that shows which other file is one of them renamed."""
     with tempfile.TemporaryDirectory() as scratch:
         before, after = Path(scratch, "a"), Path(scratch, "b")
         before.mkdir()
         after.mkdir()
         # One numbering for all, since a file may turn out to be renamed. A clone may lack the edits, so they come last.
-        notes, placeholders = {}, Placeholders(DIFF_PREFIX)
+        notes, redact = {}, redact or partial(redact_with, Placeholders(DIFF_PREFIX))
         for path in sorted(filter(is_safe_name, changed), key=lambda path: (path in new.edited, path)):
             now = _side(new, path)
             was = _side(old, path, now.encoding)
             for state, folder, side in ((old, before, was), (new, after, now)):
                 if path in state.paths:
-                    text = redact_with(placeholders, plain(side.lines_ended_alike))
-                    _write(folder / path, text, state.is_executable(path))
-            notes[path] = _note(was, now)
+                    _write(folder / path, redact(plain(side.lines_ended_alike)), state.is_executable(path))
+            notes[path] = _note(was, now, from_disk=path in new.edited)
         patches = [Patch(paths, text, notes[paths[-1]]) for paths, text in _compare(Path(scratch))]
     compared = {path for patch in patches for path in patch.paths}
     bare = (path for path, note in notes.items() if note and path not in compared)
@@ -70,19 +72,23 @@ def _side(state: Snapshot, path: str, like: str = "") -> Decoded:
     return decode(content[:MAX_FILE_BYTES], like)
 
 
-def _note(was: Decoded, now: Decoded) -> str:
+def _note(was: Decoded, now: Decoded, *, from_disk: bool) -> str:
     if not (was.text and now.text):
         return ""
-    facets = zip(("encoding", "line ends", "control characters"), _form(was), _form(now), strict=True)
-    return "; ".join(f"{name} changed from {old} to {new}" for name, old, new in facets if old and new and old != new)
+    before, after = _form(was), _form(now)
+    if from_disk and was.lines_ended_alike != now.lines_ended_alike:
+        del after["line ends"]  # git may convert them on their way into a commit
+    changed = (name for name in after if before[name] and after[name] and before[name] != after[name])
+    return "; ".join(f"{name} changed from {before[name]} to {after[name]}" for name in changed)
 
 
-def _form(side: Decoded) -> tuple[str, str, str]:
+def _form(side: Decoded) -> dict[str, str]:
     """Each is empty where the text does not tell."""
     encoding = "" if side.text.isascii() and not side.encoding.startswith(("utf_16", "utf_32")) else side.encoding
     ends = {_LINE_ENDS[end[-2:]] for end in set(LINE_END.findall(side.text))}
     text = side.lines_ended_alike
-    return encoding, " and ".join(sorted(ends)), str(len(text) - len(plain(text)))
+    hidden = len(text) - len(plain(text))
+    return {"encoding": encoding, "line ends": " and ".join(sorted(ends)), "control characters": str(hidden)}
 
 
 def _write(file: Path, text: str, executable: bool) -> None:

@@ -1,5 +1,6 @@
 """Evidence is whole, or says what is missing."""
 
+import hashlib
 import shlex
 import shutil
 import subprocess
@@ -7,6 +8,7 @@ import subprocess
 import pytest
 
 from macprobe.errors import CheckFailed
+from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.reader import Reader
 from macprobe.evidence.relevance import joined
 from tests.support.frozen import brief, everything, frozen, image, omitted, opened, refused
@@ -197,3 +199,20 @@ def test_a_file_taken_out_of_git_is_deleted_though_it_stays_on_disk(shop):
 def test_a_large_copy_of_a_withheld_file_is_not_taken_for_merely_large(shop):
     shop.commit({"people.csv": PLAN * 2_500, "dos.csv": PLAN.replace("\n", "\r\n") * 2_500})
     assert omitted(frozen(shop, "withhold: people.csv"))["dos.csv"] == "a copy of a withheld file"
+
+
+def test_a_diff_of_format_1_is_made_again(shop, tmp_path):
+    shop.commit({"conf.sh": "DB_PASSWORD=hunter2x\nA=1\n"})
+    shop.commit({"conf.sh": "DB_PASSWORD=hunter3y\nA=2\n"})
+    patch = "diff --git a/conf.sh b/conf.sh\n--- a/conf.sh\n+++ b/conf.sh\n@@ -1,2 +1,2 @@\n"
+    patch += " DB_PASSWORD=[redacted]\n-A=1\n+A=2"
+    freeze = frozen(shop, "diff: HEAD~1").freeze
+    old = freeze.stored[0].model_copy(update={"sha256": hashlib.sha256(patch.encode()).hexdigest()})
+    evidence = FrozenEvidence(freeze.model_copy(update={"stored": (old,)}), tmp_path / "raw", shop.root)
+    assert evidence.lines("diff:conf.sh") == tuple(patch.splitlines())
+
+
+def test_line_ends_that_git_converts_are_no_change(shop):
+    shop.git("config", "core.autocrlf", "true")
+    shop.write({"README.md": "# Store\r\n"})
+    assert "line ends" not in everything(frozen(shop, "diff: HEAD"))
