@@ -49,7 +49,7 @@ def show(invocation: Invocation, dive: str, row: str | None) -> None:
     from macprobe.records.report import row_report
 
     state, shown = opened.state, opened.state.map.row(row)
-    parts = [headline_text(state), BLANK, row_detail(state, shown), BLANK, *row_citations(state, shown)]
+    parts = [headline_text(state), BLANK, row_detail(state, shown), BLANK, *row_citations(state, shown, opened.raw)]
     return invocation.print(row_report(state, shown), lambda: stack(parts))
 
 

@@ -15,10 +15,11 @@ MAX_PIXELS_HIGH = 240
 @dataclass(frozen=True)
 class Sketch:
     png: bytes
+    pixels_high: int = MAX_PIXELS_HIGH
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         image = Image.open(BytesIO(self.png)).convert("RGB")
-        image.thumbnail((options.max_width, MAX_PIXELS_HIGH))
+        image.thumbnail((options.max_width, self.pixels_high))
         pixels, row = image.tobytes(), 3 * image.width
 
         def colour(at: int) -> Color:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
+from pathlib import Path
 
 from rich.console import Group, RenderableType
 from rich.table import Table
@@ -9,7 +10,9 @@ from rich.text import Text
 
 from macprobe.display import marks
 from macprobe.display.layout import BLANK, SideBySide, hanging, heading, stack
+from macprobe.errors import CheckFailed
 from macprobe.records.dive import DiveState
+from macprobe.records.freeze import Picture
 from macprobe.records.map.appendix import Audit, CheckRun, Remark, Verdict
 from macprobe.records.map.row import Position, Row
 from macprobe.records.map.wording import qualifiers, reason, side_name, spoken, words_of
@@ -17,6 +20,7 @@ from macprobe.records.packet import UNSURE
 from macprobe.records.sealed import CheckedCitation
 
 OUTPUT_LINES = 12
+SKETCH_PIXELS_HIGH = 60
 
 
 def row_detail(state: DiveState, row: Row) -> Group:
@@ -125,8 +129,8 @@ def verdict_detail(verdict: Verdict) -> Group:
     )
 
 
-def row_citations(state: DiveState, row: Row) -> list[RenderableType]:
-    """Each citation on the row with its lines, under the words that rest on it."""
+def row_citations(state: DiveState, row: Row, raw: Path) -> list[RenderableType]:
+    """Each citation on the row with its lines or its picture, under the words that rest on it."""
     speakers: list[tuple[Text, str, Sequence[CheckedCitation]]] = [
         (seat_label(state, p.seat), words_of(state, p), state.statements[p.statement].citations) for p in row.positions
     ]
@@ -134,30 +138,42 @@ def row_citations(state: DiveState, row: Row) -> list[RenderableType]:
     if row.verdict:
         speakers.append((Text("Tier 2", "bold"), row.verdict.reasoning, row.verdict.citations))
     return [
-        Group(Text.assemble(who, "  ", words), *(part for c in citations for part in (BLANK, cited_lines(c))), BLANK)
+        Group(Text.assemble(who, "  ", words), *(part for c in citations for part in (BLANK, _cited(c, raw))), BLANK)
         for who, words, citations in speakers
         if citations
     ]
 
 
-def cited_lines(checked: CheckedCitation) -> Group:
+def _cited(checked: CheckedCitation, raw: Path) -> Group:
     title = marks.citation(checked)
     if checked.status == "moved" and checked.cited.lines:
         title.append(f" from line {checked.cited.lines[0]}", "muted")
     title.append(f" ({checked.problem})" if checked.problem else "", "muted")
     missing = None if checked.located or not checked.cited.quote else Text(f"Quoted: {checked.cited.quote}", "bad")
-    return stack([title, missing, _excerpt(checked) if checked.excerpt else None])
+    pictures = (_picture(picture, raw) for picture in checked.pictures)
+    return stack([title, missing, _excerpt(checked) if checked.excerpt else None, *pictures])
+
+
+def _picture(picture: Picture, raw: Path) -> RenderableType:
+    from macprobe.display.picture import Sketch
+    from macprobe.evidence.images import sendable_png
+    from macprobe.evidence.raw import RawFolder
+
+    try:
+        png = RawFolder(raw).read(picture.sha256, ".png")
+    except CheckFailed:
+        return Text("The picture is only where the dive was frozen.", "muted")
+    file = RawFolder(raw).path(picture.sha256, ".png")
+    return Group(Sketch(sendable_png(png), SKETCH_PIXELS_HIGH), Text(str(file), "muted"))
 
 
 def _excerpt(checked: CheckedCitation) -> Table:
-    assert checked.excerpt
-    first, last = checked.at or (0, 0)
     table = Table.grid(padding=(0, 1), expand=True)
-    table.add_column(justify="right", no_wrap=True, width=7)
+    table.add_column(justify="right", no_wrap=True, width=max([5, *(len(label) for label, _, _ in checked.rows)]) + 2)
     table.add_column(overflow="fold", ratio=1)
-    for number, line in enumerate(checked.excerpt.lines, checked.excerpt.first):
-        if first <= number <= last:
-            table.add_row(Text(f"▶ {number}", "accent.bold"), Text(line, "bold"), style="cited")
+    for label, line, is_cited in checked.rows:
+        if is_cited:
+            table.add_row(Text(f"▶ {label}", "accent.bold"), Text(line, "bold"), style="cited")
         else:
-            table.add_row(Text(str(number), "faint"), Text(line, "muted"))
+            table.add_row(Text(label, "faint"), Text(line, "muted"))
     return table

@@ -21,7 +21,7 @@ LOGIN = "the saved login"
 AUDITED = "an audit sees no dive and no brief"
 KEPT_BACK = (WITHHELD, DOCTRINE, LOGIN, AUDITED)
 BINARY = "binary"
-UNNAMED = "a PDF or image that the brief does not name"
+UNNAMED = "a PDF, Word file or image that the brief does not name"
 LINK = "a symbolic link"
 SUBMODULE = "a submodule"
 UNFETCHED = "this partial clone has not fetched it"
@@ -30,13 +30,13 @@ LARGE = "larger than"
 IGNORED = "ignored by git"
 FILTERED = 'edited under a git filter, such as encryption; only a "file:" line sends it'
 
-_CONVERTED = (".pdf", ".png", ".jpg", ".jpeg", ".gif", ".webp")
+_CONVERTED = (".pdf", ".docx", ".png", ".jpg", ".jpeg", ".gif", ".webp")
 _UNSAFE_PART = re.compile(r"/(?:\.{0,2}|\.git)/", re.IGNORECASE)
 _MARK = EXPORT_MARK.encode()
 
 
 class Unreadable(Exception):
-    """Carries the reason why a PDF or an image cannot be evidence."""
+    """Carries the reason why a PDF, a Word file or an image cannot be evidence."""
 
 
 def is_converted(path: str) -> bool:

@@ -1,108 +1,140 @@
 """Looking a citation up in the freeze."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Iterator
+from math import inf
+from typing import NamedTuple
 
 from macprobe.evidence.frozen import FrozenEvidence
+from macprobe.evidence.hunks import patch_span, sides
+from macprobe.evidence.names import Meant, exported_picture
+from macprobe.evidence.quotes import occurrences
+from macprobe.records.freeze import DIFF_PREFIX, Picture
 from macprobe.records.packet import Citation
-from macprobe.records.passage import Passage
+from macprobe.records.passage import Passage, Span, file_span
 from macprobe.records.sealed import CheckedCitation
 from macprobe.records.text import clip, counted
-
-Span = tuple[int, int]
 
 CONTEXT_LINES = 4
 MAX_EXCERPT_LINES = 80
 MAX_LINE_CHARS = 2_000
-MAX_ELIDED_CHARS = 4_000
-# PDFs and pages also bring ligatures, soft hyphens and spaces of no width.
-_LOOKALIKES = str.maketrans("‘’“”–—", "''\"\"--", "\u00ad\u200b")
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
-_LINE_NUMBER = re.compile(r"^\s*\d+\| ?", re.MULTILINE)
-_ELLIPSIS = re.compile(r"\[?(?:\.\.\.|…)\]?")
+_SCREENSHOT = re.compile(r"screenshot|desktop|phone|mobile", re.IGNORECASE)
+_PAGE = re.compile(r"\b(?:p\.|page)[ =]?(\d+)", re.IGNORECASE)
+
+
+class _Place(NamedTuple):
+    source: str
+    span: Span
+    """Counted in the source, which for a diff is the patch."""
+    at: Span | None
+    removed: bool = False
 
 
 def check(citation: Citation, evidence: FrozenEvidence) -> CheckedCitation:
-    source = evidence.resolve(citation.source)
-    if source is None:
+    if not (meant := evidence.names.resolve(citation.source)):
         return CheckedCitation(cited=citation, status="not_found", problem="the freeze has no such source")
-    lines = evidence.lines(source)
-    cited = (min(citation.lines), max(citation.lines)) if citation.lines else None
-    if not citation.quote.strip() and evidence.names.means_picture(citation.source, source, evidence.pictures()):
-        return _of_picture(citation, evidence, source)
-    if not citation.quote.strip():
-        return _check_lines(citation, evidence, source, cited or (1, len(lines)))
-    spans = list(_occurrences(citation.quote, lines))
-    if not spans and source in evidence.diffs:
-        spans = _in_diff(citation.quote, lines)
-    if not spans and evidence.names.means_picture(citation.source, source, evidence.pictures()):
-        return _of_picture(citation, evidence, source)
-    if not spans:
-        shown = _excerpt(evidence, source, cited) if cited and cited[0] <= len(lines) else None
-        return CheckedCitation(cited=citation, status="not_found", excerpt=shown, problem="the quote is not in it")
-    at = min(spans, key=lambda span: _gap(span, cited or span))
-    moved = cited is not None and _gap(at, cited) > 0
-    return CheckedCitation(
-        cited=citation, status="moved" if moved else "found", at=at, excerpt=_excerpt(evidence, source, at)
+    if _SCREENSHOT.search(meant.remark) and any(page.url == meant.source for page in evidence.freeze.pages):
+        return _of_pictures(citation, _screenshots(meant, evidence))
+    cited = _cited_lines(citation, meant, evidence)
+    places = list(_quoted_places(citation.quote, meant.source, evidence)) if citation.quote.strip() else []
+    if (pictures := _images(meant, evidence)) and (not places or pictures[0].label == "image"):
+        return _of_pictures(citation, pictures)
+    if places:
+        place = min(places, key=lambda place: _gap(place.at, cited))
+        moved = cited and place.at and _gap(place.at, cited)
+        return _found(citation, evidence, place).model_copy(update={"status": "moved" if moved else "found"})
+    lines = _numbered_place(meant.source, cited, evidence)
+    if citation.quote.strip():
+        shown = _excerpt(evidence, lines) if lines and cited else None
+        problem = "the quote is not in it, or is too slight to look up"
+        return CheckedCitation(cited=citation, status="not_found", excerpt=shown, problem=problem)
+    if lines and (lines.at or not cited) and not _overruns(lines, evidence):
+        return _found(citation, evidence, lines).model_copy(update={"problem": "nothing was quoted"})
+    file = _versions(meant.source.removeprefix(DIFF_PREFIX), evidence)[0]
+    length = f"it has {counted(len(evidence.lines(file)), 'line')}"
+    problem = "its diff has no such lines" if evidence.numbers(file) else length
+    return CheckedCitation(cited=citation, status="not_found", problem=problem)
+
+
+def _cited_lines(citation: Citation, meant: Meant, evidence: FrozenEvidence) -> Span | None:
+    if not (lines := citation.lines or meant.lines):
+        return None
+    if meant.exported and evidence.numbers(meant.source):
+        return _place(meant.source, (min(lines), max(lines)), evidence).at or (0, 0)
+    return min(lines), max(lines)
+
+
+def _versions(source: str, evidence: FrozenEvidence) -> list[str]:
+    """A file and its diff share a path and line numbers, so a citation of one may lie in the other."""
+    other = source.removeprefix(DIFF_PREFIX) if source.startswith(DIFF_PREFIX) else DIFF_PREFIX + source
+    return [each for each in (source, other) if each in evidence.sizes]
+
+
+def _quoted_places(quote: str, named: str, evidence: FrozenEvidence) -> Iterator[_Place]:
+    for source in _versions(named, evidence):
+        lines = evidence.lines(source)
+        for text in (*sides(lines), lines) if evidence.numbers(source) else (lines,):
+            yield from (_place(source, span, evidence) for span in occurrences(quote, text))
+
+
+def _place(source: str, span: Span, evidence: FrozenEvidence) -> _Place:
+    if not evidence.numbers(source):
+        return _Place(source, span, span)
+    rows = evidence.passage(source, *span).rows
+    changed = [number for number, line in rows if number and not line.startswith(" ")]
+    at, removed = file_span(changed)
+    return _Place(source, span, at, True) if removed else _Place(source, span, *file_span(n for n, _ in rows))
+
+
+def _numbered_place(named: str, cited: Span | None, evidence: FrozenEvidence) -> _Place | None:
+    for source in _versions(named, evidence):
+        length, numbers = len(evidence.lines(source)), evidence.numbers(source)
+        span = patch_span(numbers, *cited) if numbers and cited else cited or (1, length)
+        if span and 1 <= span[0] <= length:
+            return _Place(source, span, *file_span(numbers[span[0] - 1 : span[1]] or span))
+    return None
+
+
+def _overruns(place: _Place, evidence: FrozenEvidence) -> bool:
+    return place.span[1] > len(evidence.lines(place.source))
+
+
+def _gap(at: Span | None, cited: Span | None) -> float:
+    if not at:
+        return inf
+    return max(at[0] - cited[1], cited[0] - at[1], 0) if cited else 0
+
+
+def _found(citation: Citation, evidence: FrozenEvidence, place: _Place) -> CheckedCitation:
+    excerpt = _excerpt(evidence, place)
+    return CheckedCitation(cited=citation, status="found", at=place.at, removed=place.removed, excerpt=excerpt)
+
+
+def _excerpt(evidence: FrozenEvidence, place: _Place) -> Passage:
+    first, last = place.span
+    passage = evidence.passage(
+        place.source, first - CONTEXT_LINES, min(last, first + MAX_EXCERPT_LINES) + CONTEXT_LINES
     )
-
-
-def _check_lines(citation: Citation, evidence: FrozenEvidence, source: str, cited: Span) -> CheckedCitation:
-    length = len(evidence.lines(source))
-    if not 1 <= cited[0] <= cited[1] <= length:
-        return CheckedCitation(cited=citation, status="not_found", problem=f"it has {counted(length, 'line')}")
-    excerpt = _excerpt(evidence, source, cited)
-    return CheckedCitation(cited=citation, status="found", at=cited, excerpt=excerpt, problem="nothing was quoted")
-
-
-def _of_picture(citation: Citation, evidence: FrozenEvidence, source: str) -> CheckedCitation:
-    problem = "it is a picture, so what it shows was not checked"
-    excerpt = evidence.passage(source, 1, 1)
-    return CheckedCitation(cited=citation, status="found", at=(1, 1), excerpt=excerpt, problem=problem)
-
-
-def _in_diff(quote: str, lines: Sequence[str]) -> list[Span]:
-    """Code is often quoted from one side of a diff, without the marks."""
-    sides = ([line[1:] if line.startswith((" ", mark)) else "" for line in lines] for mark in "+-")
-    return [span for side in sides for span in _occurrences(quote, side)]
-
-
-def _occurrences(quote: str, lines: Sequence[str]) -> Iterator[Span]:
-    """Where the quote stands, whatever its white space. An ellipsis in it may stand for words left out."""
-    squeezed = [_squeeze(line) for line in lines]
-    text, ends = "".join(squeezed), list(accumulate(map(len, squeezed)))
-    unnumbered = _squeeze(_LINE_NUMBER.sub("", quote))
-    for parts in ([_squeeze(quote)], [unnumbered], _ELLIPSIS.split(unnumbered)):
-        if matches := list(_matches([part for part in parts if part], text)):
-            yield from ((bisect_right(ends, start) + 1, bisect_right(ends, end - 1) + 1) for start, end in matches)
-            return
-
-
-def _matches(parts: list[str], text: str) -> Iterator[Span]:
-    start = text.find(parts[0]) if parts else -1
-    while start >= 0:
-        end = start + len(parts[0])
-        for part in parts[1:]:
-            if (found := text.find(part, end, end + MAX_ELIDED_CHARS + len(part))) < 0:
-                break
-            end = found + len(part)
-        else:
-            yield start, end
-        start = text.find(parts[0], start + len(parts[0]))
-
-
-def _squeeze(text: str) -> str:
-    return "".join(text.split()).translate(_LOOKALIKES).translate(_LIGATURES)
-
-
-def _gap(one: Span, other: Span) -> int:
-    return max(one[0] - other[1], other[0] - one[1], 0)
-
-
-def _excerpt(evidence: FrozenEvidence, source: str, span: Span) -> Passage:
-    last = min(span[1], span[0] + MAX_EXCERPT_LINES) + CONTEXT_LINES
-    passage = evidence.passage(source, span[0] - CONTEXT_LINES, last)
     lines = tuple(line if len(line) <= MAX_LINE_CHARS else clip(line, MAX_LINE_CHARS) for line in passage.lines)
-    return Passage(source=source, first=passage.first, lines=lines)
+    return Passage(source=passage.source, first=passage.first, lines=lines, numbers=passage.numbers)
+
+
+def _screenshots(meant: Meant, evidence: FrozenEvidence) -> list[Picture]:
+    """Those that the name tells, or all of the page's if it tells no width."""
+    widths = {word.lower().replace("mobile", "phone") for word in _SCREENSHOT.findall(meant.remark)} - {"screenshot"}
+    return [each for each in evidence.pictures_of(meant.source) if each.label in widths or not widths]
+
+
+def _images(meant: Meant, evidence: FrozenEvidence) -> list[Picture]:
+    """The image that the source is, or the picture in a document that the name tells."""
+    page = _PAGE.search(meant.remark)
+    labels = ("image", f"page {page[1]}" if page else meant.remark.strip(" ,()"))
+    pictures = evidence.pictures_of(meant.source)
+    return [each for each in pictures if each.label in labels or exported_picture(each) == meant.exported]
+
+
+def _of_pictures(citation: Citation, pictures: list[Picture]) -> CheckedCitation:
+    if not pictures:
+        return CheckedCitation(cited=citation, status="not_found", problem="seats were given no such screenshot")
+    problem = "it is a picture, so what it shows was not checked"
+    return CheckedCitation(cited=citation, status="found", pictures=tuple(pictures), problem=problem)

@@ -18,7 +18,7 @@ def freeze_documents(root: Path, names: tuple[str, ...], keeper: Keeper) -> Free
     frozen = [_freeze_one(root, name, keeper) for name in names]
     hashes: dict[str, tuple[str, str | None]] = {}
     for item in (item for part in frozen for item in part.stored):
-        if hashes.setdefault(item.source, (item.sha256, item.picture)) != (item.sha256, item.picture):
+        if hashes.setdefault(item.source, (item.sha256, item.original)) != (item.sha256, item.original):
             raise BadInput(f'two different files in the evidence are called "{item.source}". Rename one.')
     return sum(frozen, Freeze())
 

@@ -1,17 +1,13 @@
 """The freeze as a folder of files, for seats and test runs that need one."""
 
-import hashlib
 from collections.abc import Callable
 from pathlib import Path
 
 from macprobe.errors import BadInput
 from macprobe.evidence.admission import is_safe_name, omission
 from macprobe.evidence.frozen import FrozenEvidence
-from macprobe.records.freeze import DIFF_PREFIX, Omitted, Stored
-from macprobe.records.text import slug
-
-EXTRAS = "macprobe-evidence"
-"""The subfolder for sources that are not files of the repository."""
+from macprobe.evidence.names import exported_name, exported_picture
+from macprobe.records.freeze import Omitted
 
 
 def export_tree(
@@ -27,23 +23,14 @@ def export_tree(
     stored, missed = {item.source: item for item in evidence.freeze.stored}, []
     for source, content in evidence.contents([source for source in evidence.sizes if not skip(source)]):
         item = stored.get(source)
-        content = evidence.png(item.as_picture()) if item and item.picture else adapt(source, content)
+        content = evidence.png(item.pictures[0]) if item and item.picture else adapt(source, content)
         name = exported_name(item) if item else source
         if problem := write_new(folder, name, content, evidence.is_executable(source)):
             missed.append(omission(source, problem))
+        for picture in item.pictures if item and item.pictured else ():
+            if problem := write_new(folder, exported_picture(picture), evidence.png(picture), executable=False):
+                missed.append(omission(exported_picture(picture), problem))
     return missed
-
-
-def exported_name(item: Stored) -> str:
-    """Where a stored source is written. A tracked file keeps its name."""
-    if item.kind == "page":
-        address = slug(item.source.partition("://")[2])
-        return f"{EXTRAS}/pages/{address}-{hashlib.sha256(item.source.encode()).hexdigest()[:8]}.txt"
-    if item.kind == "diff":
-        return f"{EXTRAS}/diffs/{item.source.removeprefix(DIFF_PREFIX)}.diff"
-    if item.picture:
-        return item.source if item.source.lower().endswith(".png") else f"{item.source}.png"
-    return f"{item.source}.txt" if item.original else item.source
 
 
 def write_new(folder: Path, name: str, content: bytes, executable: bool) -> str | None:

@@ -9,13 +9,14 @@ from typing import Any, TypeVar, cast
 from macprobe.errors import CheckFailed
 from macprobe.evidence.admission import admitted, covers
 from macprobe.evidence.clean import CleanFiles
-from macprobe.evidence.names import Names
+from macprobe.evidence.hunks import file_numbers, former_path
+from macprobe.evidence.names import Names, exported_name, exported_picture
 from macprobe.evidence.objects import ObjectStore
 from macprobe.evidence.raw import RawFolder, redacted_bytes, shown_text
 from macprobe.evidence.remaking import remake_missing
 from macprobe.evidence.repository import Repository
 from macprobe.evidence.secrets import is_redacted
-from macprobe.records.freeze import Commit, Freeze, Picture
+from macprobe.records.freeze import Commit, Freeze, Page, Picture
 from macprobe.records.passage import Passage
 from macprobe.store.places import under
 
@@ -33,6 +34,7 @@ class FrozenEvidence:
         is_source = admitted(freeze)
         self._tracked = {path: entry for path, entry in self.committed.items() if is_source(path, entry.size)}
         self._lines: dict[str, tuple[str, ...]] = {}
+        self._numbers: dict[str, tuple[int, ...]] = {}
         self._remembered: dict[Hashable, Any] = {}
         self._remembering = threading.Lock()
 
@@ -82,31 +84,50 @@ class FrozenEvidence:
     def is_executable(self, source: str) -> bool:
         return self._stored[source].executable if source in self._stored else self._tracked[source].is_executable
 
+    def numbers(self, source: str) -> tuple[int, ...]:
+        """For a diff, each line's number in the file. Nothing for any other source."""
+        if source not in self._numbers and source in self._stored and self._stored[source].kind == "diff":
+            self._numbers[source] = tuple(file_numbers(self.lines(source)))
+        return self._numbers.get(source, ())
+
     def passage(self, source: str, first: int, last: int) -> Passage:
-        first = max(first, 1)
-        return Passage.model_construct(source=source, first=first, lines=self.lines(source)[first - 1 : last])
+        part = slice(max(first, 1) - 1, last)
+        lines, numbers = self.lines(source)[part], self.numbers(source)[part]
+        return Passage.model_construct(source=source, first=part.start + 1, lines=lines, numbers=numbers)
 
     @cached_property
     def names(self) -> Names:
-        return Names(self.freeze, self.sizes)
+        renamed = {path: source for source in self.diffs if (path := former_path(self.lines(source)))}
+        exported = {exported_name(item): source for source, item in self._stored.items()}
+        pictured = (picture for item in self._stored.values() if item.pictured for picture in item.pictures)
+        exported |= {exported_picture(picture): picture.source for picture in pictured}
+        return Names(self.sizes, renamed, exported, self.root.name)
 
     def resolve(self, name: str) -> str | None:
-        return self.names.resolve(name)
+        meant = self.names.resolve(name)
+        return meant.source if meant else None
 
     def pictures(self) -> list[Picture]:
         """What a seat with vision may be shown: images, the first page at each width, then the rest width by width."""
-        # A secret in a page's text is likely in its screenshot too.
-        pages = [page for page in self.freeze.pages if not self._may_show_secret(page.url)]
         shots = [
-            (bool(place), rank, Picture(source=page.url, label=width, sha256=sha))
-            for place, page in enumerate(pages)
-            for rank, (width, sha) in enumerate(sorted(page.screenshots.items()))
+            (bool(place), rank, picture)
+            for place, page in enumerate(self.freeze.pages)
+            for rank, picture in enumerate(self._screenshots(page))
         ]
-        images = [item.as_picture() for item in self.freeze.stored if item.picture]
+        images = [picture for item in self.freeze.stored for picture in item.pictures]
         unique: dict[str, Picture] = {}
         for picture in (*images, *(picture for *_, picture in sorted(shots, key=lambda shot: shot[:2]))):
             unique.setdefault(picture.sha256, picture)
         return list(unique.values())
+
+    def pictures_of(self, source: str) -> list[Picture]:
+        shots = [picture for page in self.freeze.pages if page.url == source for picture in self._screenshots(page)]
+        return shots or (self._stored[source].pictures if source in self._stored else [])
+
+    def _screenshots(self, page: Page) -> list[Picture]:
+        """None if the page's text holds a secret, which is likely in them too."""
+        shots = [] if self._may_show_secret(page.url) else sorted(page.screenshots.items())
+        return [Picture(source=page.url, label=width, sha256=sha) for width, sha in shots]
 
     def png(self, picture: Picture) -> bytes:
         """The picture within every provider's limits."""

@@ -1,4 +1,4 @@
-"""Taking single files into the raw folder: text, PDFs and images."""
+"""Taking single files into the raw folder: text, PDFs, Word files and images."""
 
 import hashlib
 import stat
@@ -18,7 +18,7 @@ from macprobe.evidence.admission import (
     omission,
     refusal,
 )
-from macprobe.evidence.pdf import pdf_text
+from macprobe.evidence.conversion import DOCUMENTS, keep_document
 from macprobe.evidence.raw import RawFolder
 from macprobe.evidence.withheld import COPY, Withheld
 from macprobe.records.decoding import UTF_8, decode
@@ -82,9 +82,9 @@ class Keeper:
     def _convert(self, content: bytes, source: str, kind: Kind) -> Stored:
         self._converted += 1
         if self._converted > MAX_CONVERTED:
-            raise Unreadable(f"past the limit of {MAX_CONVERTED} PDFs and images")
-        if source.lower().endswith(".pdf"):
-            return self.raw.keep_text(source, kind, pdf_text(content))
+            raise Unreadable(f"past the limit of {MAX_CONVERTED} PDFs, Word files and images")
+        if source.lower().endswith(tuple(DOCUMENTS)):
+            return keep_document(self.raw, source, kind, content)
         from macprobe.evidence.images import bare_png
 
         png, (width, height) = bare_png(content)

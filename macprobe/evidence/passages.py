@@ -26,11 +26,19 @@ def around(evidence: FrozenEvidence, excerpts: Sequence[Passage]) -> list[Passag
     """The passages at the excerpts' places in this evidence. Every place comes before the context of any."""
     near: list[tuple[int, Passage]] = []
     for excerpt in dict.fromkeys(excerpts):
+        if excerpt.numbers and excerpt.source not in evidence.sizes:
+            excerpt = _in_file(excerpt)
         if excerpt.source in evidence.sizes:
             shift = _shift(excerpt, evidence.lines(excerpt.source))
             first, last = excerpt.first + shift, excerpt.last + shift
             near += [(max(p.first - last, first - p.last, 0), p) for p in passages_of(evidence, excerpt.source)]
     return list(dict.fromkeys(p for gap, p in sorted(near, key=lambda each: each[0]) if gap <= CONTEXT_LINES))
+
+
+def _in_file(excerpt: Passage) -> Passage:
+    """What an excerpt of a diff shows of the file."""
+    kept = {number: line[1:] for number, line in excerpt.rows if number > 0}
+    return Passage(source=excerpt.path, first=min(kept, default=1), lines=tuple(kept.values()))
 
 
 def _shift(excerpt: Passage, lines: Sequence[str]) -> int:

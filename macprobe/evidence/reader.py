@@ -1,7 +1,8 @@
 """One seat's way into the freeze: what it is shown, what it looks up, and the record of both."""
 
+import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import Any
 
@@ -10,10 +11,12 @@ from pydantic import Field
 from macprobe.errors import BadInput
 from macprobe.evidence.admission import covers
 from macprobe.evidence.frozen import FrozenEvidence
+from macprobe.evidence.hunks import patch_span
 from macprobe.evidence.passages import around
 from macprobe.evidence.relevance import asked_for, fitting, most_relevant, weight
+from macprobe.records.freeze import DIFF_PREFIX
 from macprobe.records.packet import Written
-from macprobe.records.passage import Passage
+from macprobe.records.passage import Passage, Span, line_label
 from macprobe.records.sealed import Reading
 from macprobe.records.text import counted
 
@@ -108,7 +111,7 @@ class Reader:
 
     def reading(self) -> Reading:
         evidence = self._evidence
-        read = [f"{source}:{_ranges(numbers)}" for source, numbers in sorted(self._seen.items()) if numbers]
+        read = [self._was_read(source) for source, seen in sorted(self._seen.items()) if seen]
         # With nothing named and no tools, the seat was owed everything.
         owed = evidence.named or ([] if self.has_tools else list(evidence.sizes))
         short = [
@@ -116,6 +119,13 @@ class Reader:
         ]
         more = [f"and {counted(len(short) - LISTED, 'more source')}"] if len(short) > LISTED else []
         return Reading(read=tuple(read), cut=(*short[:LISTED], *more))
+
+    def _was_read(self, source: str) -> str:
+        if not (numbers := self._evidence.numbers(source)):
+            return f"{source}:{_ranges(self._seen[source])}"
+        seen = {numbers[place - 1] for place in self._seen[source]}
+        ranges = _ranges({number for number in seen if number > 0} or {-number for number in seen if number})
+        return source.removeprefix(DIFF_PREFIX) + f":{ranges}" * bool(ranges) + " (diff)"
 
     def _list(self, folder: str) -> str:
         prefix = "" if folder == "." else f"{folder}/"
@@ -131,31 +141,48 @@ class Reader:
 
     def _search(self, text: str, folder: str) -> str:
         """The answer depends on redacted lines alone, or guesses at a secret could be tried against it."""
-        sources = (source for source in self._evidence.containing([text]) if covers(folder, source))
-        hits = (
-            f"{source}:{number}| {_near(line, at)}"
-            for source in sources
-            for number, line in enumerate(self._evidence.lines(source), 1)
-            if (at := line.casefold().find(text.casefold())) >= 0
-        )
+        sources = self._evidence.containing([text])
+        inside = (each for each in sources if covers(folder, each) or covers(folder, each.removeprefix(DIFF_PREFIX)))
+        hits = (hit for source in inside for hit in self._hits(source, text.casefold()))
         found = list(islice(hits, MATCHES + 1))
         return (
             "\n".join(found[:MATCHES]) + "\n[There are more. Narrow the search.]" * (len(found) > MATCHES)
             or "No match."
         )
 
+    def _hits(self, source: str, text: str) -> Iterator[str]:
+        whole = self._evidence.passage(source, 1, len(self._evidence.lines(source)))
+        for number, line in whole.rows:
+            # A diff's other lines are found in the file.
+            if (number < 0 or not whole.numbers) and (at := line.casefold().find(text)) >= 0:
+                yield f"{whole.path}:{line_label(number)}| {_near(line, at)}"
+
     def _read(self, name: str, first: int, last: int | None, start: int) -> str:
         if not (source := self._evidence.resolve(name)):
             raise BadInput(f'the freeze has no source "{name}"')
-        length = len(self._evidence.lines(source))
-        asked = self._evidence.passage(source, first, max(last or length, 0))
+        length, numbers = len(self._evidence.lines(source)), self._evidence.numbers(source)
+        span = _in_patch(numbers, first, last, whole=start == 1) if numbers else (first, max(last or length, 0))
+        asked = self._evidence.passage(source, *span)
         if not asked.lines:
-            raise BadInput(f"{source} has {counted(length, 'line')}")
+            raise BadInput(f"{source} " + ("changes no such lines" if numbers else f"has {counted(length, 'line')}"))
         if start > 1 or len(asked.lines[0]) > RESULT_CHARS:
             return _part_of_line(asked, start)
-        (passage,) = self.show([_within(asked, RESULT_CHARS)])
-        cut = f"\n[Cut here. Go on with first_line {passage.last + 1}.]" * (passage.last < asked.last)
-        return f"{source}, lines {passage.first}-{passage.last} of {length}\n{passage.numbered}{cut}"
+        (passage,) = self.show([self._evidence.passage(source, asked.first, _last_within(asked, RESULT_CHARS))])
+        following = next((number for number, _ in asked.rows[len(passage.lines) :] if number), None)
+        cut = f"\n[Cut here. Go on with first_line {following}.]" * bool(following)
+        heading = f"{passage.path}, diff of lines {passage.extent}" if numbers else None
+        return f"{heading or f'{source}, lines {passage.extent} of {length}'}\n{passage.numbered}{cut}"
+
+
+def _in_patch(numbers: Sequence[int], first: int, last: int | None, *, whole: bool) -> Span:
+    """A seat asks in the file's numbers. Where a read was cut at a removed line, it was told minus that line's."""
+    span = patch_span(numbers, first, last or sys.maxsize) or (1, 0)
+    end = span[1] if last else len(numbers)
+    if first < 0 and first in numbers:
+        return numbers.index(first) + 1, max(end, numbers.index(first) + 1)
+    if first <= 1 and whole:
+        return 1, end
+    return (span[0], end) if span[1] else span
 
 
 def _near(line: str, at: int) -> str:
@@ -166,20 +193,21 @@ def _near(line: str, at: int) -> str:
 
 def _part_of_line(passage: Passage, start: int) -> str:
     line, end = passage.lines[0], start - 1 + RESULT_CHARS
-    heading = f"{passage.source}, line {passage.first}, from character {start} of {len(line)}"
+    label = line_label(passage.rows[0][0])
+    heading = f"{passage.path}, line {label}, from character {start} of {len(line)}"
     cut = f"\n[Cut here. Go on with first_character {end + 1}.]" * (end < len(line))
-    return f"{heading}\n{passage.first}| {line[start - 1 : end]}{cut}"
+    return f"{heading}\n{label}| {line[start - 1 : end]}{cut}"
 
 
 def _folder(name: str) -> str:
     return name.strip().removeprefix("./").strip("/") or "."
 
 
-def _within(passage: Passage, chars: int) -> Passage:
+def _last_within(passage: Passage, chars: int) -> int:
     for count, line in enumerate(passage.lines):
         if (chars := chars - len(line) - 7) < 0:
-            return passage.model_copy(update={"lines": passage.lines[: max(count, 1)]})
-    return passage
+            return passage.first + max(count, 1) - 1
+    return passage.last
 
 
 def _ranges(numbers: set[int]) -> str:

@@ -64,7 +64,7 @@ def joined(passages: Iterable[Passage]) -> list[Passage]:
     runs: list[Passage] = []
     for passage in sorted(passages, key=lambda each: (places.get(each.source, len(places)), each.source, each.first)):
         if runs and runs[-1].source == passage.source and runs[-1].last + 1 == passage.first:
-            runs[-1] = runs[-1].model_copy(update={"lines": runs[-1].lines + passage.lines})
+            runs[-1] += passage
         else:
             runs.append(passage)
     return runs

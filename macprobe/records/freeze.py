@@ -59,12 +59,16 @@ class Stored(Record):
     folder: Text | None = None
     """Where a document was read from, as the brief wrote it. None for a file of the repository."""
     original: Hash | None = None
-    """The hash of the PDF or image that the text stands for."""
+    """The hash of the PDF, Word file or image that the text stands for."""
     picture: Hash | None = None
     redactions: tuple[Redaction, ...] = ()
+    pictured: dict[Text, Hash | None] = Field(default_factory=dict)
+    """The pages of a PDF or images of a Word file that its text lacks, by label. None for one that is not kept."""
 
-    def as_picture(self) -> Picture:
-        return Picture.model_validate({"source": self.source, "label": "image", "sha256": self.picture})
+    @property
+    def pictures(self) -> list[Picture]:
+        kept = {"image": self.picture} if self.picture else self.pictured
+        return [Picture(source=self.source, label=label, sha256=sha256) for label, sha256 in kept.items() if sha256]
 
 
 class Page(Record):
@@ -130,6 +134,13 @@ class Freeze(Record):
         counts = {"changed file": changed, "untracked file": strays}
         return [f"{counted(number, noun)} not shown" for noun, number in counts.items() if number]
 
+    def pictured(self) -> list[str]:
+        """What the text of documents lacks."""
+        pictures = [sha256 for item in self.stored for sha256 in item.pictured.values()]
+        lost = pictures.count(None)
+        counts = {"that only seats with vision can see": len(pictures) - lost, "that no seat can see": lost}
+        return [f"{counted(number, 'picture')} in documents {whose}" for whose, number in counts.items() if number]
+
     @property
     def empty(self) -> bool:
         return not (self.stored or (self.commit and self.commit.files))
@@ -151,6 +162,7 @@ class Freeze(Record):
             lines.append(counted(len(self.uncommitted), "uncommitted change"))
         if documents := sum(item.kind == "document" for item in self.stored):
             lines.append(counted(documents, "document"))
+        lines += self.pictured()
         if self.pages:
             lines.append(f"{counted(len(self.pages), 'page')} ({self.deployed or 'commit unknown'})")
         return lines or ["no evidence but the brief"]

@@ -101,7 +101,9 @@ def _status(error: str) -> str:
 
 
 def _of_freeze(state: DiveState) -> list[str]:
-    return ["no evidence but the brief"] * state.freeze.empty + state.freeze.gaps() if state.freeze else []
+    if not (freeze := state.freeze):
+        return []
+    return ["no evidence but the brief"] * freeze.empty + freeze.gaps() + freeze.pictured()
 
 
 def _of_packets(state: DiveState) -> list[str]:

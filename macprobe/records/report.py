@@ -128,14 +128,15 @@ def _seat(state: DiveState, seat: Panelist) -> Json:
 
 
 def _claim(claim: Statement) -> Json:
-    described = claim.model_dump(include={"id", "seat", "text", "severity", "leans", "crux"})
+    described = claim.model_dump(
+        include={"id", "seat", "text", "severity", "leans", "crux", "frozen_paths"}, mode="json"
+    )
     return described | {"probability": claim.confidence, "citations": [_citation(c) for c in claim.citations]}
 
 
 def _citation(citation: CheckedCitation) -> Json:
-    return citation.cited.model_dump(mode="json") | citation.model_dump(
-        mode="json", include={"status", "at", "problem", "live"}
-    )
+    checked = citation.model_dump(mode="json", include={"status", "at", "removed", "pictures", "problem", "live"})
+    return citation.cited.model_dump(mode="json") | checked | {"path": citation.path, "place": citation.place}
 
 
 def row_report(state: DiveState, row: Row) -> Json:

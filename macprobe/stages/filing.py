@@ -23,7 +23,20 @@ async def checked_packet(run: Run, author: Panelist, packet: Packet, reading: Re
     evidence, packet = await run.evidence(), Packet.model_validate(_redacted(packet.model_dump()))
     reading = reading.model_copy(update={"dropped": tuple(map(redact, reading.dropped))})
     checked = await asyncio.to_thread(lambda: tuple(checked_in(evidence, c.citations, reading) for c in packet.claims))
-    return SealedPacket(author=author, blind=blind, packet=packet, checked=checked, reading=reading)
+    paths = await asyncio.to_thread(_frozen_paths, packet, evidence)
+    return SealedPacket(
+        author=author,
+        blind=blind,
+        packet=packet,
+        checked=checked,
+        frozen_paths=paths,
+        reading=reading,
+    )
+
+
+def _frozen_paths(packet: Packet, evidence: FrozenEvidence) -> dict[int, tuple[str, ...]]:
+    claims = enumerate(packet.claims, 1)
+    return {number: paths for number, claim in claims if (paths := evidence.names.named_in(claim.text))}
 
 
 def _redacted(value: object) -> object:

@@ -168,9 +168,9 @@ def _schema(bound: dict[str, Any]) -> dict[str, Any]:
 def _quotable(passages: Sequence[Passage]) -> dict[str, Citation]:
     quotes: dict[str, Citation] = {}
     for passage in passages:
-        for number, line in enumerate(passage.lines, passage.first):
+        for number, line in passage.rows:
             quote = line.strip()[:_QUOTE_CHARS]
-            quotes.setdefault(quote, Citation(source=passage.source, lines=(number, number), quote=quote))
+            quotes.setdefault(quote, Citation(source=passage.path, lines=(abs(number),) * 2, quote=quote))
     return quotes
 
 

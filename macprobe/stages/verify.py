@@ -162,7 +162,7 @@ class _Inspection:
 
 
 def _pieces(freeze: Freeze) -> Sequence[tuple[str, str]]:
-    pictures = [item.picture for item in freeze.stored if item.picture]
+    pictures = [picture.sha256 for item in freeze.stored for picture in item.pictures]
     pictures += [sha256 for page in freeze.pages for sha256 in page.screenshots.values()]
     return sorted({(item.sha256, ".txt") for item in freeze.stored} | {(sha256, ".png") for sha256 in pictures})
 

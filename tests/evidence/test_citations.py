@@ -1,9 +1,15 @@
+from rich.console import Console
+
+from macprobe.display.palette import DARK
+from macprobe.display.rows import row_citations, row_detail
 from macprobe.evidence.citations import check
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.raw import RawFolder
+from macprobe.evidence.reader import Reader
 from macprobe.records.freeze import Freeze, Page
 from macprobe.records.packet import Citation
-from tests.support.frozen import brief, image, pdf
+from macprobe.stages.exports.page import html_report
+from tests.support.frozen import brief, frozen, image, pdf
 from tests.support.shop import claim, files, packet
 
 CITED = [
@@ -43,12 +49,82 @@ def test_citations_resolve_against_every_kind_of_file(shop):
 
 def test_a_page_is_cited_by_its_text_or_its_screenshot(tmp_path):
     raw, url = RawFolder(tmp_path), "http://localhost/phone"
-    page = Page(url=url, title="", status=200, seconds=0, screenshots={"desktop": raw.keep(image(), ".png")})
+    shots = {"desktop": raw.keep(image(), ".png"), "phone": raw.keep(image(size=(9, 20)), ".png")}
+    page = Page(url=url, title="", status=200, seconds=0, screenshots=shots)
     freeze = Freeze(stored=(raw.keep_text(url, "page", "Shop\nPay\u00a0now"),), pages=(page,))
     evidence = FrozenEvidence(freeze, tmp_path, tmp_path)
     assert check(Citation(source=f"{url}/#top", quote="Pay now"), evidence).at == (2, 2)
     assert check(Citation(source=url, quote="a red button"), evidence).status == "not_found"
-    for name in (f"{url} (desktop)", f"Screenshot of {url}, desktop"):
-        checked = check(Citation(source=name, quote="a red button"), evidence)
-        assert (checked.status, checked.excerpt.source) == ("found", url)
-        assert "not checked" in checked.problem
+    for name, widths in {
+        f"{url} (phone)": ["phone"],
+        f"Mobile screenshot of {url}": ["phone"],
+        f"Screenshot of {url}, desktop": ["desktop"],
+        f"{url} screenshot": ["desktop", "phone"],
+    }.items():
+        checked = check(Citation(source=name, quote="Pay now", lines=(1, 1)), evidence)
+        assert [picture.sha256 for picture in checked.pictures] == [shots[width] for width in widths]
+        assert (checked.status, checked.at, checked.excerpt) == ("found", None, None)
+        assert checked.place.startswith(f"{url} ({widths[0]} screenshot") and "not checked" in checked.problem
+
+
+def changed_pay(shop):
+    lines = [f"step_{number}()" for number in range(1, 701)]
+    shop.commit({"pay.py": "\n".join([*lines[:648], "verify(card)", "-- audit", *lines[648:]]) + "\n"})
+    shop.commit({"pay.py": "\n".join(["import os", *lines[:647], "charge(card)", *lines[647:]]) + "\n"})
+
+
+def test_a_line_of_a_diff_has_the_files_path_and_line_everywhere(shop):
+    changed_pay(shop)
+    cited = [
+        {"source": "diff:pay.py", "quote": "+charge(card)", "lines": [649, 649]},
+        {"source": "a/pay.py:649", "quote": "verify(card)"},
+        {"source": "/x/evidence/macprobe-evidence/diffs/pay.py.diff", "quote": "charge(card)", "lines": [13, 13]},
+        {"source": "diff:pay.py", "quote": "step_300()"},
+        {"source": "diff:pay.py:649"},
+    ]
+    shop.seat("a")
+    shop.provider.script("a", files(packet("o1", claim("It skips a check.", *cited), cruxes={"x1": "for"})))
+    result = shop.dive(brief=brief("diff: HEAD~1..HEAD"))
+    places = ["pay.py:649", "pay.py:649 (removed)", "pay.py:649", "pay.py:301", "pay.py:649"]
+    assert [(c["place"], c["status"]) for c in result.json["claims"][0]["citations"]] == [(p, "found") for p in places]
+    (row,) = (row for row in shop.state.map.rows.values() if row.text == "It skips a check.")
+    sealed = (shop.folder / "packets/a.md").read_text()
+    assert "649| +charge(card)" in sealed and "old 649| -verify(card)" in sealed and "old 650| --- audit" in sealed
+    for shown in (sealed, html_report(shop.state), printed(*row_citations(shop.state, row, shop.folder / "raw"))):
+        assert "pay.py:649 (removed)" in shown and "old 649" in shown and "diff:pay.py" not in shown
+    (sent,) = (request.text for request in shop.provider.requests if "<source" in request.text)
+    assert "649| +charge(card)" in sent and "diff:pay.py:" not in sent and 'name="diff:' not in sent
+
+
+def test_a_seat_reads_and_searches_a_diff_by_the_files_lines(shop):
+    shop.commit({"big.txt": "".join(f"row {number} {'x' * 90}\n" for number in range(1, 401))})
+    shop.git("rm", "big.txt")
+    changed_pay(shop)
+    reader = Reader(frozen(shop, "diff: HEAD~2..HEAD"), has_tools=True)
+    first = reader.use("read_evidence", {"source": "big.txt"})
+    going_on = int(first.rpartition("first_line ")[2].rstrip(".]"))
+    rest = reader.use("read_evidence", {"source": "big.txt", "first_line": going_on})
+    assert f"old {-going_on - 1}| -row" in first and rest.splitlines()[1].startswith(f"old {-going_on}| -row")
+    one = reader.use("read_evidence", {"source": "diff:pay.py", "first_line": 649, "last_line": 649})
+    assert one == "pay.py, diff of lines 649-649\n649| +charge(card)"
+    assert reader.use("search_evidence", {"text": "charge("}) == "pay.py:649| charge(card)"
+    assert reader.use("search_evidence", {"text": "row 7 "}).startswith("big.txt:old 7| -row 7")
+
+
+def test_a_row_shows_the_frozen_paths_that_its_claims_name(shop):
+    words = "jobs/settle.py does not exist, and nor does jobs/audit.py."
+    shop.seat("ab")
+    for seat in "ab":
+        shop.provider.script(seat, files(packet("o1", claim(words), cruxes={"x1": "for"})))
+    result = shop.dive(brief=brief("path: app/"))
+    assert [each["frozen_paths"] for each in result.json["claims"]] == [["jobs/settle.py"]] * 2
+    row = next(row for row in shop.state.map.rows.values() if row.text == words)
+    for shown in ((shop.folder / "map.md").read_text(), html_report(shop.state), printed(row_detail(shop.state, row))):
+        assert "in the freeze: jobs/settle.py" in shown
+
+
+def printed(*parts):
+    console = Console(width=200, theme=DARK.styles())
+    with console.capture() as capture:
+        console.print(*parts)
+    return capture.get()

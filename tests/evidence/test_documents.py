@@ -50,7 +50,7 @@ def test_an_unreadable_document_is_refused_with_the_reason(shop, name, content, 
 
 
 def test_time_and_pixels_are_bounded(shop, monkeypatch):
-    monkeypatch.setattr("macprobe.evidence.pdf.MAX_SECONDS", 0)
+    monkeypatch.setattr("macprobe.evidence.conversion.MAX_SECONDS", 0)
     shop.write({"a.pdf": pdf("One")})
     Image.new("1", (8000, 8000)).save(shop.root / "a.png")
     assert "seconds to read" in refused(shop, "file: a.pdf")

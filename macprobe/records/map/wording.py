@@ -12,6 +12,8 @@ from macprobe.records.sealed import CheckedCitation
 from macprobe.records.seat import families
 from macprobe.records.text import clip, counted
 
+PATHS_SHOWN = 5
+
 
 def side_name(state: DiveState, side: str) -> str:
     if option := state.brief.options_by_id.get(side):
@@ -125,11 +127,21 @@ def reason(state: DiveState, row: Row) -> str:
         computed += f"; {seconds} more on a second look"
     if side := debate_closed_on(row):
         computed += f"; the debate closed on {side_name(state, side)}"
+    if paths := frozen_paths(state, row):
+        more = len(paths) - PATHS_SHOWN
+        computed += f"; in the freeze: {', '.join(paths[:PATHS_SHOWN])}" + f" and {more} more" * (more > 0)
     if row.overrule:
         return f"{row.calls()[0]} (by the stances, {row.computed_bucket.title()}: {computed})"
     if row.excluded_by and row.bucket != "out":
         return f"{computed}; may fall under {exclusion(state, row)}"
     return computed
+
+
+def frozen_paths(state: DiveState, row: Row) -> list[str]:
+    """The paths that the row's claims name and the freeze holds, but for those that a found quote shows to be there."""
+    named = (path for position in row.positions for path in state.statements[position.statement].frozen_paths)
+    quoted = {citation.path for citation in citations_of(state, row) if citation.located and citation.cited.quote}
+    return [path for path in dict.fromkeys(named) if path not in quoted]
 
 
 def exclusion(state: DiveState, row: Row) -> str:

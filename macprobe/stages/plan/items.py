@@ -98,7 +98,7 @@ def _building(state: DiveState, key: str, title: str, rows: Sequence[Row]) -> Wo
     verdicts = [row.verdict for row in rows if row.verdict]
     fix = next(filter(None, map(_fix, rows)), None)
     cited = [c for row in rows for c in citations_of(state, row)] + [c for v in verdicts for c in v.citations]
-    paths = fix.paths if fix and fix.paths else [c.excerpt.source for c in cited if c.excerpt and c.located]
+    paths = fix.paths if fix and fix.paths else [c.path for c in cited if c.located]
     if key == DECISION and not paths:
         paths = state.brief.evidence.paths
     return WorkItem(

@@ -152,8 +152,10 @@ def _labels(row: Row) -> dict[str, str]:
 
 
 def _is_new(citation: CheckedCitation, known: list[CheckedCitation]) -> bool:
-    if not (citation.located and citation.cited.quote and citation.at and citation.excerpt):
+    if citation.pictures and citation.cited.quote:
+        return not set(citation.pictures) <= {picture for old in known for picture in old.pictures}
+    if not (citation.located and citation.cited.quote and citation.at):
         return False
-    (first, last), source = citation.at, citation.excerpt.source
-    spans = [old.at for old in known if old.at and old.excerpt and old.excerpt.source == source]
+    (first, last), source = citation.at, (citation.path, citation.removed)
+    spans = [old.at for old in known if old.at and (old.path, old.removed) == source]
     return not any(start <= last and first <= end for start, end in spans)

@@ -132,7 +132,7 @@ class MapScreen(DiveScreen):
     async def action_citations(self) -> None:
         if not (row := self._row):
             raise BadInput("There is no row here.")
-        cited = row_citations(self.state, row)
+        cited = row_citations(self.state, row, self.visit.dive.raw)
         title = "Cited lines, from the freeze" if cited else "Nothing is cited on this row"
         self.app.push_screen(Read(title, Group(*cited, row_detail(self.state, row)), marks.headline_text(self.state)))
 
