@@ -13,6 +13,8 @@ class SeatFailed(MacprobeError):
     """A seat gave no usable answer. The dive can be resumed."""
 
     exit_status = 3
+    status: int | None = None
+    """The provider's HTTP status, if it gave one."""
 
 
 class BudgetReached(MacprobeError):

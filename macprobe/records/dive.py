@@ -55,10 +55,13 @@ class DiveState:
     packets: dict[str, SealedPacket] = field(default_factory=dict)
     statements: dict[str, Statement] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
+    failure_statuses: dict[str, int | None] = field(default_factory=dict)
     failure_counts: Counter[str] = field(default_factory=Counter)
     draft: ConflictMap | None = None
     mapped_seats: set[str] = field(default_factory=set)
     drafting_notes: list[str] = field(default_factory=list)
+    clerk_failure: journal.Failed | None = None
+    """Set while some of the map lacks the clerk's work."""
     review: list[tuple[journal.Entry, str]] = field(default_factory=list)
     """What people did to the map, each in a few words."""
     signature: journal.Entry | None = None
@@ -160,17 +163,23 @@ class DiveState:
             case journal.Called(call=call):
                 self.calls.append(call)
             case journal.Failed(seat=seat, error=error) if seat not in self.packets:
-                self.failures[seat] = error
+                self.failures[seat], self.failure_statuses[seat] = error, what.status
                 self.failure_counts[seat] += 1
 
     def _apply_to_map(self, entry: journal.Entry) -> bool:
         match entry.what:
             case journal.Drafted(seats=seats, rows=rows, notes=notes):
                 self.draft, self.mapped_seats, self.drafting_notes = ConflictMap(rows), set(seats), list(notes)
+                self.clerk_failure = entry.what.clerk_failure
             case journal.Joined(seat=seat, arrivals=arrivals, notes=notes):
                 self.signature_outdated |= bool(self.map.join(arrivals))
                 self.mapped_seats.add(seat)
                 self.drafting_notes += [note for note in notes if note not in self.drafting_notes]
+                self.clerk_failure = entry.what.clerk_failure or self.clerk_failure
+            case journal.Redrafted(lifted=lifted, arrivals=arrivals, notes=notes):
+                self.signature_outdated |= self.map.redraft(lifted, arrivals)
+                self.drafting_notes, self.clerk_failure = list(notes), None
+                self.review.append((entry, "draft again with the clerk"))
             case journal.Edited(edit=edit):
                 self.map.edit(edit, entry.by)
                 self.signature_outdated |= edit.kind != "staff"

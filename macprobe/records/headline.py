@@ -1,7 +1,5 @@
 """What a reader must know before trusting a dive. Every screen and export leads with it."""
 
-import re
-
 from macprobe.records.call import spending, tokens, total_cost
 from macprobe.records.dive import DiveState
 from macprobe.records.hardening import STOPS, Hardening
@@ -81,7 +79,8 @@ def _of_hardening(state: DiveState) -> list[str]:
 
 def _of_panel(state: DiveState) -> list[str]:
     found = [TRIAL_WARNING] if any(seat.trial for seat in state.panel.values()) else []
-    found += [f"{seat} failed{_status(error)}" for seat, error in state.failures.items()]
+    found += [_failed(seat, state.failure_statuses[seat]) for seat in state.failures]
+    found += [_failed(f"clerk {clerk.seat}", clerk.status)] if (clerk := state.clerk_failure) else []
     # Once there is a map, only the seats that filed stand behind it.
     speaking = [sealed.author for sealed in state.packets.values()] if state.draft else list(state.panel.values())
     if len(speaking) == 1:
@@ -95,9 +94,8 @@ def _of_panel(state: DiveState) -> list[str]:
     return found
 
 
-def _status(error: str) -> str:
-    status = re.search(r"HTTP (\d{3})", error)
-    return f": {status[1]}" if status else ""
+def _failed(who: str, status: int | None) -> str:
+    return f"{who} failed: {status}" if status else f"{who} failed"
 
 
 def _of_freeze(state: DiveState) -> list[str]:

@@ -74,6 +74,8 @@ class Failed(Record):
     kind: Literal["failed"] = "failed"
     seat: SeatName
     error: Text
+    status: int | None = None
+    """The provider's HTTP status."""
 
 
 class Drafted(Record):
@@ -81,11 +83,22 @@ class Drafted(Record):
     seats: tuple[SeatName, ...]
     rows: tuple[Row, ...]
     notes: tuple[Text, ...] = ()
+    clerk_failure: Failed | None = None
 
 
 class Joined(Record):
     kind: Literal["joined"] = "joined"
     seat: SeatName
+    arrivals: tuple[Arrival, ...]
+    notes: tuple[Text, ...] = ()
+    clerk_failure: Failed | None = None
+
+
+class Redrafted(Record):
+    """The clerk's work, done late. The lifted statements leave their rows, and come back as the arrivals."""
+
+    kind: Literal["redrafted"] = "redrafted"
+    lifted: tuple[Text, ...]
     arrivals: tuple[Arrival, ...]
     notes: tuple[Text, ...] = ()
 
@@ -181,6 +194,7 @@ Happening = Annotated[
     | Failed
     | Drafted
     | Joined
+    | Redrafted
     | Edited
     | Undone
     | Redone

@@ -21,7 +21,7 @@ from macprobe.seats.wire import USUAL_STALL_SECONDS, Fault, Json, Reply, Request
 from macprobe.store.dive import Dive
 from macprobe.store.files import write_whole
 
-RETRY_SECONDS = (1.0, 3.0)
+RETRY_SECONDS = (1.0, 3.0, 6.0)
 MAX_WAIT_SECONDS = 90
 SILENT_SHARE = 0.3
 """Of a seat's timeout. A slow model is silent while it reads the prompt or reasons."""

@@ -33,7 +33,7 @@ async def preflight(run: Run, seats: Sequence[Seat]) -> None:
     refused = {seat.name: found for seat, found in zip(unchecked, findings, strict=True) if found}
     if any(fault.kind == "not_found" for fault in refused.values()):
         for name, fault in refused.items():
-            run.dive.record(Failed(seat=name, error=str(fault)))
+            run.dive.record(Failed(seat=name, error=str(fault), status=fault.status))
         causes = "".join(f"\n  {name}: {fault}" for name, fault in refused.items())
         raise SeatFailed(
             f"The preflight stopped the dive before any seat was sent the evidence:{causes}\n"

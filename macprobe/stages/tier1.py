@@ -65,7 +65,7 @@ async def _sit(run: Run, name: str) -> None:
             packet, reading = await _ask(line, run.dive, evidence)
         except (SeatFailed, BudgetReached) as error:
             if isinstance(error, SeatFailed):
-                run.dive.record(Failed(seat=name, error=str(error)))
+                run.dive.record(Failed(seat=name, error=str(error), status=error.status))
             job.finish(str(error), failed=True)
             if isinstance(error, BudgetReached):
                 raise

@@ -172,3 +172,27 @@ def test_no_sequence_of_edits_undos_and_late_packets_loses_a_claim(panel, clerk,
         while dive.state.map.last_edit:
             review.undo(dive)
             check_promises(dive.state)
+
+
+def calls_on(rows):
+    return {key: (row.text, row.ruling, row.overrule) for key, row in rows.items() if row.ruling or row.overrule}
+
+
+@settings(max_examples=60)
+@given(panels, st.integers(0, 1000), st.integers())
+def test_drafting_again_keeps_every_call_and_every_claim(panel, clerk, seed):
+    luck = random.Random(seed)
+    with drafting(clerk) as file:
+        with patch("macprobe.stages.gate.clerk.put_plainly", side_effect=SeatFailed("Down")):
+            dive = file(sealed(panel))
+        for _ in range(luck.randrange(8)):
+            some_edit(dive, luck)
+        before = calls_on(dive.state.map.rows)
+        assert calls_on(file([]).state.map.rows) == before
+        for _ in range(8):
+            check_promises(dive.state)
+            some_edit(dive, luck)
+        assert Dive(dive.folder, "Someone else").state.map.rows == dive.state.map.rows
+        while dive.state.map.last_edit:
+            review.undo(dive)
+            check_promises(dive.state)

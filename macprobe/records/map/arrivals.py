@@ -25,7 +25,8 @@ def land(rows: Rows, arrivals: tuple[Arrival, ...]) -> tuple[Rows, list[str]]:
         newcomers = tuple(_relative(position, neighbour) for position in arrival.row.positions)
         homes |= {position.statement: (row_id, position) for position in newcomers}
         if row_id not in rows:
-            rows[row_id] = arrival.row
+            worded = any(position.link == "own" for position in arrival.row.positions)
+            rows[row_id] = arrival.row if worded else arrival.row.changed("Worded by an edit that was undone")
             disturbed += [row_id] if arrival.row.blocking else []
             continue
         disturbed += [row_id] if arrival.row.remarks or any(map(rows[row_id].contested_by, newcomers)) else []

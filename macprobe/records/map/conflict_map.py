@@ -10,6 +10,7 @@ from macprobe.errors import BadInput
 from macprobe.records.map.appendix import Remark, Verdict
 from macprobe.records.map.arrivals import Arrival, land
 from macprobe.records.map.edits import Add, Edit, Merge
+from macprobe.records.map.redraft import redrafted
 from macprobe.records.map.row import DECISION, Position, Row, Rows
 
 
@@ -28,6 +29,7 @@ class ConflictMap:
         self._done: list[tuple[Edit, _Change]] = []
         self._undone: list[tuple[Edit, _Change]] = []
         self._first_positions: dict[str, Position | None] = {}
+        self._regrouped: set[str] = set()
         self._remember(self._draft)
         self.rows: Rows = self._draft
 
@@ -36,6 +38,8 @@ class ConflictMap:
             return self.rows[row_id]
         if trail := self._merged_into(row_id):
             raise BadInput(f"Row {row_id} was merged into {', and that into '.join(trail)}.")
+        if row_id in self._regrouped and (homes := self._homes(row_id, self.rows)):
+            raise BadInput(f"When the map was drafted again, row {row_id} became part of {homes[0][0].id}.")
         raise BadInput(f'The map has no row "{row_id}".')
 
     def _merged_into(self, row_id: str) -> list[str]:
@@ -53,6 +57,10 @@ class ConflictMap:
     @property
     def holding_gate(self) -> list[Row]:
         return [row for row in self.rows.values() if row.holds_gate]
+
+    @property
+    def edited_rows(self) -> set[str]:
+        return {row_id for edit, _ in self._done for row_id in edit.rows}
 
     @property
     def last_edit(self) -> Edit | None:
@@ -80,6 +88,14 @@ class ConflictMap:
         self._make(lambda rows: land(rows, arrivals)[0])
         return disturbed
 
+    def redraft(self, lifted: tuple[str, ...], arrivals: tuple[Arrival, ...]) -> bool:
+        """Whether the map changed. What was undone cannot be redone, since its rows may be gone."""
+        before = self.rows
+        self._make(lambda rows: redrafted(rows, lifted, arrivals))
+        self._regrouped |= before.keys() - self.rows.keys()
+        self._undone.clear()
+        return self.rows != before
+
     def attach(self, row_id: str, verdict: Verdict) -> None:
         """A verdict holds only for the words that were examined. On any others it is history."""
 
@@ -99,9 +115,14 @@ class ConflictMap:
         """A row that was merged away, or whose split was undone, is followed by its first statement."""
         if row_id in rows:
             return rows | {row_id: change(rows[row_id], False)}
-        first = self._first_positions.get(row_id)
-        homes = [(row, p) for row in rows.values() for p in row.positions if first and p.statement == first.statement]
-        return rows | {row.id: change(row, first is not None and p.side != first.side) for row, p in homes}
+        return rows | {row.id: change(row, flipped) for row, flipped in self._homes(row_id, rows)}
+
+    def _homes(self, row_id: str, rows: Rows) -> list[tuple[Row, bool]]:
+        """Where its first statement is now, and whether on the other side."""
+        if not (first := self._first_positions.get(row_id)):
+            return []
+        placed = ((row, position) for row in rows.values() for position in row.positions)
+        return [(row, position.side != first.side) for row, position in placed if position.statement == first.statement]
 
     def _make(self, apply: Callable[[Rows], Rows]) -> _Change:
         self.rows = apply(self.rows)

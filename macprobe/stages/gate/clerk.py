@@ -49,7 +49,7 @@ class _Batch:
 
 async def consult(
     line: Line, brief: Brief, pairs: Sequence[Pair], claims: Sequence[Statement]
-) -> tuple[Judgements, str | None]:
+) -> tuple[Judgements, SeatFailed | None]:
     """What the clerk said that holds up, and why it said no more, if a call failed."""
     said, failures = Judgements(), []
 
@@ -57,10 +57,10 @@ async def consult(
         try:
             await _ask(line, brief, batch, said)
         except SeatFailed as error:
-            failures.append(str(error))
+            failures.append(error)
 
     await all_of(map(ask, _batches(pairs, claims)))
-    return said, min(failures, default=None)
+    return said, min(failures, key=str, default=None)
 
 
 def _batches(pairs: Sequence[Pair], claims: Sequence[Statement]) -> Iterator[_Batch]:

@@ -10,6 +10,8 @@ from macprobe.tui.screens.frame import next_step
 
 def next_on_map(state: DiveState, row: Row | None, aside: str) -> Text:
     holding = len(state.map.holding_gate)
+    if state.clerk_failure and state.stage == "map" and not (state.review or state.round):
+        return next_step("R", "Draft again", aside or "the clerk failed, so claims are not matched yet")
     if state.brief.is_audit and state.tenets is None:
         return next_step("D", "Overlay the doctrine", "see what is kept, broken or new")
     if state.round and not (row and (row.unconfirmed or (row.kind != "decision" and row.unsettled and row.contested))):

@@ -26,6 +26,7 @@ KEYS = [
     _key("z", "undo", "Undo", "Undo the last edit, even after a restart", shown=True),
     _key("y", "redo", "Redo", "Redo what was undone"),
     _key("b", "stress", "Stress", "Hold a ballot, a devil's advocate or a debate", shown=True),
+    _key("R", "redraft", "Draft again", "Ask a clerk that failed again; your edits and rulings stay"),
     _key("D", "doctrine", "Doctrine", "In an audit, overlay the doctrine: what is kept, broken or new"),
     _key("L", "log", "Log", "List every edit: who, when, what and why"),
     _key("space", "select", "Select", "Select several rows for one edit"),

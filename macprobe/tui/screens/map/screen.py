@@ -29,6 +29,7 @@ from macprobe.tui.screens.map.guidance import next_on_map
 from macprobe.tui.screens.map.keys import KEYS
 from macprobe.tui.screens.map.packets import PacketsDialog
 from macprobe.tui.screens.map.questions import Questions
+from macprobe.tui.screens.map.redraft import redraft
 from macprobe.tui.screens.map.stress import stress
 from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList
@@ -142,6 +143,11 @@ class MapScreen(DiveScreen):
             raise BadInput("Wait for the work that is running.")
         app = self.app  # the screen may be gone by the time that it ends
         say(app, await stress(self, self.visit))
+
+    @action
+    async def action_redraft(self) -> None:
+        app = self.app
+        say(app, await redraft(self.visit))
 
     @action
     async def action_doctrine(self) -> None:
