@@ -19,6 +19,12 @@ HIDDEN = (*KEPT_BACK, COPY)
 """The reasons that keep even a file's name from the seats."""
 
 
+class NothingWithheld(BadInput):
+    def __init__(self, name: str) -> None:
+        super().__init__(f'withhold "{name}": there is no such file or folder, on disk or in the freeze.')
+        self.name = name
+
+
 class Withheld:
     def __init__(self, root: Path, brief: Brief) -> None:
         wanted = brief.evidence
@@ -85,7 +91,7 @@ class Withheld:
         """A misspelt name would withhold nothing."""
         for name, places in self._asked.items():
             if self._found.isdisjoint(places):
-                raise BadInput(f'withhold "{name}": there is no such file or folder, on disk or in the freeze.')
+                raise NothingWithheld(name)
 
 
 def _places(name: str, *bases: Path) -> set[Path]:

@@ -10,12 +10,14 @@ from macprobe.evidence.keeper import Keeper
 from macprobe.evidence.pages import freeze_pages
 from macprobe.evidence.repository import Repository
 from macprobe.evidence.tracked import freeze_tracked
-from macprobe.evidence.withheld import Withheld
+from macprobe.evidence.withheld import NothingWithheld, Withheld
 from macprobe.records.brief import Brief, Evidence
+from macprobe.records.brief_markdown import place_of_withhold
 from macprobe.records.freeze import Freeze
 from macprobe.stages.reach import reach
 from macprobe.stages.run import Run
 from macprobe.store import trust
+from macprobe.store.files import read_text
 from macprobe.store.upkeep import upkeep
 
 
@@ -43,6 +45,8 @@ async def freeze_new(run: Run, brief_name: object) -> None:
     except BadInput as error:
         upkeep.catch_up()  # or it could write into the folder as it goes
         shutil.rmtree(run.dive.folder)
+        if isinstance(error, NothingWithheld) and isinstance(brief_name, Path):
+            brief_name = place_of_withhold(error.name, read_text(brief_name), str(brief_name))
         raise BadInput(f"{brief_name}: {error}") from None
 
 

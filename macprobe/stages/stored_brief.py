@@ -33,13 +33,13 @@ def check_stored_brief(path: Path, opened: Opened) -> list[str]:
 
 
 def _holds_every_word(text: str, brief: Brief) -> bool:
-    """Each piece of the brief has its words in the file, in order, with at most a nested list's marks between."""
-    readings = [f" {' '.join(_words(each))} " for each in (text, unquote(text), without_comments(text))]
-    patterns = (
-        "".join(rf"(?:(?! {word} ) (?:\d+|\w)\b){{0,2}}+ {word}\b" for word in _words(piece))
-        for piece in _pieces(brief)
-    )
-    return all(any(map(re.compile(pattern).search, readings)) for pattern in patterns)
+    """Whether each piece of the brief has its words in the file, in order. Links and comments can split a word."""
+    readings = [_words(each) for each in (text, unquote(text), without_comments(text))]
+    return all(any(_in_order(_words(piece), iter(words)) for words in readings) for piece in _pieces(brief))
+
+
+def _in_order(wanted: list[str], words: Iterator[str]) -> bool:
+    return all(word in words for word in wanted)
 
 
 def _pieces(brief: Brief) -> Iterator[str]:

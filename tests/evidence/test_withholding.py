@@ -24,7 +24,9 @@ def test_no_spelling_of_the_path_lets_it_through(shop, lines):
 @pytest.mark.parametrize("name", ["notes/*.md", "costs.md", "notes/costs.md notes/Café.md", "notes/cost.md"])
 def test_a_path_that_matches_nothing_is_refused(shop, name):
     shop.commit({**NOTES, "app.py": "pass\n"})
-    assert f'withhold "{name}"' in refused(shop, "repo: .", f"withhold: {name}")
+    assert f', line {len(brief("repo: .", "withhold: x").splitlines())}: withhold "{name}"' in refused(
+        shop, "repo: .", f"withhold: {name}"
+    )
 
 
 def test_front_matter_stops_the_dive_before_any_seat_is_called(shop):

@@ -54,3 +54,13 @@ def test_deep_nesting_is_refused_and_not_dropped(mark):
 
 def test_inline_code_and_comments_are_told_from_words():
     assert [token.type for token in inline_tokens("a `b`<!-- c -->")] == ["text", "code_inline", "html_inline"]
+
+
+@pytest.mark.parametrize("text", ["```", "```\n", "~~~\na", "```\na\n\n", "````\n```\n", "- ```\n  a\nb"])
+def test_a_fence_knows_that_it_has_no_end(text):
+    assert any(block.unclosed for block in walk(read_markdown(text, "a.md")))
+
+
+@pytest.mark.parametrize("text", ["```\n```", "```\n\n```\n", "~~~\n```\n~~~", "> ```\n> a\n> ```", "Type ``` first."])
+def test_a_closed_fence_is_not_taken_for_an_open_one(text):
+    assert not any(block.unclosed for block in walk(read_markdown(text, "a.md")))

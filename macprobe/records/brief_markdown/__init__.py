@@ -1,7 +1,21 @@
 """Briefs as Markdown, the way people write them."""
 
-from macprobe.records.brief_markdown.document import brief_markdown, parse_brief, parse_draft, parse_evidence
+from macprobe.records.brief_markdown.document import (
+    brief_markdown,
+    parse_brief,
+    parse_draft,
+    parse_evidence,
+    place_of_withhold,
+)
 from macprobe.records.brief_markdown.evidence import evidence_lines
 from macprobe.records.brief_markdown.lists import without_bullet
 
-__all__ = ["brief_markdown", "evidence_lines", "parse_brief", "parse_draft", "parse_evidence", "without_bullet"]
+__all__ = [
+    "brief_markdown",
+    "evidence_lines",
+    "parse_brief",
+    "parse_draft",
+    "parse_evidence",
+    "place_of_withhold",
+    "without_bullet",
+]

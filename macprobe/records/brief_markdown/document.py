@@ -7,7 +7,7 @@ from contextlib import suppress
 from macprobe.errors import BadInput
 from macprobe.records.brief import Brief, Evidence
 from macprobe.records.brief_markdown.escapes import escaped, hide_comments, restore_comments, unescaped
-from macprobe.records.brief_markdown.evidence import evidence_lines, evidence_of, is_labelled
+from macprobe.records.brief_markdown.evidence import entries_with_lines, evidence_lines, evidence_of, is_labelled
 from macprobe.records.brief_markdown.lines import Line, read_lines
 from macprobe.records.brief_markdown.lists import PLACEHOLDER, entries_of, entry_text, without_bullet
 from macprobe.records.brief_markdown.sections import Section, sections_of
@@ -42,6 +42,13 @@ def parse_draft(text: str, name: str) -> Brief:
 def parse_evidence(typed: Sequence[str], name: str) -> Evidence:
     lines = read_lines("\n".join(typed), name)
     return _evidence([line for line in lines if line.kind != "comment"], lines)
+
+
+def place_of_withhold(path: str, text: str, name: str) -> str:
+    """Such as "brief.md, line 9", for a fault that only the freeze can find."""
+    lines = entries_with_lines(_lines(sections_of(read_lines(text, name)), "Evidence"))
+    found = (line for line, key, value in lines if (key, value.replace("\\", "/")) == ("withhold", path))
+    return next((f"{name}, line {line.number}" for line in found), name)
 
 
 def _read(text: str, name: str) -> tuple[Brief, list[Section]]:

@@ -89,7 +89,7 @@ def is_evidence(line: Line) -> bool:
 
 def evidence_of(lines: list[Line]) -> Evidence:
     found: dict[str, list[str]] = {key: [] for key in _FIELDS}
-    for count, (line, key, value) in enumerate(_entries(lines), 1):
+    for count, (line, key, value) in enumerate(entries_with_lines(lines), 1):
         if count > MAX_EVIDENCE_LINES:
             raise line.error(f"more than {MAX_EVIDENCE_LINES} pieces of evidence. Name their folders instead.")
         if key in _SINGLE and found[key]:
@@ -102,7 +102,7 @@ def evidence_of(lines: list[Line]) -> Evidence:
     )
 
 
-def _entries(lines: list[Line]) -> Iterator[tuple[Line, str, str]]:
+def entries_with_lines(lines: list[Line]) -> Iterator[tuple[Line, str, str]]:
     lines = [line for line in lines if _says_something(line)]
     all_unticked = all(_UNTICKED.match(line.text) for line in lines)
     group = _Group(Line("", 0, ""), None)

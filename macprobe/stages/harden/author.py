@@ -12,6 +12,7 @@ from macprobe.errors import BadInput
 from macprobe.records.base import Text
 from macprobe.records.brief import Brief
 from macprobe.records.hardening import DOCUMENT, Answered, Change, Revision, with_changes
+from macprobe.records.markdown import read_markdown, walk
 from macprobe.records.owed import Owed
 from macprobe.records.packet import Written
 from macprobe.records.passage import Passage
@@ -61,7 +62,7 @@ def placed_changes(draft: Draft, text: str, ids: Sequence[str] = ()) -> tuple[Ch
     if any(one.end > other.start for one, other in pairwise(changes)):
         raise BadInput("two changes overlap; make them one")
     result = with_changes(text, changes)
-    if len(_STAND_IN.findall(result)) > len(_STAND_IN.findall(text)) or result.count("```") % 2 > text.count("```") % 2:
+    if len(_STAND_IN.findall(result)) > len(_STAND_IN.findall(text)) or _open_fences(result) > _open_fences(text):
         raise BadInput("the new text is cut off, or has a note in place of a part; write every part out")
     rewritten = any(not each.old for each in draft.changes)
     if not result.strip() or (rewritten and len(text) > 2000 and 2 * len(result) < len(text)):
@@ -69,6 +70,10 @@ def placed_changes(draft: Draft, text: str, ids: Sequence[str] = ()) -> tuple[Ch
     if len(result) > MAX_CHARS:
         raise BadInput(f"the document would pass {MAX_CHARS:,} characters")
     return tuple(changes)
+
+
+def _open_fences(text: str) -> int:
+    return sum(block.unclosed for block in walk(read_markdown(text, "the document")))
 
 
 async def revise(
