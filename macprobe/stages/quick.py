@@ -47,7 +47,7 @@ def typed_brief(workspace: Workspace, brief: Brief) -> Iterator[Path]:
         try:
             yield path
         except BadInput as error:  # the operator never saw this file
-            raise BadInput(str(error).removeprefix(f"{path}: ")) from None
+            raise BadInput(re.sub(rf"^{re.escape(str(path))}(, line \d+)?: ", "", str(error))) from None
 
 
 def _evidence(workspace: Workspace, names: Sequence[str]) -> Evidence:
