@@ -10,7 +10,7 @@ _SECRET_FILE = re.compile(
           \.(?:env|envrc|flaskenv|secrets?) (?:[._-][^/]*)? (?<!\.py)(?<!\.ts)(?<!\.js) | \.dev\.vars [^/]*
         | (?:dot)?env [._-] (?:local|dev(?:elopment)?|prod(?:uction)?|stag(?:e|ing)|test(?:ing)?|qa|uat
                              |ci|live|docker|secrets?|example|sample|list|vars) (?:\.(?:local|txt))?
-        | [\w-]+ \.env \. (?:local|dev(?:elopment)?|prod(?:uction)?|stag(?:e|ing)|test|example|sample)
+        | [\w-]+ \.env \. (?:local|dev(?:elopment)?|prod(?:uction)?|stag(?:e|ing)|test|example|sample|txt)
         | id_(?:rsa|dsa|ecdsa|ed25519) [\w-]* | ssh_host_\w+_key
         | [._]netrc | \.(?:npmrc|yarnrc\.yml|pypirc|pgpass|my\.cnf|htpasswd|git-credentials|dockercfg|boto|s3cfg)
         | \.(?:terraformrc|vault[-_](?:token|pass\w*)(?:\.txt)?|authinfo|\w+_history)

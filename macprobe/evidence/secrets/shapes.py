@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from macprobe.evidence.secrets.hints import long_words, on_lines_of, places
-from macprobe.evidence.secrets.values import Span, looks_generated, stands_in
+from macprobe.evidence.secrets.values import Span, is_random, looks_generated, stands_in
 
 # What Kingfisher has no rule for, finds only beside a vendor's name, or knows at one length only.
 _TOKEN = re.compile(
@@ -83,7 +83,9 @@ def url_secrets(text: str) -> Iterator[Span]:
     ):
         if not stands_in(found[part := 1 if found[1] else 2]) and not found[part].startswith("//"):
             yield found.span(part)
-    yield from (found.span(1) for found in _URL_USER.finditer(text) if looks_generated(found[1], 20))
+    yield from (
+        found.span(1) for found in _URL_USER.finditer(text) if looks_generated(found[1], 20) or is_random(found[1])
+    )
     yield from (found.span(1) for found in on_lines_of(_WEBHOOK, text, places(text, ".com/")))
     for found in _URL_PARAMETER.finditer(text):
         if not stands_in(found["value"]) and (not found["vague"] or looks_generated(found["value"], 16)):

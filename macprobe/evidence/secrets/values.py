@@ -21,7 +21,7 @@ _TECHNICAL = re.compile(
       :// | ^[~.]{0,2}/[a-z_.-]+(?:/|$) | ^[\w.@/:-]+\.[a-z]{2,6}(?::\d+)?$ | ^0[xX][\da-fA-F_]{1,16}[uUlL]*$
     | ^[\d\W_TZ]+$ | ^v?\d+\.\d | -> | \(\?|\[\^|a-z|0-9 | (?i:abcdef|01234567) | %[\d.]*[sdx]\b | ^--?[a-z]
     | (?i: (?:^|[\W_]) (?:hmac|with)?
-           (?: sha | md | aes | rsa | [her]s(?=256|384|512) | utf | base | u?int | float | iso | rfc | pkcs | pbkdf
+           (?: sha(?:ke)? | md | aes | rsa | [her]s(?=256|384|512) | utf | base | u?int | float | iso | rfc | pkcs | pbkdf
              | x(?=509|25519) | ed | secp | ecdsa | curve | chacha | argon | oauth | tlsv? | win | latin | cp )
            [-_]?\d+ (?:$|[\W_]|[a-z]{2}) )
     """,
@@ -58,7 +58,7 @@ def is_random(value: str) -> bool:
     in_words = sum(len(it) for it in syllables if len(it) > 3 and _SPEAKABLE.fullmatch(it)) / len(sample)
     if looks_generated(value, 10):
         return in_words < 0.45 or len(_LETTER_BESIDE_DIGIT.findall(sample)) >= 4
-    return len(syllables) * 3.2 > len(sample) > 11 and in_words < 0.3 and "_" not in sample and "." not in sample
+    return len(syllables) * 3.6 > len(sample) > 11 and in_words < 0.4 and "_" not in sample and "." not in sample
 
 
 def looks_like_password(value: str, *, quoted: bool = True) -> bool:
