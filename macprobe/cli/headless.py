@@ -17,7 +17,9 @@ from macprobe.cli.verb import Invocation
 from macprobe.display.launch import clerk_line, panel_table, what_is_sent
 from macprobe.display.layout import BLANK
 from macprobe.display.links import links_line
+from macprobe.display.redactions import redactions_line, redactions_table
 from macprobe.errors import BudgetReached, SeatFailed
+from macprobe.evidence.survey import Survey
 from macprobe.records.report import report
 from macprobe.records.seat import Seat
 from macprobe.seats.keys import require_key
@@ -36,6 +38,7 @@ from macprobe.store.upkeep import upkeep
 
 T = TypeVar("T")
 LESSONS_SHOWN = 4
+REDACTIONS_SHOWN = 20
 
 
 def perform(invocation: Invocation, dive: Dive, work: Callable[[Run], Awaitable[T]]) -> T:
@@ -67,6 +70,8 @@ def start(invocation: Invocation, brief_file: Path, until: Until, terms: Terms) 
         await freeze_new(run, brief_file)
         if dive.state.freeze and (links := links_line(dive.state.freeze)):
             invocation.stderr.print(Text(links, "caution"), soft_wrap=True)
+        if until == "freeze":
+            _say_redactions(invocation, await run.redactions())
         terms.apply(dive)
         await advance(run, until, terms.seats)
 
@@ -92,13 +97,13 @@ def dry_run(invocation: Invocation, brief_file: Path, terms: Terms) -> None:
     candidates = _preview(invocation, brief_file, terms)
     seats = [candidate.seat for candidate in candidates if candidate.sits]
 
-    async def work(run: Run) -> dict[str, Estimate]:
+    async def work(run: Run) -> tuple[dict[str, Estimate], Survey]:
         await freeze_new(run, brief_file)
-        return {seat.name: await estimate(run, seat) for seat in seats}
+        return {seat.name: await estimate(run, seat) for seat in seats}, await run.redactions()
 
     with tempfile.TemporaryDirectory() as scratch:
         dive = dive_from(invocation.workspace, brief_file, terms, Path(scratch))
-        estimates = perform(invocation, dive, work)
+        estimates, redactions = perform(invocation, dive, work)
         upkeep.catch_up()  # before the folder goes
     clerk = _clerk(invocation, candidates)
     panel = [
@@ -110,9 +115,15 @@ def dry_run(invocation: Invocation, brief_file: Path, terms: Terms) -> None:
         lambda: Group(
             panel_table(candidates, estimates),
             BLANK,
-            what_is_sent(dive.state, invocation.workspace.settings(), seats, estimates),
+            what_is_sent(dive.state, invocation.workspace.settings(), seats, estimates, redactions_line(redactions)),
         ),
     )
+
+
+def _say_redactions(invocation: Invocation, redactions: Survey) -> None:
+    invocation.stderr.print(Text(f"Secrets: {redactions_line(redactions)}"), soft_wrap=True)
+    if redactions.found:
+        invocation.stderr.print(redactions_table(redactions, REDACTIONS_SHOWN))
 
 
 def _clerk(invocation: Invocation, candidates: list[Candidate]) -> Seat | None:

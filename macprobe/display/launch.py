@@ -43,7 +43,7 @@ def clerk_line(clerk: Seat | None) -> str:
 
 
 def what_is_sent(
-    state: DiveState, settings: Settings, seats: Sequence[Seat], estimates: Mapping[str, Estimate]
+    state: DiveState, settings: Settings, seats: Sequence[Seat], estimates: Mapping[str, Estimate], secrets: str
 ) -> Group:
     clerk = clerk_for(settings, state, [seat.panelist for seat in seats])
     search = settings.search if state.search is None else state.search
@@ -52,7 +52,8 @@ def what_is_sent(
     labs = families(seat.panelist for seat in seats)
     cost = _total([estimates.get(seat.name) for seat in seats])
     facts = {
-        "Sent": f"The brief, and passages from {', '.join(state.freeze.contents())}. Secrets are taken out.",
+        "Sent": f"The brief, and passages from {', '.join(state.freeze.contents())}.",
+        "Secrets": secrets,
         **_left_out(state.freeze),
         **({"Links": links} if (links := links_line(state.freeze)) else {}),
         "To": "Nothing leaves this machine." if list(places) == [THIS_MACHINE] else ", ".join(places),

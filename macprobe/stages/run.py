@@ -9,6 +9,8 @@ from pathlib import Path
 from macprobe.errors import BadInput, BudgetReached, SeatFailed
 from macprobe.evidence.export import export_tree
 from macprobe.evidence.frozen import FrozenEvidence
+from macprobe.evidence.secrets import load_rules_early
+from macprobe.evidence.survey import Survey, survey
 from macprobe.records.brief import Evidence
 from macprobe.records.seat import Seat
 from macprobe.records.settings import SEARCH_REACH
@@ -86,11 +88,15 @@ class Run:
 
         return Workplace(export, hidden)
 
+    async def redactions(self) -> Survey:
+        return await asyncio.to_thread(survey, await self.evidence())
+
     async def evidence(self) -> FrozenEvidence:
         async with self._opening:
             if not (freeze := self.dive.state.freeze):
                 raise BadInput(f"Nothing is frozen yet. Go on with: macprobe resume {self.dive.state.id}")
             if self._evidence is None:
+                load_rules_early()
                 # A dive that came with a clone is frozen again from the folder that it names.
                 named = Evidence(repo=freeze.commit and freeze.commit.folder)
                 trust.require(self.dive.folder / "brief.md", outside_reach(self.workspace, named))

@@ -8,6 +8,8 @@ from textual.binding import Binding
 
 from macprobe.display.launch import what_is_sent
 from macprobe.display.layout import BLANK, hanging, heading, stack
+from macprobe.display.redactions import redactions_line, redactions_table
+from macprobe.evidence.survey import Survey
 from macprobe.records.journal import Appointed
 from macprobe.records.settings import Settings
 from macprobe.records.text import counted
@@ -16,7 +18,7 @@ from macprobe.stages.estimate import Estimate, estimate
 from macprobe.stages.panel import Candidate, clerks, propose_panel
 from macprobe.stages.terms import Terms
 from macprobe.tui.asking import action, ask
-from macprobe.tui.dialogs import Choose, tick
+from macprobe.tui.dialogs import Choose, Read, tick
 from macprobe.tui.screens.base import BROWSE, DiveScreen
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.screens.setup import ask_for_budget, set_up_panel
@@ -31,6 +33,7 @@ class LaunchScreen(DiveScreen):
         Binding("enter", "launch", "Launch", tooltip="Send the brief and the evidence to the ticked seats"),
         Binding("space", "toggle_seat", "Sit", tooltip="Put the seat on the panel, or take it off"),
         BROWSE,
+        Binding("r", "redactions", "Redacted", tooltip="List where secrets were taken out, and of what kind"),
         Binding("c", "clerk", "Clerk", tooltip="Choose the seat that matches up the claims, or none"),
         Binding("w", "search", "Web", tooltip="Let the seats search the web, or not"),
         Binding("b", "budget", "Budget", tooltip="Change what this dive may spend"),
@@ -45,6 +48,7 @@ class LaunchScreen(DiveScreen):
         self._candidates: dict[str, Candidate] = {}
         self._sitting: set[str | None] = set()
         self._estimates: dict[str, Estimate] = {}
+        self._redactions: Survey | None = None
         self._seats, self._terms = CursorList(id="seats"), Page()
         self._terms.can_focus = False
 
@@ -74,6 +78,9 @@ class LaunchScreen(DiveScreen):
             self._estimates[name] = await estimate(self.visit.run, candidate.seat)
         if self.is_attached:
             self.draw()
+        self._redactions = self._redactions or await self.visit.run.redactions()
+        if self.is_attached:
+            self.draw()
 
     def draw(self) -> None:
         self._seats.show(
@@ -90,7 +97,7 @@ class LaunchScreen(DiveScreen):
             }
             about = hanging((Text(f"{label:5}", "muted"), Text(fact)) for label, fact in facts.items())
             sent = (
-                what_is_sent(self.state, self._settings, seats, self._estimates)
+                what_is_sent(self.state, self._settings, seats, self._estimates, self._secrets_line())
                 if seats
                 else Text(
                     f"No seat is ticked.{' The filed packets will be the whole panel.' * bool(self.state.packets)}",
@@ -128,6 +135,11 @@ class LaunchScreen(DiveScreen):
         chosen = await ask(self, Choose("Who is the clerk?", seats | {"-": Text("Nobody")}))
         self.dive.record(Appointed(clerk=chosen if chosen in seats else None))
 
+    @action
+    async def action_redactions(self) -> None:
+        found = self._redactions or await self.visit.run.redactions()
+        self.app.push_screen(Read("Redacted", redactions_table(found), redactions_line(found)))
+
     def action_search(self) -> None:
         Terms(search=not (self._settings.search if self.state.search is None else self.state.search)).apply(self.dive)
 
@@ -139,6 +151,11 @@ class LaunchScreen(DiveScreen):
     async def action_set_up(self) -> None:
         await set_up_panel(self, self.console.workspace)
         self._propose()
+
+    def _secrets_line(self) -> str:
+        if not self._redactions:
+            return "Counting what is redacted…"
+        return redactions_line(self._redactions) + " r lists them." * bool(self._redactions.found)
 
     def _draw_seat(self, name: str | None, width: int) -> Text:
         rows = {None: ("Seat", "Family", "Sent to", "Model")} | {
