@@ -28,7 +28,7 @@ _ASSIGNMENT = re.compile(
 HINTS = ("pass", "pw", "psk", "secret", "token", "key", "credential", "auth")
 _NAME_START = re.compile(r"[\w.-]*")
 _SURELY_SECRET = re.compile(
-    r"password|passwd|passphrase|passcode|secret|[a-z]_(?:pass|pwd?|psk)$|^(?:db|root|bind|admin|store|smtp)(?:pass|pwd?)$"
+    r"password|passwd|passphrase|passcode|secret|[a-z]_(?:pass|pwd?|psk)$|^(?:db|root|bind|admin|store|smtp)(?:pass|pwd?)$|^pwd$"
     r"|(?:api|access|private|signing|encryption|master|account|license)_?key"
     r"|(?:api|access|auth|refresh|bearer|bot|admin|github|slack|vault)_?token"
 )

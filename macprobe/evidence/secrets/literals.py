@@ -35,7 +35,7 @@ _VALUE_BELOW = re.compile(
 )
 _MIXED = re.compile(r"(?=.*[A-Za-z]{2})(?=.*\d.*\d|.*\d[A-Za-z])[A-Za-z\d+=/-]+")
 _MAY_BE_CODE = re.compile(r"\w{0,11}|[A-Za-z+*]{0,15}|\w+_t\*+|[a-z]+\.\w+|[a-z]+!+")
-_NAMES_A_DIGEST = re.compile(r"(?:sha\d*|md5|hash|digest|sum|integrity|commit|rev|etag|fingerprint|id)\W{1,6}\Z", re.I)
+_NAMES_A_DIGEST = re.compile(r"(?:sha\d*|md5|hash|digest|sum|integrity|commit|rev|etag|print|id)\W{1,6}\Z", re.I)
 
 _RANDOM = re.compile(
     r"""(?<=["'`]) [A-Za-z0-9+/_-]{20,64}+ (?=["'`])
@@ -44,7 +44,8 @@ _RANDOM = re.compile(
         (?:[a-z][a-z0-9]{1,9}+_){1,3}+ [A-Za-z0-9]{24,}+ \w*+ (?![/+(])""",
     re.VERBOSE | re.MULTILINE,
 )
-_WITH_SIGNS = re.compile(r"""["'`]([A-Za-z0-9]++[!@#$%^&*][A-Za-z0-9!@#$%^&*]{0,30}+)["'`]""")
+_WITH_SIGNS = re.compile(r"""["'`:= ]([A-Za-z0-9]{4,30}+[!@#$%^&*][A-Za-z0-9!@#$%^&*]{0,30}+)(?<![*&])(?=["'`\s]|\Z)""")
+_HEX_KEY = re.compile(r"""["']([0-9a-f]{32})["'](?!:)""")
 _CLASSES = (re.compile("[a-z]"), re.compile("[A-Z]"), re.compile(r"\d"))
 
 
@@ -87,13 +88,16 @@ def _fits(word: re.Match[str], value: str, *, quoted: bool) -> bool:
 
 
 def random_literals(text: str) -> Iterator[Span]:
-    """Noise in both cases, as a whole value or after a prefix such as vendors use, and strings like "Winter2024!"."""
+    """Noise as a whole value or after a prefix such as vendors use, and words like Winter2024!, wherever they stand."""
     for found in on_lines_of(_RANDOM, text, long_words(text, 20)):
         if _has_every_class(found[0]) and is_random(found[0]) and not _is_digest(text, found.start()):
             yield found.span()
     yield from (
         it.span(1) for it in _WITH_SIGNS.finditer(text) if _has_every_class(it[1]) and looks_like_password(it[1])
     )
+    for found in on_lines_of(_HEX_KEY, text, long_words(text, 32)):
+        if is_random(found[1]) and not _is_digest(text, found.start(1)):
+            yield found.span(1)
 
 
 def _has_every_class(value: str) -> bool:
