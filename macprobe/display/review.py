@@ -28,7 +28,7 @@ def review_page(review: Review, brief: Brief, *, every_claim: bool = False) -> G
     counts = f"{counted(len(review.claims), 'claim')}, {counted(len(review.blockers), 'blocker')}"
     listed = [claims, BLANK] if claims.row_count else []
     stances = hanging([*_stances(review, brief), (Text("claims", "muted"), Text(counts))])
-    return Group(heading("How it was read"), *listed, stances, BLANK)
+    return Group(BLANK, heading("How it was read"), *listed, stances, BLANK)
 
 
 def corrections_hint(review: Review, brief: Brief) -> Group:

@@ -36,6 +36,9 @@ NOT_THEIRS = [
     "- [ ] {}",
     "Reply in this format:\n\n{}",
     "## Previous review\n### Details\n{}\n## Mine",
+    "<details><summary>Thinking</summary>\n\n{}\n\n</details>",
+    "Thinking...\n{}\n...done thinking.",
+    "Sure. <think>Hm. {}. So.</think> Here it is.",
     "<think>\n{}\n</think>",
     "Hmm.\n\n{}\n</think>",
 ]
@@ -68,6 +71,11 @@ def test_words_that_are_not_the_authors_say_nothing(form):
         "☐ Ship it\n☑ Hold it",
         "( ) o1 Ship it\n(x) o2 Hold it",
         "Choice: [ ] o1  [x] o2",
+        "| Option | Pick |\n|-|-|\n| o1 | [ ] |\n| o2 | [x] |",
+        "## Choice\no1: Ship it [ ]\no2: Hold it [x]",
+        "## Choice\n- ❌ o1: Ship it\n- ✅ o2: Hold it",
+        "Choice: o2\n\n-----Original Message-----\nFrom: Bob\n\nChoice: o1",
+        "Choice: o2\n\nI would choose o1 if it were fixed.",
         "Choice: ~~o1~~ o2",
         "Choice: <!-- o1 or o2 --> o2",
         "<!-- pick one --> Choice: o2",
@@ -103,6 +111,8 @@ def test_the_choice_that_the_author_made(text):
         "Choice: o1\n\nRequest changes.",
         "Choice: o1\n\nPlease hold this.",
         "Choice: o1\n\nDo not ship this.",
+        "Choice: o1\n\nHold it.",
+        "Choice: o1\n\nI would go with option 2 instead.",
         "Choice: o1. No wait, o2.",
         "Choice: o1. But only if the fix lands.",
         "Choice: o1\n\nEDIT: I found a leak, so no.",
@@ -148,6 +158,8 @@ PERHAPS_NONE = [
     "No security vulnerabilities were identified in this change.",
     "The race from last week is now fixed.",
     "[List any blockers here]",
+    "The change is small and well tested.",
+    "It took an hour. I have no concerns.",
     "Keine.",
 ]
 REAL = [
@@ -158,6 +170,8 @@ REAL = [
     "The migration is not safe.",
     "It does not handle any timeout.",
     "There is no error handling in the job.",
+    "DNS is resolved once at start.",
+    "There is no way to roll back any of it.",
     "SQL injection",
 ]
 
@@ -192,6 +206,10 @@ def test_blockers(text, blockers):
 
 def test_an_unticked_task_is_kept_as_unticked():
     assert [claim.text for claim in read("- [ ] Tests pass").packet.claims] == ["[ ] Tests pass"]
+
+
+def test_a_finding_is_not_taken_for_a_blank():
+    assert len(read("Recommendation: cache it / index it\n\nVerdict: use CI/CD").packet.claims) == 1
 
 
 def test_every_citation_is_kept():

@@ -24,9 +24,10 @@ _SHORT_LINE, _WIDEST_WRAP = 45, 130
 
 _BULLET = re.compile(rf"(?:(?={BOX.pattern})|[-*+–] +|[•◦▪‣·] *|(?P<number>\(?\d{{1,3}}[.)]) +|\(?[a-z]\) +)(?=\S)")
 _SENTENCE = re.compile(r"[A-Z][a-z]* [a-z]+ [a-z]+")
+_FORWARDED = re.compile(r"-{2,} ?(?:original|forwarded) message|begin forwarded message", re.IGNORECASE)
 _CELL = re.compile(r"(?:`[^`]{1,200}`|\\\||[^|])++|(?<=\|)(?=\|)")
 _BOLD_LINE = re.compile(r"\*\*(?!.*: )[^*]{1,120}(?<![.!?])\*\*:?")
-_LABEL = re.compile(r"\*\*[^*]{1,80}(?::\*\*|\*\*:)|\[\w{3,12}\] |(?:[A-Z][\w ;-]{1,28}|x\d+|nit|choice|verdict): ")
+_LABEL = re.compile(r"\*\*[^*]{1,80}(?::\*\*|\*\*:)|\[\w{3,12}\] |(?:[A-Z][\w ;-]{1,28}|[ox]\d+|nit|choice|verdict): ")
 _ENDS_SENTENCE = re.compile(r"[.!?:。][*_\"”')]*$")
 
 
@@ -55,13 +56,14 @@ class _Source:
     wrapped: bool
 
     def blocks(self, nodes: list[markdown.Block], opens: Kind = "paragraph") -> Iterator[Block]:
-        introduced = False
+        introduced = forwarded = False
         for node in nodes:
-            borrowed, introduced = introduced, False
+            borrowed, introduced = introduced or forwarded, False
             for block in self._blocks(node, opens if node is nodes[0] else "paragraph"):
                 yield replace(block, borrowed=True) if borrowed else block
                 introduced = block.kind == "paragraph" and introduces_hearsay(block.text)
-                borrowed |= introduced
+                forwarded |= bool(_FORWARDED.match(block.text))
+                borrowed |= introduced or forwarded
 
     def _blocks(self, node: markdown.Block, opens: Kind) -> Iterator[Block]:
         indent = self._indent(node.first)
@@ -123,7 +125,7 @@ class _Source:
                 yield Block("quote", words if words[0] in '“"' else f"“{words}”", self._indent(node.first))
 
     def _rows(self, table: markdown.Block) -> Iterator[Block]:
-        """From the source, since CommonMark drops surplus cells. Each is named, since on the map a row stands alone."""
+        """From the source, since CommonMark drops surplus cells."""
         header, *rows = table.children
         columns = [unmarked(cell.text) for cell in header.children]
         if not rows:
@@ -133,12 +135,18 @@ class _Source:
                 yield from self._cut([line], row.first, "paragraph")
                 continue
             cells = [cell.strip().replace("\\|", "|") for cell in _CELL.findall(line)]
-            named = zip_longest(columns[: len(cells)], map(unmarked, cells), fillvalue="")
-            said = (f"{name}: {cell}" if 1 < len(name) <= _WIDEST_WRAP else cell for name, cell in named if cell)
-            yield Block("row", "; ".join(said), self._indent(row.first))
+            yield Block("row", _row(columns, list(map(unmarked, cells))), self._indent(row.first))
 
     def _indent(self, number: int) -> int:
         return len(self.lines[number - 1]) - len(self.lines[number - 1].lstrip())
+
+
+def _row(columns: list[str], cells: list[str]) -> str:
+    """Each cell under its column's name, since on the map the row stands alone. A row with one box is an answer."""
+    if len(boxes := list(filter(BOX.fullmatch, cells))) == 1:
+        return ticked_only(f"{boxes[0]} " + ": ".join(cell for cell in cells if cell and cell not in boxes))
+    named = zip_longest(columns[: len(cells)], cells, fillvalue="")
+    return "; ".join(f"{name}: {cell}" if 1 < len(name) <= _WIDEST_WRAP else cell for name, cell in named if cell)
 
 
 def _is_wrapped_number(bullet: re.Match[str], run: _Run) -> bool:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 _LONGEST_HEADING = 80
 TICKED, UNTICKED = "[x] ", "[ ] "
 BOX = re.compile(
-    r"(?<![^\s:])(?:(?P<empty>\[[ _]?\]|\( \)|[☐⬜□])|\[ ?[xX✓✔*] ?\]|\([xX]\)|[☑☒]\ufe0f?)(?= |(?<=[☐☑☒])\w)"
+    r"(?<![^\s:])(?:(?P<empty>\[[ _]?\]|\( \)|[☐⬜□]|❌(?= o\d))|\[ ?[xX✓✔*] ?\]|\([xX]\)|[☑☒]\ufe0f?|✅(?= o\d))"
+    r"(?= |$|(?<=[☐☑☒])\w)"
 )
 _HEARSAY = re.compile(
     r"\b(?:previous(?:ly)?|earlier|last round|said|says|wrote|writes|told|asked|if|e\.g|for example|like this|as in)\b"
@@ -73,8 +74,8 @@ def under_hearsay(under: Sequence[str]) -> bool:
 def ticked_only(text: str) -> str:
     """A box in one spelling. Of several on a line, the words beside those that are ticked."""
     boxes = list(BOX.finditer(text))
-    if len(boxes) == 1 and not boxes[0].start():
-        return f"{UNTICKED if boxes[0]['empty'] else TICKED}{text[boxes[0].end() :].strip()}"
+    if len(boxes) == 1 and (not boxes[0].start() or (text.endswith(("[ ]", "[x]", "[X]", "☐", "☑", "☒")))):
+        return (UNTICKED if boxes[0]["empty"] else TICKED) + BOX.sub("", text).strip()
     if not any(box["empty"] for box in boxes) or len(boxes) == 1 or "`" in text:
         return text
     ends = [*(box.start() for box in boxes[1:]), len(text)]

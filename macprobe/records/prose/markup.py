@@ -7,8 +7,16 @@ from macprobe.records.markdown import inline_tokens
 from macprobe.records.text import one_line
 
 _CODE = r"(?P<code>(?<!`)(?P<fence>`{3,}+|^~{3,}+).*?(?:(?P=fence)|\Z)|`[^`\n]{1,500}`)"
-_STROKE = r"(?P<stroke>(?<![\w~])~~(?=[^\s~])[^~]{1,5000}?(?<=\S)~~)"
-_HIDING = re.compile(rf"{_CODE}|{_STROKE}|<!--|<(?P<tag>del|s|strike|blockquote|pre)>", re.DOTALL | re.MULTILINE)
+_STROKE = r"(?:(?<![\w~])~~(?=[^\s~])[^~]{1,5000}?(?<=\S)~~)"
+_CLOSERS = {
+    "<!--": "-->",
+    **{f"<{tag}>": f"</{tag}>" for tag in ("del", "s", "strike", "blockquote", "pre")},
+}
+_THOUGHT = (
+    r"<details[^<>]{0,99}>\s*<summary>\W{0,9}(?:Thinking|Thoughts?)\b.*?(?:</details>|\Z)"
+    r"|\AThinking\.\.\.$.*?^\.\.\.done thinking\.|(?<=[.!?] )<think>[^<]*+</think>"
+)
+_HIDING = re.compile(rf"{_CODE}|{_STROKE}|{_THOUGHT}|{'|'.join(_CLOSERS)}", re.DOTALL | re.MULTILINE)
 _LAYOUT_TAG = re.compile(r"</?(?:b|i|u|em|strong|p|br|details|summary|sub|sup)(?: open| ?/)?>")
 # Bars and stars that are no stress: in an address, in __init__.py, in a*b*c.
 _LITERAL = re.compile(
@@ -21,17 +29,15 @@ def visible(text: str) -> str:
     """Without comments and what was struck out. People run these across blocks, where CommonMark would not see them."""
     pieces, start, position, unclosed = [], 0, 0, set[str]()
     while found := _HIDING.search(text, position):
-        position, tag = found.end(), found["tag"]
-        closer = f"</{tag}>" if tag else "-->"
+        position, closer = found.end(), _CLOSERS.get(found[0], "")
         if found["code"] or closer in unclosed:
             continue
-        closer = "" if found["stroke"] else closer
         if (end := text.find(closer, position)) < 0:
             unclosed.add(closer)
             continue
         inside = text[position:end].strip("\n")
-        shown = {"pre": f"\n```\n{inside}\n```\n", "blockquote": "\n> " + inside.replace("\n", "\n> ") + "\n\n"}
-        pieces += [text[start : found.start()], shown.get(tag, "")]
+        shown = {"<pre>": f"\n```\n{inside}\n```\n", "<blockquote>": "\n> " + inside.replace("\n", "\n> ") + "\n\n"}
+        pieces += [text[start : found.start()], shown.get(found[0], "")]
         start = position = end + len(closer)
     return "".join([*pieces, text[start:]])
 

@@ -25,9 +25,13 @@ _MARKED = re.compile(
     re.IGNORECASE,
 )
 _MARKED_HEADING = re.compile(rf"{_MARK}(?: and (?:nits|minor))?(?: {_THINGS}(?: (?!.*(?:{_SETTLED})).*)?)?")
-_FAULT = rf"(?:{_THINGS}|{_MARK}|objections?|risks?|defects?|errors?|vulnerabilit\w+|red flags?|deal.?breakers?|anything|any)"
+_FAULT = (
+    rf"(?:{_THINGS}|{_MARK}|objections?|risks?|defects?|errors?|vulnerabilit\w+|red flags?|deal.?breakers?"
+    r"|anything|any(?! of))"
+)
 _NONE = re.compile(
-    r"(?:(?:I|we) (?:have |could |can )?(?:found|find|see|saw|have|spotted|noticed|identified) |there (?:are|is|were) )?"
+    r"(?:(?:I|we) (?:have |could |can )?(?:found|find|see|saw|have|spotted|noticed|identified) "
+    r"|there (?:are|is|were) )?"
     rf"(?:(?:none|nothing|n/?a|nil|nope|no|0|zero|not applicable)|(?:no|nothing|0|zero)(?: \w+)? {_FAULT})"
     r"(?: (?:were |was )?(?:found|identified|noted|seen|here|to report|at all|so far|for me|from me))*",
     re.IGNORECASE,
@@ -39,7 +43,8 @@ _DENIAL = re.compile(
     r"|I|but|and|as|this|worth|remains?|left|identified)\b| -)"
     r"|\b(?:none|nothing|n/a|nil)\b(?=$|[^\w ]| \W"
     r"| (?:that|which|I|we|found|so|at|as|to|from|for|here|in|this|worth)\b)"
-    r"|\b(?:resolved|withdrawn|retracted|(?:now|already|been|since|all) (?:fixed|addressed))\b",
+    r"|\b(?:withdrawn|retracted|(?:now|already|been|since|all) (?:fixed|addressed|resolved))\b|\bresolved\W*$"
+    r"|^not really\b|count: 0$",
     re.IGNORECASE,
 )
 _SECTION_LABEL = re.compile(r"[\w -]{1,30}s:")
@@ -55,6 +60,12 @@ _REASSURING = re.compile(
     r"|^\W*(?:\w+\W*){0,1}$|^[<\[(_].*[>\])_]\.?$|^(?:list|describe) (?:any|each|your)\b|^not (?:at|this|that|yet)\b",
     re.IGNORECASE,
 )
+_PRAISE = re.compile(
+    r"\b(?:(?<!as )well|nice(?:ly)?|good|great|excellent|solid|clean(?:ly)?|tidy|fine|careful(?:ly)?|thorough(?:ly)?"
+    r"|thanks|checks? out|holds? up|as expected|confident|comfortable)\b",
+    re.IGNORECASE,
+)
+_CONTRAST = re.compile(r"\b(?:not?|never|but|yet|however|only|until|unless|must|needs?)\b|n['’]t\b", re.IGNORECASE)
 
 
 def severity_marked(text: str) -> Severity | None:
@@ -79,7 +90,9 @@ def may_report_none(text: str) -> bool:
     if BOX.match(text) or _DENIAL.search(opening) or _NOT_BLOCKING.search(unquoted(text)):
         return True
     singles_out = severity_marked(text) and not _SECTION_LABEL.match(text)
-    return not singles_out and bool(_REASSURING.search(opening))
+    praises = _PRAISE.search(opening) and not _CONTRAST.search(opening)
+    closes_by_denying = _NONE.fullmatch(text.rpartition(". ")[2].strip(".!"))
+    return not singles_out and bool(praises or closes_by_denying or _REASSURING.search(opening))
 
 
 def _after_mark(text: str) -> str:

@@ -48,7 +48,9 @@ _RETRACTS = re.compile(
     re.IGNORECASE,
 )
 _TURNS = re.compile(
-    r"^(?:actually|please|so|let['’]s|(?:I|we)(?: now| would|['’]d)? (?:prefer|favou?r|lean|should))\b", re.I
+    r"(?:actually|please|so|let['’]s|(?:I|we)(?: now| would|['’]d)? "
+    r"(?:prefer|favou?r|lean|should|go with|choose|pick|recommend))\b(?!.* if )",
+    re.IGNORECASE,
 )
 _DO_NOT = re.compile(
     r"(?:^|\b(?:please|I|we) )(?:(?:do|should|must|can) ?not|don['’]t|can['’]t) (?:recommend )?(?P<what>.+)",
@@ -93,11 +95,13 @@ def _second_thoughts(points: Sequence[Point], chosen: str, brief: Brief) -> Iter
     others = [option for option in brief.options_by_id if option != chosen]
     for point in dropwhile(lambda point: chosen not in {*choices_in(point, brief), *_implied([point], brief)}, points):
         for sentence in _own_sentences(point):
-            if _RETRACTS.search(sentence) and not _CRUX.search(sentence) and _option(sentence, brief) != chosen:
-                yield sentence
-            elif _TURNS.match(sentence) and not _TAKEN_BACK.search(_OPTION_ID.sub("", sentence)):
-                yield from (sentence for option in others if _names(sentence, option, brief))
-            elif (refusal := _DO_NOT.search(sentence)) and _names(refusal["what"], chosen, brief, start=True):
+            restates = chosen in (sentence.rstrip("."), _option(sentence, brief))
+            retracts = _RETRACTS.search(sentence) and not _CRUX.search(sentence)
+            refuses = (refusal := _DO_NOT.search(sentence)) and _names(refusal["what"], chosen, brief, start=True)
+            turns = _TURNS.match(sentence) and not _TAKEN_BACK.search(_OPTION_ID.sub("", sentence))
+            prefers = turns and any(_names(sentence, option, brief) for option in others)
+            states_other = not point.listed and option_chosen(sentence, brief) in others
+            if not restates and (retracts or refuses or prefers or states_other):
                 yield sentence
 
 
