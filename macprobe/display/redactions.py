@@ -6,6 +6,7 @@ from rich.console import Group
 from rich.text import Text
 
 from macprobe.display.layout import listing, stack
+from macprobe.records.passage import line_label
 from macprobe.records.text import counted
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def redactions_line(survey: "Survey") -> str:
 
 
 def redactions_table(survey: "Survey", most: int = MOST_LISTED) -> Group:
-    rows = [(source, str(each.line), each.kind) for source, found in survey.found.items() for each in found]
+    rows = [(source, line_label(each.line), each.kind) for source, found in survey.found.items() for each in found]
     table = listing("Source", "Line", "Kind")
     for row in rows[:most]:
         table.add_row(*map(Text, row))

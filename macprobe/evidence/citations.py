@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
+from macprobe.evidence.conversion import picture_note
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.hunks import patch_span, sides
 from macprobe.evidence.names import Meant, exported_picture
-from macprobe.evidence.quotes import occurrences
+from macprobe.evidence.quotes import TELLING, occurrences
 from macprobe.records.freeze import DIFF_PREFIX, Picture
 from macprobe.records.packet import Citation
 from macprobe.records.passage import Passage, Span, file_span
@@ -37,8 +38,11 @@ def check(citation: Citation, evidence: FrozenEvidence) -> CheckedCitation:
         return _of_pictures(citation, _screenshots(meant, evidence))
     cited = _cited_lines(citation, meant, evidence)
     places = list(_quoted_places(citation.quote, meant.source, evidence)) if citation.quote.strip() else []
-    if (pictures := _images(meant, evidence)) and (not places or pictures[0].label == "image"):
+    if (pictures := _images(meant, cited, evidence)) and (not places or pictures[0].label == "image"):
         return _of_pictures(citation, pictures)
+    if len(places) > 1 and citation.quote.strip().isalnum() and len(citation.quote.encode()) < TELLING:
+        # One common word confirms the cited lines, but cannot point at others.
+        places = [place for place in places if cited and not _gap(place.at, cited)]
     if places:
         place = min(places, key=lambda place: _gap(place.at, cited))
         moved = cited and place.at and _gap(place.at, cited)
@@ -125,12 +129,16 @@ def _screenshots(meant: Meant, evidence: FrozenEvidence) -> list[Picture]:
     return [each for each in evidence.pictures_of(meant.source) if each.label in widths or not widths]
 
 
-def _images(meant: Meant, evidence: FrozenEvidence) -> list[Picture]:
-    """The image that the source is, or the picture in a document that the name tells."""
+def _images(meant: Meant, cited: Span | None, evidence: FrozenEvidence) -> list[Picture]:
+    """The image that the source is, or the pictures in a document that the name tells or the cited lines stand for."""
     page = _PAGE.search(meant.remark)
     labels = ("image", f"page {page[1]}" if page else meant.remark.strip(" ,()"))
-    pictures = evidence.pictures_of(meant.source)
-    return [each for each in pictures if each.label in labels or exported_picture(each) == meant.exported]
+    text = evidence.passage(meant.source, *cited).text if cited else ""
+    return [
+        each
+        for each in evidence.pictures_of(meant.source)
+        if each.label in labels or exported_picture(each) == meant.exported or picture_note(each.label) in text
+    ]
 
 
 def _of_pictures(citation: Citation, pictures: list[Picture]) -> CheckedCitation:

@@ -30,7 +30,11 @@ class Converted:
     def add_picture(self, label: str, png: bytes | None, beside: str = "") -> str:
         """Returns the line that stands for it in the text."""
         self.pictures[label] = base64.b64encode(png or b"").decode(), beside
-        return f"[A picture, which this text lacks: {label}. Unless you were shown it, say that you could not see it.]"
+        return picture_note(label)
+
+
+def picture_note(label: str) -> str:
+    return f"[A picture, which this text lacks: {label}. Unless you were shown it, say that you could not see it.]"
 
 
 def keep_document(raw: RawFolder, source: str, kind: Kind, content: bytes) -> Stored:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.raw import plain_text, redactions_in
-from macprobe.records.freeze import Redaction
+from macprobe.records.freeze import DIFF_PREFIX, Redaction, Stored
 
 MAX_SURVEYED_BYTES = 5_000_000
 
@@ -23,6 +23,14 @@ def survey(evidence: FrozenEvidence) -> Survey:
         if evidence.sizes[source] <= room:
             searched.append(source)
             room -= evidence.sizes[source]
-    found = {item.source: item.redactions for item in evidence.freeze.stored}
+    found = dict(_in_file(item, evidence) for item in evidence.freeze.stored if item.redactions)
     found |= {source: redactions_in(plain_text(content)) for source, content in evidence.unredacted(searched)}
     return Survey({source: each for source, each in sorted(found.items()) if each}, len(tracked) - len(searched))
+
+
+def _in_file(item: Stored, evidence: FrozenEvidence) -> tuple[str, tuple[Redaction, ...]]:
+    """Those in a diff go by the file's path and lines."""
+    if not (numbers := evidence.numbers(item.source)):
+        return item.source, item.redactions
+    found = tuple(Redaction(line=numbers[each.line - 1], kind=each.kind) for each in item.redactions)
+    return f"{item.source.removeprefix(DIFF_PREFIX)} (diff)", found

@@ -6,6 +6,7 @@ from macprobe.evidence.citations import check
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.raw import RawFolder
 from macprobe.evidence.reader import Reader
+from macprobe.evidence.survey import survey
 from macprobe.records.freeze import Freeze, Page
 from macprobe.records.packet import Citation
 from macprobe.stages.exports.page import html_report
@@ -27,6 +28,9 @@ CITED = [
     ("cafe\u0301.md", "Menu", None, "found"),
     ("cat note.md", "one two", None, "found"),
     ("mock.png", "a red button", None, "found"),
+    ("app/orders/repo.py", "self", None, "not_found"),
+    ("b/README.md:1:3", "# Edited", None, "found"),
+    ("README.md#L2", "# Edited", None, "moved"),
     ("../shop/README.md", "# Edited", None, "not_found"),
 ]
 
@@ -94,6 +98,21 @@ def test_a_line_of_a_diff_has_the_files_path_and_line_everywhere(shop):
         assert "pay.py:649 (removed)" in shown and "old 649" in shown and "diff:pay.py" not in shown
     (sent,) = (request.text for request in shop.provider.requests if "<source" in request.text)
     assert "649| +charge(card)" in sent and "diff:pay.py:" not in sent and 'name="diff:' not in sent
+
+
+def test_a_secret_in_a_diff_is_listed_by_the_files_line(shop):
+    shop.commit({"conf.sh": "#\n" * 50 + "DB_PASSWORD=hunter2abc9\n"})
+    shop.write({"conf.sh": "#\n" * 50})
+    assert [each.line for each in survey(frozen(shop, "diff: HEAD")).found["conf.sh (diff)"]] == [-51]
+
+
+def test_a_renamed_file_is_cited_by_either_name(shop):
+    changed_pay(shop)
+    shop.git("mv", "pay.py", "billing.py")
+    shop.commit({"note.txt": "Renamed."})
+    evidence = frozen(shop, "diff: HEAD~2..HEAD")
+    assert check(Citation(source="a/pay.py", quote="verify(card)"), evidence).place == "billing.py:649 (removed)"
+    assert check(Citation(source="b/billing.py", quote="charge(card)"), evidence).place == "billing.py:649"
 
 
 def test_a_seat_reads_and_searches_a_diff_by_the_files_lines(shop):

@@ -50,6 +50,7 @@ def test_a_pictured_page_goes_to_seats_with_vision_and_is_declared_to_the_rest(s
     assert losses <= set(shop.state.freeze.contents())
     evidence = opened(shop)
     assert "A picture, which this text lacks: page 2" in evidence.lines("spec.pdf")[4]
+    assert check(Citation(source="spec.pdf", lines=(4, 5), quote="No refunds"), evidence).place == "spec.pdf (page 2)"
     export_tree(evidence, tmp_path / "out")
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["spec.pdf.page-2.png", "spec.pdf.txt"]
     assert check(Citation(source="/x/spec.pdf.page-2.png"), evidence).place == "spec.pdf (page 2)"

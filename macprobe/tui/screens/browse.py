@@ -54,9 +54,16 @@ class BrowseDialog(Dialog[None]):
             if picture:
                 self._picture.show(Sketch(self._evidence.png(picture)), from_top=True)
             else:
-                self._text.load_text("\n".join(self._evidence.lines(name)) if name else "")
+                self._show_text(name)
         except MacprobeError as error:
             self._picture.display, self._text.display, self._text.text = False, True, str(error)
+
+    def _show_text(self, name: str) -> None:
+        if not name:
+            return self._text.load_text("")
+        whole = self._evidence.passage(name, 1, len(self._evidence.lines(name)))
+        self._text.show_line_numbers = not whole.numbers  # a diff brings the file's own
+        return self._text.load_text(whole.numbered if whole.numbers else whole.text)
 
     @action
     async def action_open_outside(self) -> None:
