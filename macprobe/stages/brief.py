@@ -59,6 +59,7 @@ def check_brief(workspace: Workspace, path: Path, brief: Brief) -> None:
     crawls = bool(brief.evidence.urls or brief.evidence.login)
     shared = crawls and any(Repository(file.parent).shares(file) for file in (path.absolute(), path.resolve()))
     trust.require(path, reach(workspace, brief) if shared else outside_reach(workspace, brief.evidence))
+    _refuse_empty_doctrine(workspace, path, brief)
 
 
 def _refuse_missing(workspace: Workspace, path: Path, brief: Brief) -> None:
@@ -67,8 +68,11 @@ def _refuse_missing(workspace: Workspace, path: Path, brief: Brief) -> None:
     for key, name in needed:
         if name and not under(workspace.root, name).exists():
             raise BadInput(f'{path}: {key} "{name}": there is no such file in {workspace.root}')
-    for name in evidence.doctrine:
-        # Said now, and not at the gate, when the seats have been paid.
+
+
+def _refuse_empty_doctrine(workspace: Workspace, path: Path, brief: Brief) -> None:
+    """Said now, and not at the gate, when the seats have been paid."""
+    for name in brief.evidence.doctrine:
         if not tenets_in(read_text(under(workspace.root, name)), name):
             raise BadInput(f'{path}: doctrine "{name}" has no list item, table row or paragraph to audit against.')
 

@@ -163,16 +163,17 @@ def test_exports_dives_and_briefs_need_naming_and_never_enter_an_audit(shop):
     shop.git("commit", "-qm", "Keep")
     assert set(frozen(shop, "path: .").sizes) == set(FILES)
     own = ["out.md", f"{dive}/plan.md", "briefs/old.md"]
+    shop.write({"rules.md": "- Never log cards\n"})
     for key in ("path", "file"):
         named = [f"{key}: {name}" for name in own]
         assert frozen(shop, *named).named == own
-        assert "zebra" not in everything(frozen(shop, *named, "doctrine: README.md"))
+        assert "zebra" not in everything(frozen(shop, *named, "doctrine: rules.md"))
     shop.commit({"copied.md": PLAN})
-    assert "zebra" not in everything(frozen(shop, "doctrine: README.md"))
+    assert "zebra" not in everything(frozen(shop, "doctrine: rules.md"))
 
 
 def test_a_login_or_outside_doctrine_needs_trust(shop, tmp_path):
-    (tmp_path / "rules.md").write_text("Rules")
+    (tmp_path / "rules.md").write_text("# Not read before it is trusted")
     assert "not trusted" in refused(shop, "doctrine: ../rules.md")
     shop.commit({"me.json": "{}", "briefs/orders.md": brief("login: me.json")})
     shop.git("remote", "add", "origin", str(tmp_path / "origin"))
