@@ -9,15 +9,12 @@ from rich.text import Text
 from macprobe.display.layout import hanging, listing, stack
 from macprobe.display.links import links_line
 from macprobe.records.dive import DiveState
-from macprobe.records.freeze import Freeze
 from macprobe.records.headline import TRIAL_WARNING
 from macprobe.records.seat import THIS_MACHINE, Seat, families
 from macprobe.records.settings import Settings
 from macprobe.records.text import counted
 from macprobe.stages.estimate import Estimate, total
 from macprobe.stages.panel import Candidate, clerk_for
-
-NAMED = 5
 
 
 def panel_table(candidates: Sequence[Candidate], estimates: Mapping[str, Estimate]) -> Table:
@@ -54,7 +51,7 @@ def what_is_sent(
     facts = {
         "Sent": f"The brief, and passages from {', '.join(state.freeze.contents())}.",
         "Secrets": secrets,
-        **_left_out(state.freeze),
+        **state.freeze.left_out(),
         **({"Links": links} if (links := links_line(state.freeze)) else {}),
         "To": "Nothing leaves this machine." if list(places) == [THIS_MACHINE] else ", ".join(places),
         "Blind": f"No seat sees another's packet. {counted(len(labs), 'known family', 'known families')}.",
@@ -65,19 +62,6 @@ def what_is_sent(
     trial = Text(f"These are {TRIAL_WARNING}. For real work: macprobe init", "caution")
     lines = hanging((Text(label, "muted"), Text(fact)) for label, fact in facts.items())
     return stack([lines, trial if any(seat.trial for seat in seats) else None])
-
-
-def _left_out(freeze: Freeze) -> dict[str, str]:
-    changed = [item.path for item in freeze.unshown if item.change != "untracked"]
-    lists = {
-        "Unseen": (changed, "Seats cannot see what changed in {}."),
-        "Untracked": ([item.path for item in freeze.untracked], "Seats get only the name of {}."),
-    }
-    return {
-        label: words.format(", ".join(paths[:NAMED]) + f" and {len(paths) - NAMED:,} more" * (len(paths) > NAMED))
-        for label, (paths, words) in lists.items()
-        if paths
-    }
 
 
 def _total(estimates: Sequence[Estimate | None]) -> str:

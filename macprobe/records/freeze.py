@@ -13,6 +13,9 @@ Hash = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{40,64}$")]
 EXPORT_MARK = "macprobe-export"
 """Stands in the first 200 bytes of everything that macprobe writes out, so that a copy is never evidence."""
 
+NAMED = 5
+"""How many files a sentence names."""
+
 DIFF_PREFIX = "diff:"
 """With a path after it, the name of the source that holds that file's diff."""
 
@@ -140,6 +143,19 @@ class Freeze(Record):
         lost = pictures.count(None)
         counts = {"that only seats with vision can see": len(pictures) - lost, "that no seat can see": lost}
         return [f"{counted(number, 'picture')} in documents {whose}" for whose, number in counts.items() if number]
+
+    def left_out(self) -> dict[str, str]:
+        """For the operator alone, since it names withheld files: a sentence under each label."""
+        changed = [item.path for item in self.unshown if item.change != "untracked"]
+        lists = {
+            "Unseen": (changed, "Seats cannot see what changed in {}."),
+            "Untracked": ([item.path for item in self.untracked], "Seats get only the name of untracked {}."),
+        }
+        return {
+            label: words.format(", ".join(paths[:NAMED]) + f" and {len(paths) - NAMED:,} more" * (len(paths) > NAMED))
+            for label, (paths, words) in lists.items()
+            if paths
+        }
 
     @property
     def empty(self) -> bool:

@@ -35,7 +35,8 @@ async def freeze(run: Run) -> None:
                 run.workspace.root, wanted, dive.raw, run.workspace.settings(dive).browser, job.progress
             )
         dive.seal_freeze(frozen)
-        job.finish(", ".join([*frozen.contents(), *frozen.gaps()]))
+        held, left_out = ", ".join(frozen.contents()), " ".join(frozen.left_out().values())
+        job.finish(f"{held}. {left_out}" if left_out else held)
 
 
 async def freeze_new(run: Run, brief_name: object) -> None:

@@ -104,6 +104,7 @@ def test_untracked_files_and_unseen_edits_of_a_dirty_tree_are_named(shop):
         assert set(unshown(opened(shop))) == {"app/rates/table.py", "icon.bin", "lib"}
         assert {"2 changed files not shown", "1 untracked file not shown"} <= set(result.json["caveats"])
     assert "app/rates/table.py (untracked)" in shop.sent
+    assert "changed in icon.bin, lib. Seats get only the name of untracked app/rates/table.py." in result.stderr
     assert "RATE" not in shop.sent
 
 
