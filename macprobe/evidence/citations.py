@@ -40,9 +40,7 @@ def check(citation: Citation, evidence: FrozenEvidence) -> CheckedCitation:
     places = list(_quoted_places(citation.quote, meant.source, evidence)) if citation.quote.strip() else []
     if (pictures := _images(meant, cited, evidence)) and (not places or pictures[0].label == "image"):
         return _of_pictures(citation, pictures)
-    if len(places) > 1 and citation.quote.strip().isalnum() and len(citation.quote.encode()) < TELLING:
-        # One common word confirms the cited lines, but cannot point at others.
-        places = [place for place in places if cited and not _gap(place.at, cited)]
+    places = _telling(citation.quote.strip(), places, cited)
     if places:
         place = min(places, key=lambda place: _gap(place.at, cited))
         moved = cited and place.at and _gap(place.at, cited)
@@ -79,6 +77,12 @@ def _quoted_places(quote: str, named: str, evidence: FrozenEvidence) -> Iterator
         lines = evidence.lines(source)
         for text in (*sides(lines), lines) if evidence.numbers(source) else (lines,):
             yield from (_place(source, span, evidence) for span in occurrences(quote, text))
+
+
+def _telling(quote: str, places: list[_Place], cited: Span | None) -> list[_Place]:
+    """One common word confirms the cited lines, but cannot point at others."""
+    is_common = quote.isalnum() and len(quote.encode()) < TELLING and len({place.at for place in places}) > 1
+    return [place for place in places if not is_common or (cited and not _gap(place.at, cited))]
 
 
 def _place(source: str, span: Span, evidence: FrozenEvidence) -> _Place:
