@@ -2,6 +2,8 @@
 
 import re
 
+from macprobe.evidence.admission import Unreadable
+from macprobe.evidence.conversion import convert
 from macprobe.evidence.secrets import redact
 
 _CONTAINER_NAME = re.compile(
@@ -38,6 +40,13 @@ def harmless(content: bytes) -> bytes | None:
 
 
 def readable_text(content: bytes) -> str:
-    """Its runs of ASCII, also where they are written as UTF-16."""
+    """Its runs of ASCII, also where they are written as UTF-16, and the pages of a PDF, which are compressed."""
     wide = _WIDE_TEXT.findall(b"\0" + content.removeprefix(b"\xff\xfe"))
-    return b"\n".join([*_TEXT.findall(content), *wide]).replace(b"\0", b"").decode()
+    return b"\n".join([*_TEXT.findall(content), *wide]).replace(b"\0", b"").decode() + _pages(content)
+
+
+def _pages(content: bytes) -> str:
+    try:
+        return "\n" + convert(content, "PDF").text if content.startswith(b"%PDF") else ""
+    except Unreadable:
+        return ""

@@ -38,7 +38,7 @@ def picture_note(label: str) -> str:
 
 
 def keep_document(raw: RawFolder, source: str, kind: Kind, content: bytes) -> Stored:
-    converted = _converted(content, next(what for end, what in DOCUMENTS.items() if source.lower().endswith(end)))
+    converted = convert(content, next(what for end, what in DOCUMENTS.items() if source.lower().endswith(end)))
     # A secret in a page's text is in its picture too.
     pictured = {
         label: raw.keep(base64.b64decode(png), ".png") if png and redact(beside) == beside else None
@@ -48,7 +48,7 @@ def keep_document(raw: RawFolder, source: str, kind: Kind, content: bytes) -> St
     return Stored.model_validate(stored.model_dump() | {"pictured": pictured})
 
 
-def _converted(content: bytes, what: str) -> Converted:
+def convert(content: bytes, what: str) -> Converted:
     # -P: the reviewed folder is the working directory, and nothing may be imported from it.
     command = [sys.executable, "-P", "-m", __name__, what]
     try:

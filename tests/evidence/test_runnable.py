@@ -1,7 +1,9 @@
 import gzip
+import io
 import os
 
 import pytest
+from pypdf import PdfWriter
 
 from macprobe.evidence import clean, raw
 from macprobe.evidence.export import export_tree
@@ -53,6 +55,15 @@ def test_a_check_gets_nothing_that_is_private_or_may_be(shop, copy, tmp_path):
     shop.write({"stray.bin": b"\0stray", "untracked.txt": LARGE})
     tree = copy(frozen(shop, "withhold: plans", "withhold: untracked.txt"))
     assert [name for name in (*private, "stray.bin") if (tree / name).exists()] == []
+
+
+def test_a_check_gets_no_pdf_with_a_compressed_secret(shop, copy):
+    writer, packed = PdfWriter(clone_from=io.BytesIO(pdf(TOKEN))), io.BytesIO()
+    writer.pages[0].compress_content_streams()
+    writer.write(packed)
+    assert TOKEN.encode() not in packed.getvalue()
+    shop.commit({"setup.pdf": packed.getvalue()})
+    assert not (copy(frozen(shop)) / "setup.pdf").exists()
 
 
 def test_only_links_that_stay_inside_are_made(shop, copy):
