@@ -1,18 +1,21 @@
 """The verbs that write a dive out for someone else."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from macprobe.cli.terminal import print_document
 from macprobe.cli.verb import FILE, Invocation, verb
 from macprobe.errors import BadInput
 
 if TYPE_CHECKING:
+    from macprobe.records.dive import DiveState
     from macprobe.store.dive import Dive
 
 _TO = click.option("--to", type=FILE, help="Write this file instead of printing.")
-_FORCE = click.option("--force", is_flag=True, help="Overwrite a file that macprobe did not export.")
+_FORCE = click.option("--force", is_flag=True, help="Overwrite a file that was edited, or is not an export.")
 
 
 @click.group()
@@ -35,7 +38,7 @@ def brief(invocation: Invocation, dive: str, lens: str | None, chars: int, to: P
 
     opened = invocation.workspace.open_dive(dive)
     text = perform(invocation, opened, lambda run: exported_brief(run, lens, chars))
-    _deliver(invocation, marked(text) if to else text, to, force)
+    _deliver(invocation, opened, lambda _: marked(text) if to else text, to, force)
 
 
 def _document(name: str, about: str) -> None:
@@ -46,11 +49,11 @@ def _document(name: str, about: str) -> None:
     def command(invocation: Invocation, dive: str, to: Path | None, force: bool) -> None:
         from macprobe.stages.exports.documents import DOCUMENTS
 
-        text = DOCUMENTS[name].text(invocation.workspace.open_dive(dive).state)
+        opened, text_of = invocation.workspace.open_dive(dive), DOCUMENTS[name].text
         if name == "json" and not to:
-            click.echo(text, nl=False)
+            print_document(text_of(opened.state))
         else:
-            _deliver(invocation, text, to, force)
+            _deliver(invocation, opened, text_of, to, force)
 
     command.help = about
     export.add_command(command)
@@ -73,8 +76,8 @@ def order(invocation: Invocation, dive: str, item: str, to: Path | None, force: 
     from macprobe.stages.exports.documents import work_order
     from macprobe.stages.plan.work import item_named
 
-    state = invocation.workspace.open_dive(dive).state
-    _deliver(invocation, work_order(state, item_named(state, item)), to, force)
+    opened = invocation.workspace.open_dive(dive)
+    _deliver(invocation, opened, lambda state: work_order(state, item_named(state, item)), to, force)
 
 
 @export.add_command
@@ -103,7 +106,7 @@ def _write_issues(invocation: Invocation, dive: "Dive", folder: Path, force: boo
     from macprobe.stages.exports.issues import issue_files
     from macprobe.stages.exports.saving import save
 
-    save(files := issue_files(dive.state, folder), force=force)
+    files = save(dive, lambda state: issue_files(state, folder), force=force)
     invocation.print({"files": list(map(str, files))}, lambda: f"Wrote {counted(len(files), 'issue')} to {folder}.")
 
 
@@ -119,16 +122,18 @@ def _file_issues(invocation: Invocation, dive: "Dive", repo: str | None, yes: bo
     invocation.print(filing.report(), lambda: unfiled or "\n".join([*filing.lines(), "Nothing is left to file."]))
 
 
-def _deliver(invocation: Invocation, text: str, to: Path | None, force: bool) -> None:
+def _deliver(
+    invocation: Invocation, dive: "Dive", text_of: Callable[["DiveState"], str], to: Path | None, force: bool
+) -> None:
     from macprobe.stages.exports.saving import save
 
     if to:
-        save({to: text}, force=force)
+        save(dive, lambda state: {to: text_of(state)}, force=force)
         invocation.print({"file": str(to)}, lambda: f"Wrote {to}.")
     elif invocation.as_json:
-        invocation.print({"text": text}, lambda: text)
+        invocation.print({"text": text_of(dive.state)}, str)
     else:
-        click.echo(text.rstrip("\n"))
+        print_document(text_of(dive.state).rstrip("\n") + "\n")
 
 
 COMMANDS = (export,)

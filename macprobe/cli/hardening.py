@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from macprobe.cli.diving import with_terms
+from macprobe.cli.terminal import print_document
 from macprobe.cli.verb import FILE, Invocation, verb
 from macprobe.errors import BadInput
 
@@ -103,25 +104,25 @@ def save(invocation: Invocation, dive: str, file: Path | None, log: bool, force:
     from rich.text import Text
 
     from macprobe.stages.harden.document import hardening_of
-    from macprobe.stages.harden.saving import save_document, still_redacted, unapplied
+    from macprobe.stages.harden.saving import open_for_saving, save_document, still_redacted, unapplied
     from macprobe.store.files import write_whole
     from macprobe.store.views import log_of
 
-    opened = invocation.workspace.open_any(dive)
+    opened, damage = (invocation.workspace.open_any(dive), []) if log else open_for_saving(invocation.workspace, dive)
     hardening = hardening_of(opened)
     text = log_of(opened.state) if log else hardening.text
     if file is None:
-        notes = [] if log else [*unapplied(opened), *still_redacted(text)]
+        notes = [] if log else [*damage, *unapplied(opened), *still_redacted(text)]
         for note in notes:
             invocation.stderr.print(Text(note, "caution"), soft_wrap=True)
         if invocation.as_json:
             return invocation.print({"text": text, "notes": notes}, str)
-        return click.echo(text, nl=False)
+        return print_document(text)
     if file.exists() and not force:
         raise BadInput(f"{file} exists. To replace it, add --force.")
     if log:
         write_whole(file, text)
-    notes = [] if log else save_document(invocation.workspace, opened, file)
+    notes = [] if log else [*damage, *save_document(invocation.workspace, opened, file)]
     said = Text("\n".join([f"Wrote {file}.", *notes]), overflow="ignore", no_wrap=True)
     return invocation.print({"file": str(file), "notes": notes}, lambda: said)
 

@@ -1,6 +1,5 @@
 """A document improved through rounds of blind review. Each round is a dive of its own, inside this one."""
 
-import codecs
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -9,7 +8,7 @@ from pydantic import Field
 
 from macprobe.errors import BadInput
 from macprobe.records.base import Record, Text
-from macprobe.records.decoding import UTF_8, decode
+from macprobe.records.encoding import Encoding
 from macprobe.records.seat import Panelist
 
 DOCUMENT = "document.md"
@@ -19,27 +18,6 @@ STOPS = {
     "rounds": "the round limit was reached",
     "budget": "the budget was reached",
 }
-
-
-class Encoding(Record):
-    """What a file has that its text does not."""
-
-    crlf: bool = False
-    bom: bool = False
-    charset: Text = UTF_8
-
-    @classmethod
-    def of(cls, raw: bytes) -> "Encoding":
-        text, charset = decode(raw)
-        return cls(crlf="\r\n" in text, bom=raw.startswith(codecs.BOM_UTF8), charset=charset)
-
-    def encode(self, text: str) -> bytes:
-        """As UTF-8 where the text has gained a character that the file's own encoding lacks."""
-        text = "\ufeff" * self.bom + text.replace("\n", "\r\n" if self.crlf else "\n")
-        try:
-            return text.encode(self.charset)
-        except (UnicodeEncodeError, LookupError):
-            return text.encode()
 
 
 class Charter(Record):

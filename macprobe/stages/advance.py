@@ -32,7 +32,7 @@ async def advance(run: Run, until: Until, seats: Sequence[str] = ()) -> None:
     if sitting := [seat for seat in state.waiting if seat not in gone]:
         run.switchboard.warm()
         await announce(run, "Tier 1", sitting)
-    await tier1.review(run, sitting, mapping=until != "tier1")
+    await tier1.review(run, sitting)
     if until != "tier1" and state.packets:
         await draft(run)
     if until == "map" and state.draft and (advice := Advocate(run).advice())[0]:

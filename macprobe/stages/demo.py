@@ -23,6 +23,7 @@ def demo_brief(workspace: Workspace) -> Path:
         brief, _ = read_brief(bundled)
         copies = {f"briefs/{BRIEF}/{source}": places.PACKAGE.parent / source for source in brief.evidence.paths}
         for copy, original in copies.items():
-            write_whole(workspace.root / copy, original.read_bytes())
+            if not (workspace.root / copy).exists():
+                write_whole(workspace.root / copy, original.read_bytes())
         write_whole(path, brief_markdown(brief.model_copy(update={"evidence": Evidence(files=tuple(copies))})))
     return path

@@ -22,7 +22,6 @@ from macprobe.stages.gate.draft import draft
 from macprobe.stages.run import Run
 from macprobe.stages.tier1 import packet_question
 from macprobe.store.files import read_text
-from macprobe.store.views import write_views
 
 
 async def exported_brief(run: Run, lens: str | None, chars: int) -> str:
@@ -76,6 +75,5 @@ async def file_review(run: Run, review: Review, author: Panelist, *, blind: bool
     sealed = checked.model_copy(update={"original": review.original, "corrected": review.corrected})
     if run.dive.state.packets.get(author.name) != sealed:
         run.dive.seal_packet(sealed)
-    write_views(run.dive)
     if run.dive.state.draft:
         await draft(run)

@@ -25,7 +25,6 @@ from macprobe.stages.preflight import preflight
 from macprobe.stages.run import Run, all_of
 from macprobe.stages.terms import Terms
 from macprobe.store.dive import Dive
-from macprobe.store.views import write_views_aside
 
 
 def launch(run: Run, names: Sequence[str]) -> None:
@@ -38,19 +37,15 @@ def launch(run: Run, names: Sequence[str]) -> None:
     run.dive.record(Launched(panel=tuple(run.seat(name).panelist for name in names)))
 
 
-async def review(run: Run, names: Sequence[str], *, mapping: bool = False) -> None:
-    """Run these seats side by side. With `mapping`, the views are left to the draft that follows a full panel."""
+async def review(run: Run, names: Sequence[str]) -> None:
+    """Run these seats side by side."""
     seats = [run.seat(name) for name in names]
     # The operator may have mended a seat in the settings since it failed.
     if mended := [seat.name for seat in seats if seat.panelist != run.dive.state.panel[seat.name]]:
         launch(run, mended)
     run.switchboard.encoder.warm()
     await preflight(run, seats)
-    try:
-        await all_of(_sit(run, name) for name in names)
-    finally:
-        if run.dive.state.waiting or not mapping:
-            await write_views_aside(run.dive)
+    await all_of(_sit(run, name) for name in names)
 
 
 async def _sit(run: Run, name: str) -> None:

@@ -17,8 +17,9 @@ from macprobe.records.freeze import Freeze
 from macprobe.records.markdown import lines_of
 from macprobe.records.sealed import SealedPacket
 from macprobe.records.text import plain
-from macprobe.store.files import DiskFull, is_inside, write_json, write_whole
+from macprobe.store.files import DiskFull, is_inside, needing_room, write_json, write_whole
 from macprobe.store.journal import Journal
+from macprobe.store.upkeep import upkeep
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -38,8 +39,8 @@ class Damaged(CheckFailed):
 class Dive:
     state: DiveState
 
-    def __init__(self, folder: Path, operator: str) -> None:
-        self.folder, self.operator = folder, operator
+    def __init__(self, folder: Path, operator: str, *, with_rounds: bool = True) -> None:
+        self.folder, self.operator, self._with_rounds = folder, operator, with_rounds
         self._writing: BaseFileLock | None = None
         self._rounds: dict[int, Dive] = {}
         self._whole: Dive | None = None
@@ -58,6 +59,7 @@ class Dive:
             first.append(journal.Entry(at=_now(), by=operator, what=what))
         # Last, so that a folder cut short by a kill is not taken for a dive.
         write_json(folder / MARKER, {"format": journal.FORMAT})
+        upkeep.fell_behind(folder)
 
     @property
     def raw(self) -> Path:
@@ -79,7 +81,7 @@ class Dive:
         return self.folder / "rounds" / str(number)
 
     def rounds(self) -> list["Dive"]:
-        while (self.round_folder(number := len(self._rounds) + 1) / MARKER).is_file():
+        while self._with_rounds and (self.round_folder(number := len(self._rounds) + 1) / MARKER).is_file():
             self._rounds[number] = Dive(self.round_folder(number), self.operator)
             self._rounds[number]._whole = self
         self.state.rounds = [each.state for each in self._rounds.values()]
@@ -98,10 +100,37 @@ class Dive:
             self._apply(entry)
             try:
                 self._upgrade()
+                with needing_room(self._views_flag):
+                    self._views_flag.touch()
                 self._journal.append(entry)
             except (OSError, DiskFull):
                 self._load()
                 raise
+
+    def history(self) -> Iterator[DiveState]:
+        """The state after each entry. It is one object, changed in place."""
+        replay = Dive(self.folder, self.operator, with_rounds=False)
+        for _ in replay._loading():
+            yield replay.state
+
+    def mend_views(self) -> None:
+        """A kill may have come between an entry and its views."""
+        for each in (self, *self._rounds.values()):
+            if each._views_flag.exists():
+                upkeep.fell_behind(each.folder)
+
+    @contextmanager
+    def writing_views(self) -> Iterator[None]:
+        """One process at a time, so that older views never replace newer ones."""
+        with self._lock("views.lock"):
+            self.refresh()
+            shown = self.entries
+            yield
+            self.refresh()
+            if self.entries == shown:
+                self._views_flag.unlink(missing_ok=True)
+            else:
+                upkeep.fell_behind(self.folder)
 
     def seal_freeze(self, freeze: Freeze) -> None:
         with self.locked():
@@ -140,9 +169,14 @@ class Dive:
         finally:
             lock.release()
 
+    @property
+    def _views_flag(self) -> Path:
+        return self.raw / "views-behind"
+
     def _upgrade(self) -> None:
         """Before a new entry, so that an older macprobe asks to be upgraded and does not call the dive damaged."""
         if self._format < journal.FORMAT:
+            upkeep.write(self.folder)  # its views have no checksums, and only now can they be held against the state
             write_json(self.folder / MARKER, {"format": journal.FORMAT})
             self._format = journal.FORMAT
 
@@ -152,6 +186,12 @@ class Dive:
         return FileLock(self.raw / "locks" / name)
 
     def _load(self) -> None:
+        for _ in self._loading():
+            pass
+        if self.state.hardening:
+            self.rounds()  # a ruling is in its round's journal, and bears on where the whole stands
+
+    def _loading(self) -> Iterator[None]:
         self._journal = Journal(self.folder / "journal.jsonl")
         entries = self._journal.unread()
         first = next(entries, None)
@@ -161,8 +201,7 @@ class Dive:
         self.state = DiveState(plain(name), first.what.brief, first.by, first.at, first.what.budget, first.what.round)
         for entry in entries:
             self._replay(entry)
-        if self.state.hardening:
-            self.rounds()  # a ruling is in its round's journal, and bears on where the whole stands
+            yield
 
     def _replay(self, entry: journal.Entry) -> None:
         if isinstance(entry.what, journal.Filed):
@@ -208,7 +247,7 @@ def check_folder(folder: Path) -> int:
     try:
         version = int(json.loads((folder / MARKER).read_bytes())["format"])
         (folder / "journal.jsonl").stat()
-    except (OSError, ValueError, KeyError, TypeError) as error:
+    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
         raise CheckFailed(f"{folder}: {MARKER} or journal.jsonl cannot be read ({error}).") from None
     if version > journal.FORMAT:
         raise BadInput(f"{folder}: it has format {version}, from a newer macprobe. Upgrade to open it.")
@@ -224,7 +263,7 @@ def unseal(kind: type[Sealed], path: Path, seal: str) -> Sealed:
         raise CheckFailed(f"{path}: this sealed file is missing. Restore it from git.") from None
     except ValidationError as error:
         raise CheckFailed(f"{path}: {explain(error)}.") from None
-    except ValueError:
+    except (ValueError, RecursionError):
         pass
     raise CheckFailed(f"{path}: it was changed after it was sealed. Restore it from git.")
 

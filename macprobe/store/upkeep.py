@@ -39,12 +39,10 @@ class _Upkeep:
 
     def write(self, folder: Path) -> None:
         """A dive whose views cannot be written stays flagged on disk, and is tried again when it is next opened."""
-        from macprobe.store.dive import MARKER, Dive
-        from macprobe.store.views import write_views  # Jinja is slow to import
+        from macprobe.store.views.writing import write_views  # Jinja is slow to import
 
         try:
-            if (folder / MARKER).is_file() and not (dive := Dive(folder, "")).state.hardening:
-                write_views(dive)
+            self._notes.extend(write_views(folder))
         except (MacprobeError, OSError) as error:
             self._notes.append(f"The Markdown views of {folder.name} are out of date. {error}")
 

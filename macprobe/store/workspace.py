@@ -18,7 +18,7 @@ from macprobe.records.settings import Settings
 from macprobe.records.text import plain, slug
 from macprobe.store import places, trust
 from macprobe.store.dive import MARKER, Dive
-from macprobe.store.files import is_inside, read_text, write_whole
+from macprobe.store.files import is_inside, make_folder, read_text, write_whole
 from macprobe.store.settings import FILE_NAME, asked_by, read_settings, user_file, user_settings
 from macprobe.store.summary import Summary, keep_summary, kept_summary
 
@@ -82,7 +82,7 @@ class Workspace:
         # The random tail keeps two teammates' dives on one brief from colliding in git.
         names = (f"{date.today()}-{slug(opened.brief.title)}-{secrets.token_hex(2)}" for _ in count())
         folder = next(path for name in names if not (path := (parent or self.dives) / name).exists())
-        folder.mkdir(parents=True)
+        make_folder(folder)
         self.remember_config(folder)
         Dive.lay_out(folder, opened, brief_text, self.operator, *then)
         return Dive(folder, self.operator)
@@ -111,6 +111,11 @@ class Workspace:
 
     def open_any(self, name: str) -> Dive:
         """By folder, by id, or by any part of an id that only one dive has. A hardening's round is ID/NUMBER."""
+        dive = self._named(name)
+        dive.mend_views()
+        return dive
+
+    def _named(self, name: str) -> Dive:
         if (Path(name) / MARKER).is_file():
             return Dive(Path(name).resolve(), self.operator)
         whole, slash, number = name.rpartition("/")

@@ -71,7 +71,7 @@ class Visit:
         seats = [seat for seat in seats if seat not in self.sitting]
         self.sitting.update(seats)
         try:
-            await self.doing(tier1.review(self.run, seats, mapping=True))
+            await self.doing(tier1.review(self.run, seats))
         finally:
             self.sitting.difference_update(seat for seat in seats if not self.running(seat))
         if self.dive.state.draft or not self.dive.state.waiting:

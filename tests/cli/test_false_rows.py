@@ -19,7 +19,8 @@ def rejected(shop):
 
 
 def leads(text):
-    """What stands before each mention."""
+    """What stands before each mention, other than a work item's aim."""
+    text = text.replace(f"It is made true, or nothing relies on it: {CRUX}", "")
     return set(re.findall(rf"(\S+) +{CRUX}", " ".join(re.sub("<[^>]*>", " ", text).split())))
 
 

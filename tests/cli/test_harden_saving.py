@@ -18,7 +18,7 @@ def from_windows(text):
 @pytest.fixture
 def hardened(shop, provider):
     def harden(text=RFC, old="never", new="rarely"):
-        shop.write({"rfc.md": from_windows(text)})
+        shop.write({"rfc.md": text if isinstance(text, bytes) else from_windows(text)})
         shop.seat("abcde")
         for seat in "abc":
             provider.script(seat, files(packet("o1", *[claim("It can fail.")] * (seat == "a"))))
@@ -78,3 +78,22 @@ def test_no_secret_is_saved_into_the_dive(shop, hardened):
     hardened()
     written, said = save(shop, f"dives/{shop.folder.name}/final.md")
     assert (b"hunter2" in written, "on line 5" in said) == (False, True)
+
+
+def test_each_line_keeps_its_own_ending(shop, hardened):
+    mixed = b"# Orders\r\n\nIt never fails.\r\nOld Mac\r\r\nUnix\n\nno end"
+    hardened(mixed, new="rarely\nor ever")
+    wanted = mixed.replace(b"never", b"rarely\r\nor ever")
+    assert shop.run("document", "save", shop.folder.name, "rfc.md", "--force").status == 0
+    assert (shop.root / "rfc.md").read_bytes() == wanted
+
+    (shop.root / "rfc.md").unlink()
+    assert save(shop)[0] == wanted
+
+
+def test_a_damaged_round_does_not_hold_the_document_back(shop, hardened):
+    hardened()
+    (shop.folder / "rounds/1/packets/a.json").write_text("{}")
+    written, said = save(shop)
+    assert written == from_windows(RFC.replace("never", "rarely"))
+    assert "A round does not open" in said

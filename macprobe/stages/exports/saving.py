@@ -1,30 +1,55 @@
 """Writing exports without harming a file that is somebody's own work."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from macprobe.errors import BadInput
+from macprobe.records.dive import DiveState
 from macprobe.records.freeze import EXPORT_MARK
-from macprobe.store.files import write_whole
+from macprobe.store.checksums import is_untouched, same_content, stated_checksum, with_checksum
+from macprobe.store.dive import Dive
+from macprobe.store.files import text_on_disk, write_whole
+
+Export = Callable[[DiveState], Mapping[Path, str]]
+_STATES_TRIED = 50
 
 
-class NotAnExport(BadInput):
-    def __init__(self, paths: list[Path]) -> None:
-        super().__init__(f"macprobe did not export {', '.join(map(str, paths))}. Choose another name, or add --force.")
-        self.paths = paths
+class OwnWork(BadInput):
+    def __init__(self, files: Mapping[Path, str]) -> None:
+        self.what = " ".join(
+            f"{path} differs from what macprobe exported, so it may hold your edits."
+            if _is_marked(text)
+            else f"macprobe did not export {path}."
+            for path, text in files.items()
+        )
+        super().__init__(f"{self.what} Choose another name, or add --force.")
 
 
-def save(files: Mapping[Path, str], *, force: bool = False) -> None:
+def save(dive: Dive, export: Export, *, force: bool = False) -> list[Path]:
     """If one file is refused, none is written."""
-    taken = [path for path in files if path.exists()]
-    if odd := next((path for path in taken if not path.is_file()), None):
+    files = export(dive.state)
+    if odd := next((path for path in files if path.exists() and not path.is_file()), None):
         raise BadInput(f"{odd} is not an ordinary file. Choose another name.")
-    if not force and (foreign := [path for path in taken if not _is_export(path)]):
-        raise NotAnExport(foreign)
+    if not force and (own := _own_work(dive, export, files)):
+        raise OwnWork(own)
     for path, text in files.items():
-        write_whole(path, text.rstrip("\n") + "\n")
+        write_whole(path, with_checksum(text))
+    return list(files)
 
 
-def _is_export(path: Path) -> bool:
-    with path.open("rb") as file:
-        return EXPORT_MARK.encode() in file.read(200)
+def _own_work(dive: Dive, export: Export, files: Mapping[Path, str]) -> dict[Path, str]:
+    found = {path: text_on_disk(path) for path in files if path.exists()}
+    own = {path: old for path, old in found.items() if not (is_untouched(old) or same_content(old, files[path]))}
+    # 0.1.0 wrote no checksum. Such a file is untouched if the dive once gave exactly that.
+    if any(_is_marked(old) and not stated_checksum(old) for old in own.values()):
+        for number, state in enumerate(dive.history(), 2):
+            if number > dive.entries - _STATES_TRIED and state.draft:
+                with suppress(BadInput):  # it had no plan yet, or no such item
+                    then = export(state)
+                    own = {path: old for path, old in own.items() if not same_content(old, then.get(path, ""))}
+    return own
+
+
+def _is_marked(text: str) -> bool:
+    return EXPORT_MARK in text[:200]

@@ -9,7 +9,8 @@ from macprobe.errors import BadInput
 from macprobe.evidence.secrets import leads_to_secret_file, redact
 from macprobe.records.brief import Brief
 from macprobe.records.brief_markdown import brief_markdown
-from macprobe.records.hardening import Charter, Encoding
+from macprobe.records.encoding import Encoding
+from macprobe.records.hardening import Charter
 from macprobe.records.seat import MAX_PANEL, USUAL_PANEL, Seat
 from macprobe.records.settings import Settings
 from macprobe.records.text import clip, plain

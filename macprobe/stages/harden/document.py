@@ -1,14 +1,12 @@
-"""The document itself: deciding on its changes, and keeping its views."""
+"""The document itself, and deciding on its changes."""
 
 import subprocess
 import tempfile
 from pathlib import Path
 
 from macprobe.errors import BadInput
-from macprobe.records.hardening import DOCUMENT, Decided, Hardening, Limited, with_changes
+from macprobe.records.hardening import Decided, Hardening, Limited, with_changes
 from macprobe.store.dive import Dive
-from macprobe.store.files import write_whole
-from macprobe.store.views import write_log
 
 
 def hardening_of(dive: Dive) -> Hardening:
@@ -32,13 +30,7 @@ def decide(dive: Dive, number: int, change: int, *, accepted: bool) -> str:
         wanted = with_changes(version.before, version.revision.changes, rejected)
         merged = None if hardening.text == version.text else _merged(hardening.text, version.text, wanted)
         dive.record(Decided(round=number, change=change - 1, accepted=accepted, text=merged))
-    write_documents(dive)
     return f"{'accept' if accepted else 'reject'} change {number}.{change}"
-
-
-def write_documents(dive: Dive) -> None:
-    write_whole(dive.folder / DOCUMENT, hardening_of(dive).text)
-    write_log(dive)
 
 
 def _merged(current: str, base: str, wanted: str) -> str:

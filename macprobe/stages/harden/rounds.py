@@ -12,7 +12,7 @@ from macprobe.records.owed import owed_answers, waiting_rulings
 from macprobe.stages import tier1
 from macprobe.stages.gate.draft import draft
 from macprobe.stages.harden.author import revise
-from macprobe.stages.harden.document import hardening_of, write_documents
+from macprobe.stages.harden.document import hardening_of
 from macprobe.stages.harden.judge import close
 from macprobe.stages.harden.settled import settled_points
 from macprobe.stages.run import Run, reporting
@@ -87,8 +87,6 @@ def _stepping(run: Run) -> Iterator[Hardening]:
             if not hardening_of(run.dive).finished:
                 run.dive.record(Stopped(reason="budget"))
             raise
-        finally:
-            write_documents(run.dive)
 
 
 def _stop_reason(hardening: Hardening) -> str | None:

@@ -11,12 +11,13 @@ from typing import NamedTuple
 from macprobe.errors import BadInput
 from macprobe.evidence.secrets import REDACTED, is_redacted, leads_to_secret_file, unnumbered
 from macprobe.records.base import digest
-from macprobe.records.hardening import Encoding, Hardening
+from macprobe.records.encoding import Encoding
+from macprobe.records.hardening import Hardening
 from macprobe.records.headline import of_rulings
 from macprobe.records.text import clip
 from macprobe.stages.harden.charter import as_seen
 from macprobe.stages.harden.document import hardening_of
-from macprobe.store.dive import Dive
+from macprobe.store.dive import Damaged, Dive
 from macprobe.store.files import is_inside, read_text, write_whole
 from macprobe.store.workspace import Workspace
 
@@ -32,6 +33,9 @@ class _Source(NamedTuple):
     seen: list[str]
     edited: bool
 
+    def encode(self, text: str) -> bytes:
+        return Encoding.of(self.path.read_bytes()).encode(text, "\n".join(self.real))
+
     @property
     def secrets(self) -> Secrets:
         found: Secrets = {}
@@ -44,6 +48,15 @@ class _Source(NamedTuple):
 def source_file(workspace: Workspace, dive: Dive) -> Path | None:
     file = hardening_of(dive).charter.file
     return workspace.root / file if file else None
+
+
+def open_for_saving(workspace: Workspace, name: str) -> tuple[Dive, list[str]]:
+    """The text is all in the hardening's own journal, so a damaged round is only a note."""
+    try:
+        return workspace.open_any(name), []
+    except Damaged as damage:
+        note = f"A round does not open, so rulings made in the rounds could not be looked at. {damage}"
+        return Dive(damage.folder, workspace.operator, with_rounds=False), [note]
 
 
 def save_document(workspace: Workspace, dive: Dive, to: Path) -> list[str]:
@@ -88,7 +101,7 @@ def _write_elsewhere(workspace: Workspace, dive: Dive, source: _Source | None, t
     missing = still_redacted(text, source.real if source else [])
     if missing and to.exists() and not is_redacted(read_text(to)):
         raise BadInput(f"The document has secrets redacted, and {to} may hold the real ones. Write to a new file.")
-    write_whole(to, (Encoding.of(source.path.read_bytes()) if source else hardening.charter.encoding).encode(text))
+    write_whole(to, source.encode(text) if source else hardening.charter.encoding.encode(text, hardening.charter.text))
     if not (source and secrets):
         return missing
     to.chmod(source.path.stat().st_mode)
@@ -103,7 +116,7 @@ def _replace_source(dive: Dive, source: _Source) -> list[str]:
         raise BadInput("A change touches a line that holds a secret, which could be lost. Write the result elsewhere.")
     text, mode = _restored(hardening, source, secrets), path.stat().st_mode
     write_whole(_receipt(dive, unnumbered(as_seen(text))), "")
-    write_whole(path.resolve(), Encoding.of(path.read_bytes()).encode(text))
+    write_whole(path.resolve(), source.encode(text))
     path.chmod(mode)
     return still_redacted(text, source.real)
 

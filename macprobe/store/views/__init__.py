@@ -1,8 +1,6 @@
 """Markdown that reads well without macprobe. It is rewritten from the state and never read back."""
 
-import asyncio
 import re
-import threading
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -17,14 +15,10 @@ from macprobe.records.map.row import in_reading_order
 from macprobe.records.owed import contradictions, waiting_rulings
 from macprobe.records.plan import waves
 from macprobe.records.text import one_line
-from macprobe.store.dive import Dive
-from macprobe.store.files import write_whole
-from macprobe.store.summary import keep_summary
 from macprobe.store.views.movement import movement
 
 _MARKUP = re.compile(r"[\\`*\[\]<|~$]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|^[#>+=-]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 _REFERENCE = re.compile(r"@(?=\w)|#(?=\d)|\bGH-(?=\d)|:(?=//)|\bwww(?=\.)", re.IGNORECASE)
-_one_at_a_time = threading.Lock()
 _WORD_JOINER = "\u2060"
 
 
@@ -98,41 +92,3 @@ def view(name: str, state: DiveState, **values: object) -> str:
 
 def log_of(whole: DiveState) -> str:
     return view("hardening", whole, fights=contradictions(whole), rulings=waiting_rulings(whole))
-
-
-def write_log(whole: Dive) -> None:
-    whole.refresh()
-    write_whole(whole.folder / "README.md", log_of(whole.state))
-    keep_summary(whole)
-
-
-def write_views(dive: Dive) -> None:
-    with _one_at_a_time:
-        _write(dive)
-
-
-def _write(dive: Dive) -> None:
-    state = dive.state
-    views = {"README.md": view("dive", state)}
-    views |= {f"packets/{seat}.md": view("packet", state, sealed=sealed) for seat, sealed in state.packets.items()}
-    if state.draft:
-        views["map.md"] = view("map", state)
-    if state.plan:
-        views["plan.md"] = view("plan", state)
-    for name, text in views.items():
-        path = dive.folder / name
-        if not path.is_file() or path.read_bytes() != text.encode():
-            write_whole(path, text)
-    keep_summary(dive)
-    if state.round and state.review:
-        write_log(dive.whole)
-
-
-async def write_views_aside(dive: Dive) -> None:
-    """In a thread, and from a state of its own, so that the console goes on drawing."""
-
-    def write() -> None:
-        with _one_at_a_time:
-            _write(Dive(dive.folder, dive.operator))
-
-    await asyncio.to_thread(write)

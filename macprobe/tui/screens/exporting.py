@@ -2,17 +2,20 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 from rich.text import Text
 from textual.dom import DOMNode
 
+from macprobe.records.dive import DiveState
 from macprobe.records.plan import WorkItem
 from macprobe.records.text import counted
 from macprobe.stages.exports.documents import DOCUMENTS, work_order
 from macprobe.stages.exports.github import PUBLISHES, Filing
 from macprobe.stages.exports.issues import file_name, issue_files
-from macprobe.stages.exports.saving import NotAnExport, save
+from macprobe.stages.exports.saving import OwnWork, save
+from macprobe.stages.plan.work import item_named
 from macprobe.store.dive import Dive
 from macprobe.store.places import under
 from macprobe.tui.asking import ask, say
@@ -29,21 +32,26 @@ async def export(node: DOMNode, visit: Visit, item: WorkItem | None) -> None:
     if choice == "github":
         await _file_issues(node, visit)
     elif choice == "issues":
-        await _write(node, visit, f"{state.id}-issues", lambda folder: issue_files(state, folder))
+        await _write(node, visit, f"{state.id}-issues", issue_files)
     elif choice == "order" and item:
-        await _write(node, visit, f"{state.id}-{file_name(item)}", lambda path: {path: work_order(state, item)})
+        await _write(
+            node, visit, f"{state.id}-{file_name(item)}", lambda at, to: {to: work_order(at, item_named(at, item.id))}
+        )
     else:
-        await _write(node, visit, state.id + DOCUMENTS[choice].ending, lambda to: {to: DOCUMENTS[choice].text(state)})
+        await _write(node, visit, state.id + DOCUMENTS[choice].ending, lambda at, to: {to: DOCUMENTS[choice].text(at)})
 
 
-async def _write(node: DOMNode, visit: Visit, name: str, files_at: Callable[[Path], Mapping[Path, str]]) -> None:
+async def _write(
+    node: DOMNode, visit: Visit, name: str, files_at: Callable[[DiveState, Path], Mapping[Path, str]]
+) -> None:
     typed = await ask(node, Write("Write it where?", "Relative to the workspace.", name))
-    files = files_at(under(visit.run.workspace.root, typed))
+    path = under(visit.run.workspace.root, typed)
+    write = partial(save, visit.dive, lambda state: files_at(state, path))
     try:
-        save(files)
-    except NotAnExport as refusal:
-        await ask(node, Agree("Overwrite?", f"macprobe did not export {', '.join(p.name for p in refusal.paths)}."))
-        save(files, force=True)
+        write()
+    except OwnWork as refusal:
+        await ask(node, Agree("Overwrite?", refusal.what.replace(f"{visit.run.workspace.root}/", "")))
+        write(force=True)
     say(node, f"Wrote {typed}.")
 
 

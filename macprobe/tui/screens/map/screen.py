@@ -199,6 +199,14 @@ class MapScreen(DiveScreen):
                 dissent = counted(sum(row.contested for row in self.state.map.rows.values()), "contested row")
                 await ask(self, Agree(f"Sign this map as {self.dive.operator}?", f"The plan will keep its {dissent}."))
             review.sign(self.dive)
+        self.open_stage("plan" if self.state.stage == "done" else "tier2")
+
+    def _did(self, what: str, cursor: str | None = None) -> None:
+        edit = self.state.map.last_edit
+        self._selected.clear()
+        self._last_done = what
+        self._going_to = cursor or (edit.rows[0] if edit else None)
+        self.redraw()
 
     def _questions(self) -> Questions:
         return Questions(self, self.dive, self._targets())
