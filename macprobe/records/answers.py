@@ -11,7 +11,7 @@ from typing import Any
 from macprobe.errors import BadInput
 from macprobe.records.brief import Brief
 from macprobe.records.packet import UNSURE, Claim, Packet
-from macprobe.records.replies.calls import TextCall, calls_in, unwrapped
+from macprobe.records.replies.calls import TextCall, calls_in, unread_arguments, unwrapped
 from macprobe.records.replies.fitting import Answer, dropped, fitted, objects_in
 from macprobe.records.replies.scanning import Scanned, scan, without_reasoning
 from macprobe.records.replies.shapes import Shape
@@ -33,9 +33,11 @@ def read_answer(
 ) -> Answer:
     """The answer in a reply's text and in the arguments of its `calls`. What had to be dropped is added to `notes`."""
     shape, parts = Shape.of(kind), [scan(text), *map(scan, calls)]
-    if any(part.unfinished for part in parts[bool(calls) :]):
-        raise BadInput("it ends inside its reasoning; close that, and give the answer after it")
     with _within_depth():
+        parts += [scan(inner) for part in parts for found in part.found for inner in unread_arguments(found)]
+        # A call that the server itself recognised stands, even if the text before it was left open.
+        if any(part.unfinished for part in parts[bool(calls) :]):
+            raise BadInput("it ends inside its reasoning; close that, and give the answer after it")
         return _only_answer(kind, shape, parts, lookups, notes)
 
 

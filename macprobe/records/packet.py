@@ -24,8 +24,8 @@ def _span(value: object) -> object:
     ends = [end for part in parts for end in (part.values() if isinstance(part, dict) else [part])]
     if value is None or not ends:
         return None
-    if all(isinstance(end, int) for end in ends):
-        return min(ends), max(ends)
+    if (whole := [end for end in ends if isinstance(end, int)]) == ends:
+        return min(whole), max(whole)
     written = " ".join(map(str, ends))
     numbers = re.findall(r"\d+", written) if _LINE_NUMBERS.fullmatch(written) else []
     return (numbers[0], numbers[-1]) if numbers else value

@@ -33,6 +33,11 @@ def calls_in(found: Found, tools: Collection[str]) -> list[TextCall]:
     return [TextCall(before[-1], found.value)] if before else []
 
 
+def unread_arguments(found: Found) -> list[str]:
+    """Arguments that came as a string which is not simply JSON. It may be cut off, or begin with reasoning."""
+    return [call.arguments for call in _named_calls(found.value) if isinstance(call.arguments, str)]
+
+
 def _named_calls(value: Any) -> Iterator[TextCall]:
     if isinstance(value, dict):
         name = next((value[key] for key in _NAMES if isinstance(value.get(key), str)), None)
@@ -51,6 +56,8 @@ def unwrapped(value: Any, shape: Shape) -> list[Any]:
         return [inner for each in value for inner in unwrapped(decoded(each), shape)]
     if not isinstance(value, dict) or shape.is_met_by(value):
         return [value]
+    if normal(value.get("type")) in REASONING_FIELDS:
+        return []
     inside = {
         key: unwrapped(decoded(each), shape) for key, each in value.items() if normal(key) not in REASONING_FIELDS
     }

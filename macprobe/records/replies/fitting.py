@@ -12,13 +12,13 @@ from macprobe.records.base import Record, explain
 from macprobe.records.replies.scanning import decoded
 from macprobe.records.replies.shapes import Json, Shape
 from macprobe.records.replies.words import REASONING_FIELDS, VALUES, normal
-from macprobe.records.text import clip
+from macprobe.records.text import clip, plain
 
 Answer = TypeVar("Answer", bound=Record)
 Place = tuple[str | int, ...]
 
 _NOTED_CHARS = 2_000
-_SHARE = re.compile(r"[~≈]?\s*(\d*\.?\d+)\s*(?:(%|percent)|(?:/|out of)\s*([1-9]\d*))?")
+_SHARE = re.compile(r"[~≈]?\s*(\d+(?:\.\d+)?|\.\d+)\s*(?:(%|percent)|(?:/|out of)\s*([1-9]\d*))?")
 _JSON_LIKE = re.compile(r"""\s*(?:```|\{|\[\s*(?:[\[{"']|$))""")
 _SECOND_THOUGHT = re.compile(r"^(?:final|revised|corrected|updated)_")
 
@@ -39,7 +39,7 @@ def fitted(kind: type[Answer], value: Json, notes: list[str]) -> Answer:
 
 
 def dropped(place: Place, cause: str, value: object) -> str:
-    return f"{_named(place)}: {clip(_shown(value), _NOTED_CHARS)} {cause}"
+    return f"{_named(place)}: {clip(plain(_shown(value)), _NOTED_CHARS)} {cause}"
 
 
 def _shown(value: object) -> str:
@@ -61,7 +61,7 @@ def objects_in(value: Any) -> Iterator[Json]:
 
 
 def _named(place: Place) -> str:
-    return " ".join(f"#{part + 1}" if isinstance(part, int) else clip(part, 60) for part in place)
+    return " ".join(f"#{part + 1}" if isinstance(part, int) else clip(plain(part), 60) for part in place)
 
 
 def _dispensable(shape: Shape, place: Place) -> Place:
@@ -137,7 +137,7 @@ def _mapping(value: Any, shape: Shape, place: Place, notes: list[str]) -> Any:
         value = pairs if len(pairs) == len(value) else value
     if not isinstance(value, dict):
         return value
-    mapping = {}
+    mapping: Json = {}
     for key, entry in value.items():
         if isinstance(entry, dict) and (name := next((n for n in ("side", "stance", "value") if n in entry), None)):
             rest = {other: each for other, each in entry.items() if other != name and each != key}
@@ -183,7 +183,7 @@ def _take(data: Json, name: str, key: str, value: Any) -> Json:
     if name not in data or data[name] == value:
         data[name] = value
     elif isinstance(data[name], list) and isinstance(value, list):
-        data[name] += [each for each in value if each not in data[name]]
+        data[name] += value
     elif normal(key) == name:
         raise BadInput(f"`{name}` is given twice, with different values; give it once")
     else:
@@ -193,14 +193,19 @@ def _take(data: Json, name: str, key: str, value: Any) -> Json:
 
 def _set_aside(key: str, value: Any, data: Json, shape: Shape, place: Place) -> str:
     """The note on a field that was not asked for, unless it may hold findings or a change of mind."""
-    if normal(key) in REASONING_FIELDS:
+    items = held if isinstance(held := decoded(value), list) else []
+    if normal(key) in REASONING_FIELDS and not any(
+        item.is_met_by(i) for item in shape.substance.values() for i in items
+    ):
         return f"{_named((*place, key))} is reasoning, and was not read"
-    inside, revised = list(objects_in(value)), _SECOND_THOUGHT.sub("", normal(key))
+    inside, revised = list(objects_in(held)), _SECOND_THOUGHT.sub("", normal(key))
     restated = revised != normal(key) and revised in data and data[revised] != value
     if not place and (restated or any(shape.required[:1] and shape.required[0] in each for each in inside)):
         raise BadInput(f"`{_named((key,))}` holds a second answer; give only the one that you mean")
     for name, item in shape.substance.items():
-        listed = isinstance(decoded(value), list) or shape.spellings.get(normal(key)) == name
-        if (listed and not data.get(name)) or any(item.is_met_by(each) for each in inside):
+        listed = items or any(part and isinstance(part, list) for each in inside for part in each.values())
+        # One shared name, as in {"description": "My review"}, does not make a lone object a claim.
+        alike = any(item.is_met_by(each) and (each is not held or len(item.named_in(each)) > 1) for each in inside)
+        if alike or (not data.get(name) and (listed or item.is_met_by(held))):
             raise BadInput(f"there is no field `{_named((key,))}`; move what it holds into `{name}`, or leave it out")
     return dropped((*place, key), "was not asked for", value)

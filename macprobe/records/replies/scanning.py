@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from macprobe.errors import BadInput
 
-_MAX_BROKEN = 2_000
+_MAX_PIECES = 2_000
 _THOUGHT = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|analysis|scratch_?pad|inner_monologue)"
 _MARK = re.compile(
     rf"""(?P<opens> <{_THOUGHT}(?:\s[^<>\n]{{0,200}})?> | \[THINK\] | ◁think▷ | <\|channel>thought
@@ -23,9 +23,10 @@ _MARK = re.compile(
     | (?P<fence> ^\ {{0,3}}(?:```|~~~) )""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
+_IN_CALL = r"((?:(?!<function=|<invoke\s|<tool_call>).)*?)"
 _PARAMETER = re.compile(
-    r"""\s*(?:<parameter(?:=|\s+name=")(\w+)"?[^<>]*>\n?(.*?)\n?</parameter>
-    | <arg_key>(\w+)</arg_key>\s*<arg_value>(.*?)</arg_value>)""",
+    rf"""\s*(?:<parameter(?:=|\s+name=")(\w+)"?[^<>]*>\n?{_IN_CALL}\n?</parameter>
+    | <arg_key>(\w+)</arg_key>\s*<arg_value>{_IN_CALL}</arg_value>)""",
     re.VERBOSE | re.DOTALL,
 )
 _CALL_END = re.compile(r"\s*</(?:function|invoke|tool_call)>")
@@ -103,7 +104,7 @@ class _Scanner:
 
     def __init__(self, text: str, *, in_prose: bool) -> None:
         self._text, self._in_prose = text, in_prose
-        self._seen, self._kept_to, self._failures = Scanned(), 0, 0
+        self._seen, self._kept_to, self._met = Scanned(), 0, 0
         self._thoughts: list[str] = []
         self._in_fence = False
 
@@ -148,14 +149,14 @@ class _Scanner:
         return self._in_fence or not stands_apart
 
     def _value(self, mark: re.Match[str]) -> int:
+        self._met += 1
+        if self._met > _MAX_PIECES:
+            raise BadInput(f"it holds over {_MAX_PIECES:,} separate pieces of JSON")
         try:
             value, end = self._xml_call(mark) if mark["xml"] else _DECODER.raw_decode(self._text, mark.start())
         except RecursionError:
             raise BadInput("its JSON is nested too deeply") from None
         except ValueError as error:
-            self._failures += 1
-            if self._failures > _MAX_BROKEN:
-                raise BadInput(f"it holds over {_MAX_BROKEN:,} pieces of broken JSON") from None
             self._seen.broken += [] if self._thoughts else [Broken(self._text, mark.start(), str(error))]
             return mark.end()
         if not self._thoughts:

@@ -13,6 +13,7 @@ from macprobe.records.dive import DiveState
 from macprobe.records.journal import Remarked
 from macprobe.records.map.appendix import Remark, Stress
 from macprobe.records.packet import Citation, Words, Written
+from macprobe.records.replies.fitting import Answer
 from macprobe.records.sealed import CheckedCitation, Reading
 from macprobe.stages.conversation import asking_for, put
 from macprobe.stages.events import Job
@@ -84,7 +85,7 @@ async def hear(
     return heard
 
 
-def _one_stance_each(reply: Written, _notes: list[str]) -> Written:
+def _one_stance_each(reply: Answer, _notes: list[str]) -> Answer:
     stances: dict[str, object] = {}
     for said in dict(reply)["answers"]:
         stance = said.model_dump(exclude=set(OnRow.model_fields))
