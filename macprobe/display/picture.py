@@ -18,6 +18,8 @@ class Sketch:
     pixels_high: int = MAX_PIXELS_HIGH
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        if console.no_color or not console.color_system:
+            return
         image = Image.open(BytesIO(self.png)).convert("RGB")
         image.thumbnail((options.max_width, self.pixels_high))
         pixels, row = image.tobytes(), 3 * image.width

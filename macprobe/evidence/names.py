@@ -14,6 +14,7 @@ from macprobe.records.freeze import DIFF_PREFIX, Picture, Stored
 from macprobe.records.passage import Span
 from macprobe.records.text import slug
 
+MAX_PATH_CHARS = 4_096
 EXTRAS = "macprobe-evidence"
 """The subfolder of an export for sources that are not files of the repository."""
 
@@ -85,7 +86,7 @@ class Names:
         if name in self._paths:
             return name
         path = normpath(unquote(name.removeprefix("file://")))
-        if path.endswith("/"):
+        if path.endswith("/") or len(path) > MAX_PATH_CHARS:
             return None
         alike = self._by_last_part.get(_folded(path).rpartition("/")[2], [])
         for fold in (_composed, _folded) if any_case else (_composed,):
