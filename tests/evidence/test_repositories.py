@@ -230,8 +230,8 @@ def test_an_edit_does_not_unlock_a_file_that_git_encrypts(shop):
 
 
 def test_a_named_file_that_cannot_be_read_stops_the_dive(shop):
-    shop.commit({"docs/spec.docx": b"PK\0\0"})
-    assert 'path "docs/spec.docx" cannot be evidence: binary' in refused(shop, "path: docs/spec.docx")
+    shop.commit({"docs/spec.bin": b"PK\0\0"})
+    assert 'path "docs/spec.bin" cannot be evidence: binary' in refused(shop, "path: docs/spec.bin")
 
 
 def test_a_freeze_that_holds_nothing_is_on_the_headline(shop):
