@@ -39,12 +39,15 @@ _NAMES_A_DIGEST = re.compile(r"(?:sha\d*|md5|hash|digest|sum|integrity|commit|re
 
 _RANDOM = re.compile(
     r"""(?<=["'`]) [A-Za-z0-9+/_-]{20,64}+ (?=["'`])
-      | (?: (?<=\w=) | (?<=\w:[ ]) ) [A-Za-z0-9+/_-]{20,64}+ (?=\r?$)
+      | (?: (?<=[A-Z]=) | (?<=\w:[ ]) ) [A-Za-z0-9+/_-]{20,64}+ (?=\r?$)
       | (?: (?<![\w/+.\\-]) | (?<=^[+-]) | (?<=\\[nt]) )
         (?:[a-z][a-z0-9]{1,9}+_){1,3}+ [A-Za-z0-9]{24,}+ \w*+ (?![/+(])""",
     re.VERBOSE | re.MULTILINE,
 )
-_WITH_SIGNS = re.compile(r"""["'`:= ]([A-Za-z0-9]{4,30}+[!@#$%^&*][A-Za-z0-9!@#$%^&*]{0,30}+)(?<![*&])(?=["'`\s]|\Z)""")
+_WITH_SIGNS = re.compile(
+    r"""(?:["'`:=]|[ ](?![A-Za-z]++[#@]\d++\s))"""
+    r"""([A-Za-z0-9]{4,30}+[!@#$%^&*][A-Za-z0-9!@#$%^&*]{0,30}+)(?<![*&])(?=["'`\s]|\Z)"""
+)
 _HEX_KEY = re.compile(r"""["']([0-9a-f]{32})["'](?!:)""")
 _CLASSES = (re.compile("[a-z]"), re.compile("[A-Z]"), re.compile(r"\d"))
 
@@ -81,7 +84,7 @@ def _after(word: re.Match[str], start: int) -> tuple[list[Span], int]:
 def _fits(word: re.Match[str], value: str, *, quoted: bool) -> bool:
     """The less the word tells, the more the value must."""
     if word["sure"] and _MIXED.fullmatch(value) and not (stands_in(value) or is_technical(value)):
-        return quoted or len(value) >= 12 or looks_like_password(value)
+        return quoted or (len(value) >= 12 and "/" not in value) or looks_like_password(value)
     if word[0].lower() in ("key", "keys") and not word.string[word.start() - 1 : word.start()].strip(" \n\t\"'(.{"):
         return len(value) >= 16 and is_random(value)
     return looks_like_password(value, quoted=quoted) and (quoted or not _MAY_BE_CODE.fullmatch(value))

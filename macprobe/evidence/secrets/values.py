@@ -21,8 +21,8 @@ _TECHNICAL = re.compile(
       :// | ^[~.]{0,2}/[a-z_.-]+(?:/|$) | ^[\w.@/:-]+\.[a-z]{2,6}(?::\d+)?$ | ^0[xX][\da-fA-F_]{1,16}[uUlL]*$
     | ^[\d\W_TZ]+$ | ^v?\d+\.\d | -> | \(\?|\[\^|a-z|0-9 | (?i:abcdef|01234567) | %[\d.]*[sdx]\b | ^--?[a-z]
     | (?i: (?:^|[\W_]) (?:hmac|with)?
-           (?: sha(?:ke)? | md | aes | rsa | [her]s(?=256|384|512) | utf | base | u?int | float | iso | rfc | pkcs | pbkdf
-             | x(?=509|25519) | ed | secp | ecdsa | curve | chacha | argon | oauth | tlsv? | win | latin | cp )
+           (?: sha(?:ke)? | md | aes | rsa | [her]s(?=256|384|512) | utf | base | u?int | float | iso | rfc | pkcs
+             | pbkdf | x(?=509|25519) | ed | secp | ecdsa | curve | chacha | argon | oauth | tlsv? | win | latin | cp )
            [-_]?\d+ (?:$|[\W_]|[a-z]{2}) )
     """,
     re.VERBOSE,
