@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, cast
 import click
 
 from macprobe.cli.filing import file_packet
-from macprobe.cli.terminal import fit_console_input
 from macprobe.cli.verb import FILE, Invocation, verb
 from macprobe.errors import BadInput
 
@@ -170,7 +169,6 @@ def open_console(
     from macprobe.tui.app import ConsoleApp
 
     invocation.workspace.dive_folders()  # a workspace that cannot be used is refused here, with its exit status
-    fit_console_input()
     app = ConsoleApp(invocation.workspace, brief=brief, dive=dive, terms=terms)
     if refusal := app.run():
         raise refusal

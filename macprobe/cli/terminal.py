@@ -43,14 +43,6 @@ def fit_output() -> None:
             stream.reconfigure(errors=_HANDLER)
 
 
-def fit_console_input() -> None:
-    """Textual reads keys as UTF-8 in any locale, and its reader dies on the first byte that is not."""
-    from textual.drivers import linux_driver
-
-    decoder = codecs.getincrementaldecoder(sys.stdin.encoding)
-    vars(linux_driver)["getincrementaldecoder"] = lambda _: lambda: decoder("replace")
-
-
 def print_document(text: str) -> None:
     """Into a pipe or a file it goes as UTF-8, with nothing replaced."""
     click.echo(text if sys.stdout.isatty() else text.encode(), nl=False)

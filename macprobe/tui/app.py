@@ -19,6 +19,7 @@ from macprobe.store.upkeep import upkeep
 from macprobe.store.workspace import Workspace
 from macprobe.tui.asking import Dismissed, action, ask, say, trusting
 from macprobe.tui.dialogs import Agree, Choose
+from macprobe.tui.keyboard import read_keys_in_the_terminals_encoding
 from macprobe.tui.screens.frame import Framed
 from macprobe.tui.screens.home import HomeScreen
 from macprobe.tui.themes import PALETTES, chosen_theme, remember_theme, textual_theme
@@ -53,6 +54,7 @@ class ConsoleApp(App[MacprobeError | None]):
         super().__init__()
         self.workspace = workspace
         self._first_brief, self._first_dive, self._terms, self._switchboard = brief, dive, terms, switchboard
+        read_keys_in_the_terminals_encoding()
         self.typeahead = Typeahead(self, super().on_event)
         for name, palette in PALETTES.items():
             self.register_theme(textual_theme(name, palette))

@@ -93,7 +93,8 @@ def test_untouched_views_are_replaced_in_silence(old):
 
 def test_an_edit_to_the_hardened_text_is_kept(old):
     folder = old.root / "dives/hardening"
-    assert old.run("document", "reject", "hardening", "2.1").stderr == ""
+    assert old.run("document", "reject", "hardening", "2.1").status == 0
+    assert not (folder / "edited/document-1.md").exists()
     add_note(folder / "document.md")
     assert "edited/document-1.md" in old.run("document", "accept", "hardening", "2.1").stderr
     assert NOTE in (folder / "edited/document-1.md").read_text()
