@@ -89,7 +89,7 @@ def drafting(clerk):
     with (
         tempfile.TemporaryDirectory() as folder,
         patch("os.fsync"),
-        patch("macprobe.store.journal.upkeep"),
+        patch("macprobe.store.upkeep.upkeep.fell_behind"),
         patch.object(Run, "clerk", lambda *_: clerk is not None and Seat(name="k", model="k")),
         patch("macprobe.stages.gate.clerk.put_plainly", careless_clerk(clerk)),
         patch.object(Run, "line", no_line),
