@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rich.console import Group
+from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
@@ -26,7 +26,7 @@ def review_page(review: Review, brief: Brief, *, every_claim: bool = False) -> G
         if every_claim or key in marked
     )
     counts = f"{counted(len(review.claims), 'claim')}, {counted(len(review.blockers), 'blocker')}"
-    listed = [claims, BLANK] if claims.row_count else []
+    listed: list[RenderableType] = [claims, BLANK] if claims.row_count else []
     stances = hanging([*_stances(review, brief), (Text("claims", "muted"), Text(counts))])
     return Group(BLANK, heading("How it was read"), *listed, stances, BLANK)
 

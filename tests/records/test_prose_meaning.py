@@ -217,6 +217,10 @@ def test_every_citation_is_kept():
     assert len(claim.citations) == 40
 
 
+def test_a_path_with_accents_as_macos_stores_them_is_read_whole():
+    assert read("See cafe\u0301s.py:3.").packet.claims[0].citations[0].source == "cafés.py"
+
+
 def test_a_comment_that_never_ends_is_refused():
     with pytest.raises(BadInput, match="never ends"):
         read("It races.\n\n<!-- Choice: o1\n\nHold it.")

@@ -1,6 +1,7 @@
 """A review in plain prose, split into claims that quote it."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from typing import Literal
 
@@ -54,7 +55,8 @@ def read_prose(text: str, brief: Brief) -> Review:
 
 def authored(text: str) -> str:
     """Without what its author did not mean to be read: a model's reasoning, comments, and what was struck out."""
-    return visible(without_reasoning(plain("\n".join(text.removeprefix("\ufeff").replace("\u00a0", " ").splitlines()))))
+    lines = unicodedata.normalize("NFC", text).removeprefix("\ufeff").replace("\u00a0", " ").splitlines()
+    return visible(without_reasoning(plain("\n".join(lines))))
 
 
 def _points(text: str) -> list[Point]:
