@@ -9,6 +9,7 @@ from macprobe.evidence.documents import freeze_documents
 from macprobe.evidence.keeper import Keeper
 from macprobe.evidence.pages import freeze_pages
 from macprobe.evidence.repository import Repository
+from macprobe.evidence.secrets import load_rules_early
 from macprobe.evidence.tracked import freeze_tracked
 from macprobe.evidence.withheld import NothingWithheld, Withheld
 from macprobe.records.brief import Brief, Evidence
@@ -28,6 +29,7 @@ async def freeze(run: Run) -> None:
             return
         trust.require(dive.folder / "brief.md", reach(run.workspace, dive.state.brief))
         job.start("Freezing the evidence")
+        load_rules_early()
         wanted = dive.state.brief.evidence
         frozen = await asyncio.to_thread(freeze_files, run.workspace.root, dive.state.brief, dive.raw)
         if wanted.urls:
