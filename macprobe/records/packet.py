@@ -11,7 +11,7 @@ from macprobe.records.text import plain
 MAX_CLAIMS = 200
 MAX_CITATIONS = 200
 UNSURE = "unsure"
-_LINE_NUMBERS = re.compile(r"(?:lines?|l|to|\d|[-–—:.,#\s\[\]])+", re.IGNORECASE)
+_LINE_NUMBERS = re.compile(r"(?:lines?|l|to|\d|\.\.|[-–—,#\s\[\]])+", re.IGNORECASE)
 
 
 def _lower(value: object) -> object:
@@ -24,7 +24,7 @@ def _span(value: object) -> object:
     ends = [end for part in parts for end in (part.values() if isinstance(part, dict) else [part])]
     if value is None or not ends:
         return None
-    if (whole := [end for end in ends if isinstance(end, int)]) == ends:
+    if (whole := [int(end) for end in ends if isinstance(end, int | float) and end % 1 == 0]) == ends:
         return min(whole), max(whole)
     written = " ".join(map(str, ends))
     numbers = re.findall(r"\d+", written) if _LINE_NUMBERS.fullmatch(written) else []

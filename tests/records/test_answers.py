@@ -77,10 +77,11 @@ SAME = [
     *(packet(confidence=said) for said in (85, "85%", "0.85", "8.5/10")),
     *(packet(cruxes=said) for said in ({"X1": "Disagree"}, {"x1": False}, [{"id": "x1", "side": "no"}])),
     packet(cruxes={"It is safe.": {"stance": "AGAINST"}}),
+    claim(severity="\uff42locker"),
     claim(severity="Critical", leans="opposes", crux="X1", probability=None),
     *(
         claim(citations=CITED | {"lines": said})
-        for said in ("3-4", "L3–L4", "[3, 4]", ["3", "4"], {"start": 3, "end": 4})
+        for said in ("3-4", "L3–L4", "[3, 4]", ["3", "4"], [3.0, 4.0], "3..4", {"start": 3, "end": 4})
     ),
     claim(citations=[{"path": "pay.py", "end_line": 4, "start_line": 3, "quote": "charge()"}]),
 ]

@@ -1,6 +1,7 @@
 """What models write in place of a schema's own words. A word counts only where the schema has what it stands for."""
 
 import re
+import unicodedata
 
 REASONING_FIELDS = {"reasoning", "reasoning_content", "reasoning_details", "think", "thinking", "thought", "thoughts"}
 REASONING_FIELDS |= {"analysis", "scratchpad", "chain_of_thought", "reflection"}
@@ -56,4 +57,5 @@ VALUES = {
 
 def normal(word: object) -> str:
     """One spelling for wouldChangeMind, "Would change mind" and would-change-mind."""
-    return "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(word)).lower()))
+    word = unicodedata.normalize("NFKC", str(word))
+    return "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", word).lower()))
