@@ -15,9 +15,9 @@ _PLACES = {
     r"(?:(?<=[.\w])password|passphrase|hmac(?:256|384|512)|hmac\.new|fernet|cookieparser|hashpw|password_hash)": 0,
 }
 _SURE = {re.compile(name + r"\Z", re.IGNORECASE): place for name, place in _PLACES.items()}
-_HINTS = ("auth", "login", "connect", "cred", "client", "sign", "verif", "crypt", "cipher", "hmac", "hash", "jwt")
-_HINTS += ("bind", "mysql", "pdo", "sequelize", "fernet", "cookie", "pass", "secret", "key", "token", "session")
-_HINTS += ("create_user", "createuser", "superuser", "add_user", "adduser")
+_HINTS = ["auth", "login", "connect", "cred", "client", "sign", "verif", "crypt", "cipher", "hmac", "hash", "jwt"]
+_HINTS += ["bind", "mysql", "pdo", "sequelize", "fernet", "cookie", "pass", "secret", "key", "token", "session"]
+_HINTS += ["create_user", "createuser", "superuser", "add_user", "adduser"]
 _CALL = re.compile(r"[\w.:]{1,40}+\(")
 _ARGUMENT = re.compile(
     r"""

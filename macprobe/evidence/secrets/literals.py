@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from macprobe.evidence.secrets.hints import long_words, on_lines_of, places, starting_at
 from macprobe.evidence.secrets.values import Span, is_random, is_technical, looks_like_password, stands_in
 
-_HINTS = ("pass", "pw", "secret", "token", "key", "cred", "auth", "login", "salt", "pepper", "psk", "bearer", "hmac")
-_HINTS += ("admin", "root", "wifi", "smtp", "basic", "sign in", "log in")
+_HINTS = ["pass", "pw", "secret", "token", "key", "cred", "auth", "login", "salt", "pepper", "psk", "bearer", "hmac"]
+_HINTS += ["admin", "root", "wifi", "smtp", "basic", "sign in", "log in"]
 _TELLING = re.compile(
     r"""(?i: (?P<sure> pass(?:word|wd|phrase|code) | pwd | secret | credential | key(?<=api.key) | key(?<=apikey) )
            | pass | pw | token | key | cred | auth(?:orization)? | log[ ]?in | sign[ ]in | salt | pepper | psk | bearer
