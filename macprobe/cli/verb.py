@@ -50,6 +50,7 @@ class Invocation:
         return _console(stderr=True)
 
     def print(self, data: object, page: Callable[[], "RenderableType"]) -> None:
+        upkeep.finish()
         self.printed = True
         if self.as_json:
             click.echo(json.dumps(data, indent=2))

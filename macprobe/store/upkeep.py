@@ -20,6 +20,7 @@ class _Upkeep:
     def __init__(self) -> None:
         self._behind: set[Path] = set()
         self._notes: list[str] = []
+        self._failed: dict[Path, Exception] = {}
         self._listing, self._writing = threading.Lock(), threading.Lock()
         self._running = False
 
@@ -43,12 +44,24 @@ class _Upkeep:
 
         try:
             self._notes.extend(write_views(folder))
+            self._failed.pop(folder, None)
         except (MacprobeError, OSError) as error:
-            self._notes.append(f"The Markdown views of {folder.name} are out of date. {error}")
+            self._failed[folder] = error
+
+    def finish(self) -> None:
+        """Catch up. A full disk is an error, since the operator must make room."""
+        from macprobe.store.files import DiskFull
+
+        self.catch_up()
+        for folder, error in list(self._failed.items()):
+            if isinstance(error, DiskFull):
+                raise self._failed.pop(folder)
 
     def notes(self) -> list[str]:
         """News for the operator: edits that were set aside, and views that could not be written."""
-        return [self._notes.pop(0) for _ in range(len(self._notes))]
+        failed = [self._failed.popitem() for _ in range(len(self._failed))]
+        stale = [f"The Markdown views of {folder.name} are out of date. {error}" for folder, error in failed]
+        return [*(self._notes.pop(0) for _ in range(len(self._notes))), *stale]
 
     def _follow(self) -> None:
         pause = _PAUSE_SECONDS

@@ -52,6 +52,7 @@ def test_an_export_is_replaced_only_while_untouched(old, kind):
 def test_an_export_with_no_checksum_is_held_against_the_dives_past(old):
     for name in ("kept.md", "edited.md"):
         (old.root / name).write_text(old.run("export", "adr", "dive").stdout)
+    (old.root / "kept.md").write_text((old.root / "kept.md").read_text().replace("False: ", ""))  # as 0.1.0 had it
     add_note(old.root / "edited.md")
     change(old)
     assert [old.run("export", "adr", "dive", "--to", name).status for name in ("kept.md", "edited.md")] == [0, 2]
@@ -93,10 +94,10 @@ def test_untouched_views_are_replaced_in_silence(old):
 
 def test_an_edit_to_the_hardened_text_is_kept(old):
     folder = old.root / "dives/hardening"
-    assert old.run("document", "reject", "hardening", "2.1").status == 0
+    assert old.run("document", "accept", "hardening", "2.1").status == 0
     assert not (folder / "edited/document-1.md").exists()
     add_note(folder / "document.md")
-    assert "edited/document-1.md" in old.run("document", "accept", "hardening", "2.1").stderr
+    assert "edited/document-1.md" in old.run("document", "reject", "hardening", "2.1").stderr
     assert NOTE in (folder / "edited/document-1.md").read_text()
     assert (folder / "document.md").read_text() == (FIXTURES / "hardening/document.md").read_text()
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from macprobe.errors import BadInput
 from macprobe.records.dive import DiveState
 from macprobe.records.freeze import EXPORT_MARK
+from macprobe.records.map.row import FALSE
 from macprobe.store.checksums import is_untouched, same_content, stated_checksum, with_checksum
 from macprobe.store.dive import Dive
 from macprobe.store.files import text_on_disk, write_whole
@@ -47,8 +48,13 @@ def _own_work(dive: Dive, export: Export, files: Mapping[Path, str]) -> dict[Pat
             if number > dive.entries - _STATES_TRIED and state.draft:
                 with suppress(BadInput):  # it had no plan yet, or no such item
                     then = export(state)
-                    own = {path: old for path, old in own.items() if not same_content(old, then.get(path, ""))}
+                    own = {path: old for path, old in own.items() if not _as_once(old, then.get(path, ""))}
     return own
+
+
+def _as_once(old: str, then: str) -> bool:
+    """0.1.0 left rejected statements bare."""
+    return same_content(old, then) or same_content(old, then.replace(FALSE, ""))
 
 
 def _is_marked(text: str) -> bool:
