@@ -22,7 +22,9 @@ from typing import Literal, TextIO
 import click
 from pydantic import BaseModel, ValidationError
 
+from macprobe.asking.run import Run
 from macprobe.errors import BadInput, MacprobeError
+from macprobe.method.gate.draft import draft
 from macprobe.records.base import explain
 from macprobe.records.brief import Brief
 from macprobe.records.dive import DiveState
@@ -31,11 +33,9 @@ from macprobe.records.journal import Opened
 from macprobe.records.packet import UNSURE, Claim, Packet
 from macprobe.records.sealed import SealedPacket
 from macprobe.records.seat import outsider
-from macprobe.seats.switchboard import Switchboard
-from macprobe.stages.gate.draft import draft
-from macprobe.stages.run import Run
+from macprobe.seats.backends import Backends
 from macprobe.store import trust
-from macprobe.store.dive import Dive
+from macprobe.store.dive import DiveFolder
 from macprobe.store.workspace import Workspace
 
 
@@ -89,11 +89,11 @@ def sealed(seat: str, claims: Sequence[Claim]) -> SealedPacket:
     return SealedPacket(author=outsider(seat, None, None), blind=True, packet=packet, checked=((),) * len(claims))
 
 
-def dive_with(workspace: Workspace, question: str, packets: Sequence[SealedPacket]) -> Dive:
+def dive_with(workspace: Workspace, question: str, packets: Sequence[SealedPacket]) -> DiveFolder:
     brief, budget = Brief(title="Alignment", question=question, anti_brief=()), workspace.settings().limits
     parent = Path(mkdtemp(dir=workspace.root))  # Hundreds of dives with one title would collide in one folder.
     dive = workspace.new_dive(Opened(brief=brief, budget=budget), question, parent)
-    trust.grant(dive.folder / "brief.md", budget.reach())
+    trust.grant(dive.folder / "brief.md", budget.permissions())
     dive.seal_freeze(Freeze())
     for packet in packets:
         dive.seal_packet(packet)
@@ -111,14 +111,14 @@ async def draft_all(
 ) -> tuple[list[list[Place]], Counter[str]]:
     """Each claim's place, and the notes that drafting left: they tell of a missing encoder or a failed clerk."""
     places, notes = [], Counter[str]()
-    with closing(Switchboard()) as switchboard:
+    with closing(Backends()) as backends:
         for case in cases:
             try:
                 packets, ids = packets_of(case, with_stances)
             except ValidationError as error:
                 raise BadInput(f"Case {case.id}: {explain(error)}.") from None
             dive = dive_with(workspace, case.question, packets)
-            await draft(Run(workspace, dive, switchboard, lambda _: None))
+            await draft(Run(workspace, dive, backends, lambda _: None))
             places.append(places_of(dive.state, ids))
             notes.update(dive.state.drafting_notes)
     return places, notes

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from macprobe.evidence.export import export_tree
 from macprobe.evidence.frozen import FrozenEvidence
+from macprobe.method.freeze import freeze_files
 from macprobe.records.brief import Brief
-from macprobe.stages.freeze import freeze_files
 
 BRIEF = Brief(title="Benchmark", question="How fast?", anti_brief=("Not slow",))
 TARGET_RATIO = 3

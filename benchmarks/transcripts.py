@@ -21,7 +21,7 @@ import click
 
 from macprobe.errors import BadInput, MacprobeError, SeatFailed
 from macprobe.records.dive import DiveState
-from macprobe.store.dive import Dive
+from macprobe.store.dive import DiveFolder
 from macprobe.store.files import read_text
 from tests.support.provider import Call, Provider, Say
 from tests.support.provider.steps import Received
@@ -122,7 +122,9 @@ def replay(topic: Path, sentence: str) -> list[Figures]:
         report = harden(script, sentence, Path(home))
         if report["document"] != script.transcript[-1][AUTHOR]:
             raise SeatFailed(f"{topic}: the hardened document is not the last synthesis.")
-        return [count(topic.name, each.state, report, script) for each in Dive(Path(report["folder"]), "").rounds()]
+        return [
+            count(topic.name, each.state, report, script) for each in DiveFolder(Path(report["folder"]), "").rounds()
+        ]
 
 
 def openings(folder: Path, given: tuple[tuple[str, str], ...]) -> dict[Path, str]:

@@ -12,13 +12,13 @@ from textual.binding import Binding
 from textual.keys import format_key
 
 from macprobe.cli import SECTIONS
-from macprobe.display.method import METHOD
 from macprobe.records.dive import STAGE_NAMES
 from macprobe.records.map.appendix import Stress
 from macprobe.tui import navigator
 from macprobe.tui.app import ConsoleApp
 from macprobe.tui.screens.doctrine import DoctrineScreen
 from macprobe.tui.screens.home import HomeScreen
+from macprobe.views.terminal.method import METHOD
 
 DOCS = Path(__file__).parent.parent / "docs"
 SCREENS = {

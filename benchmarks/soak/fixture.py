@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.soak.stage import Stage
 from benchmarks.soak.story import FREEZE, WHOLE
 from macprobe.records.journal import FORMAT, Appointed, Failed, Skipped
-from macprobe.store.dive import Dive
+from macprobe.store.dive import DiveFolder
 from tests.support.shop import claim, packet
 
 TARGET = Path(__file__).parents[2] / "tests" / "fixtures" / f"format-{FORMAT}"
@@ -45,11 +45,11 @@ def main():
 
 def _as_the_console_would(stage, *happenings):
     for what in happenings:
-        Dive(stage.dive("orders"), "Integrator").record(what)
+        DiveFolder(stage.dive("orders"), "Integrator").record(what)
 
 
 def _open_rows(stage):
-    return " ".join(row.id for row in Dive(stage.dive("orders"), "").state.map.rows.values() if row.holds_gate)
+    return " ".join(row.id for row in DiveFolder(stage.dive("orders"), "").state.map.rows.values() if row.holds_gate)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from benchmarks.speed.processes import MACPROBE, megabytes
 from benchmarks.speed.terminal import QUIET_SECONDS, Terminal, terminal
 from macprobe.records.journal import Drafted
 from macprobe.records.map.row import DECISION, Position, Row
-from macprobe.store.dive import Dive
+from macprobe.store.dive import DiveFolder
 from macprobe.store.workspace import Workspace
 from tests.support.shop import files
 
@@ -92,7 +92,7 @@ def _launch_to_map(bench: Bench) -> float:
 
 
 def _type_brief(user: Terminal) -> None:
-    brief = Dive(material.EXAMPLE, "Benchmark").state.brief
+    brief = DiveFolder(material.EXAMPLE, "Benchmark").state.brief
     paths = [line[2:] for line in (material.EXAMPLE / "brief.md").read_text().splitlines() if line[:7] == "- path:"]
     fields = [[brief.question], brief.options, brief.cruxes, brief.anti_brief, paths]
     user.sees(HOME)
@@ -157,7 +157,7 @@ def _milliseconds(user: Terminal, keys: Iterable[str]) -> list[float]:
     return [painted(key) for key in keys]
 
 
-def _map_of(bench: Bench, size: int) -> tuple[Workspace, Dive]:
+def _map_of(bench: Bench, size: int) -> tuple[Workspace, DiveFolder]:
     """The draft is written by hand, so that it has just this many rows, and each can be confirmed."""
     seats, claims = "abcde", material.made_up_claims(size - 1)
     with Models() as models:
@@ -189,6 +189,6 @@ def _paint_figures(kind: str, few: list[float], many: list[float]) -> list[Figur
     ]
 
 
-def _only_dive(space: Workspace) -> Dive:
+def _only_dive(space: Workspace) -> DiveFolder:
     (folder,) = space.dive_folders()
     return space.open_dive(folder.name)

@@ -12,10 +12,10 @@ from benchmarks.speed.bench import Bench
 from benchmarks.speed.figures import Figure, Unfinished
 from benchmarks.speed.models import Models
 from benchmarks.speed.processes import MACPROBE, ROOT, Command
+from macprobe.asking.run import Run
+from macprobe.method.gate.draft import draft
+from macprobe.seats.backends import Backends
 from macprobe.seats.encoder import Encoder
-from macprobe.seats.switchboard import Switchboard
-from macprobe.stages.gate.draft import draft
-from macprobe.stages.run import Run
 from macprobe.store.workspace import Workspace
 from tests.support.shop import files
 
@@ -25,9 +25,9 @@ EVIDENCE_CHARS = 44_000
 
 
 def drafting(bench: Bench) -> list[Figure]:
-    with Models() as models, closing(Switchboard()) as switchboard:
+    with Models() as models, closing(Backends()) as backends:
         space = material.workspace(bench.folder(), models, SEATS)
-        few, many = (asyncio.run(_drafts(space, models, switchboard, size, bench.runs)) for size in (100, 1_000))
+        few, many = (asyncio.run(_drafts(space, models, backends, size, bench.runs)) for size in (100, 1_000))
     method = "Made-up claims of five seats, with the real encoder and an instant clerk, both loaded beforehand."
     return [
         Figure("Drafting 100 claims", median(few), "ms", detail={"runs": few}),
@@ -56,7 +56,7 @@ def tokens(bench: Bench) -> list[Figure]:
     return [Figure(work, clerk / (read + written), "times", 0.25, method, detail)]
 
 
-async def _drafts(space: Workspace, models: Models, switchboard: Switchboard, size: int, runs: int) -> list[float]:
+async def _drafts(space: Workspace, models: Models, backends: Backends, size: int, runs: int) -> list[float]:
     """Milliseconds for each draft but the first, which loads what it needs."""
     claims, times = material.made_up_claims(size), []
     for number, name in enumerate(SEATS):
@@ -64,10 +64,10 @@ async def _drafts(space: Workspace, models: Models, switchboard: Switchboard, si
     filed = material.dive(space, "tier1").folder
     for number in range(runs + 1):
         dive = space.open_dive(str(shutil.copytree(filed, filed.with_name(f"{size}-claims-{number}"))))
-        switchboard.encoder = Encoder()  # one that remembers no vector
-        switchboard.encoder.encode(["Load the model."], lambda *_: None)
+        backends.encoder = Encoder()  # one that remembers no vector
+        backends.encoder.encode(["Load the model."], lambda *_: None)
         started = time.monotonic()
-        await draft(Run(space, dive, switchboard, lambda _: None))
+        await draft(Run(space, dive, backends, lambda _: None))
         times.append(1000 * (time.monotonic() - started))
         material.require_whole_map(dive.state, len(SEATS))
     return times[1:]

@@ -13,7 +13,7 @@ from benchmarks.speed.models import Models
 from benchmarks.speed.processes import MACPROBE, ROOT, Command
 from macprobe.records.dive import DiveState
 from macprobe.seats.encoder import Encoder
-from macprobe.store.dive import Dive
+from macprobe.store.dive import DiveFolder
 from macprobe.store.workspace import Workspace
 from tests.support.clerk import clerk
 from tests.support.shop import FAMILIES, files
@@ -62,7 +62,7 @@ def commit(folder: Path) -> None:
         Command(["git", *words], folder).output()
 
 
-def dive(space: Workspace, until: str) -> Dive:
+def dive(space: Workspace, until: str) -> DiveFolder:
     printed = Command([MACPROBE, "dive", BRIEF, "--json", "--until", until], space.root).output()
     return space.open_dive(json.loads(printed)["dive"])
 

@@ -18,9 +18,9 @@ from macprobe.cli import (
     planning,
     reading,
     setting_up,
-    settling,
     verifying,
 )
+from macprobe.cli import stress as settling
 from macprobe.cli.terminal import fit_output
 from macprobe.cli.verb import CONFIG, Invocation, reporting_errors
 

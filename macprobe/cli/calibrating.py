@@ -18,10 +18,10 @@ def calibrate(invocation: Invocation, seats: tuple[str, ...], budget: float | No
     import asyncio
 
     from macprobe.cli.progress import ProgressDisplay
-    from macprobe.display.calibration import calibration_page
+    from macprobe.modes.calibrate import rounds
     from macprobe.records.settings import Budget
-    from macprobe.seats.switchboard import Switchboard
-    from macprobe.stages.calibration import rounds
+    from macprobe.seats.backends import Backends
+    from macprobe.views.terminal.calibration import calibration_page
 
     if budget is not None and not math.isfinite(budget):
         raise BadInput("--budget must be a number of dollars.")
@@ -29,8 +29,8 @@ def calibrate(invocation: Invocation, seats: tuple[str, ...], budget: float | No
     limits = Budget(dollars=settings.budget if budget is None else budget, tokens=token_budget or settings.token_budget)
     calibration = rounds.prepare(settings, seats)
     try:
-        with closing(Switchboard()) as switchboard, ProgressDisplay(invocation.stderr) as display:
-            asyncio.run(rounds.calibrate(calibration, invocation.workspace, limits, switchboard, display.on_event))
+        with closing(Backends()) as backends, ProgressDisplay(invocation.stderr) as display:
+            asyncio.run(rounds.calibrate(calibration, invocation.workspace, limits, backends, display.on_event))
     finally:
         if calibration.dives:
             invocation.print(calibration.report(), lambda: calibration_page(calibration))

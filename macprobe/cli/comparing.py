@@ -21,12 +21,12 @@ def compare(
     import asyncio
 
     from macprobe.cli.progress import ProgressDisplay
-    from macprobe.display.comparison import comparison_page
+    from macprobe.modes.compare import running
+    from macprobe.modes.compare.cases import prepare
     from macprobe.records.comparison import comparison_report
     from macprobe.records.settings import Budget
-    from macprobe.seats.switchboard import Switchboard
-    from macprobe.stages.comparison import running
-    from macprobe.stages.comparison.cases import prepare
+    from macprobe.seats.backends import Backends
+    from macprobe.views.terminal.comparison import comparison_page
 
     if budget is not None and not math.isfinite(budget):
         raise BadInput("--budget must be a number of dollars.")
@@ -34,8 +34,8 @@ def compare(
     limits = Budget(dollars=settings.budget if budget is None else budget, tokens=token_budget or settings.token_budget)
     for case in cases:
         invocation.stderr.print(case.announcement, soft_wrap=True)
-    with closing(Switchboard()) as switchboard, ProgressDisplay(invocation.stderr) as display:
-        results = asyncio.run(running.compare(invocation.workspace, cases, limits, switchboard, display.on_event))
+    with closing(Backends()) as backends, ProgressDisplay(invocation.stderr) as display:
+        results = asyncio.run(running.compare(invocation.workspace, cases, limits, backends, display.on_event))
     folders = [case.folder for case in cases]
     report = comparison_report(results) | {"folders": list(map(str, folders))}
     invocation.print(report, lambda: comparison_page(results, folders))

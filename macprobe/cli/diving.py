@@ -14,15 +14,15 @@ from macprobe.cli.verb import FILE, Invocation, verb
 from macprobe.errors import BadInput
 
 if TYPE_CHECKING:
-    from macprobe.stages.advance import Until
-    from macprobe.stages.terms import Terms
-    from macprobe.store.dive import Dive
+    from macprobe.engine.advance import Until
+    from macprobe.method.brief.options import DiveOptions
+    from macprobe.store.dive import DiveFolder
 
 _UNTIL = click.option(
     "--until", type=click.Choice(["freeze", "tier1", "map", "plan"]), help="Run to this stage without the console."
 )
 _DRY_RUN = click.option("--dry-run", is_flag=True, help="Show who would sit and the cost. Send and keep nothing.")
-_TERMS = (
+_OPTIONS = (
     click.option("--seat", "seats", multiple=True, metavar="NAME", help="Who sits. Repeat for each."),
     click.option("--search/--no-search", default=None, help="Let seats use their provider's web search."),
     click.option("--budget", type=click.FloatRange(min=0), metavar="DOLLARS", help="The most to spend."),
@@ -32,25 +32,25 @@ _TERMS = (
 )
 
 
-def with_terms(function: Callable[..., None]) -> Callable[..., None]:
+def with_options(function: Callable[..., None]) -> Callable[..., None]:
     """Add the options that set a dive's terms, and hand them over as one."""
 
     @functools.wraps(function)
     def run(invocation: Invocation, **arguments: Any) -> None:
-        from macprobe.stages.terms import Terms
+        from macprobe.method.brief.options import DiveOptions
 
-        terms = Terms(**{field.name: arguments.pop(field.name) for field in dataclasses.fields(Terms)})
+        terms = DiveOptions(**{field.name: arguments.pop(field.name) for field in dataclasses.fields(DiveOptions)})
         function(invocation, terms=terms, **arguments)
 
-    return functools.reduce(lambda command, option: option(command), reversed(_TERMS), cast(Callable[..., None], run))
+    return functools.reduce(lambda command, option: option(command), reversed(_OPTIONS), cast(Callable[..., None], run))
 
 
 @verb()
 @click.argument("brief", type=FILE)
 @_UNTIL
 @_DRY_RUN
-@with_terms
-def dive(invocation: Invocation, brief: Path, until: "Until | None", dry_run: bool, terms: "Terms") -> None:
+@with_options
+def dive(invocation: Invocation, brief: Path, until: "Until | None", dry_run: bool, terms: "DiveOptions") -> None:
     """Start a dive from a brief."""
     start(invocation, brief, until, dry_run, terms)
 
@@ -61,7 +61,7 @@ def dive(invocation: Invocation, brief: Path, until: "Until | None", dry_run: bo
 @click.option("--not", "anti_brief", multiple=True, required=True, metavar="TEXT", help="What it is not about.")
 @click.option("--option", "options", multiple=True, metavar="TEXT", help="An answer on the table. Repeat for each.")
 @_DRY_RUN
-@with_terms
+@with_options
 def quick(
     invocation: Invocation,
     question: str,
@@ -69,12 +69,12 @@ def quick(
     anti_brief: tuple[str, ...],
     options: tuple[str, ...],
     dry_run: bool,
-    terms: "Terms",
+    terms: "DiveOptions",
 ) -> None:
     """Put one question to the panel, and print the tally with every dissent."""
     from macprobe.cli import headless
-    from macprobe.display.tally import tally_page
-    from macprobe.stages.quick import quick_brief
+    from macprobe.modes.quick import quick_brief
+    from macprobe.views.terminal.tally import tally_page
 
     with quick_brief(invocation.workspace, question, anti_brief, options, paths) as brief:
         invocation.page = tally_page
@@ -88,27 +88,27 @@ def quick(
 @click.option("--doctrine", multiple=True, metavar="FILE", help="Hold it against this too. No reviewer sees it.")
 @click.option("--withhold", multiple=True, metavar="PATH", help="Keep this, the ship plan say, from the seats.")
 @_UNTIL
-@with_terms
+@with_options
 def audit(
     invocation: Invocation,
     dive: str,
     doctrine: tuple[str, ...],
     withhold: tuple[str, ...],
     until: "Until | None",
-    terms: "Terms",
+    terms: "DiveOptions",
 ) -> None:
     """Audit what shipped, blind to the earlier dive. DIVE may also be a new brief."""
-    from macprobe.stages.audit import audit_brief
+    from macprobe.modes.audit.brief import audit_brief
 
     start(invocation, audit_brief(invocation.workspace, dive, doctrine, withhold), until, False, terms)
 
 
 @verb()
 @_UNTIL
-@with_terms
-def demo(invocation: Invocation, until: "Until | None", terms: "Terms") -> None:
+@with_options
+def demo(invocation: Invocation, until: "Until | None", terms: "DiveOptions") -> None:
     """Run a dive on a bundled brief. It needs no key."""
-    from macprobe.stages.demo import demo_brief
+    from macprobe.modes.demo import demo_brief
 
     start(invocation, demo_brief(invocation.workspace), until, False, terms)
 
@@ -126,8 +126,8 @@ def example(invocation: Invocation) -> None:
 @click.argument("dive")
 @_UNTIL
 @click.option("--rounds", type=click.IntRange(1, 50), help="For a hardening, a new limit on its rounds.")
-@with_terms
-def resume(invocation: Invocation, dive: str, until: "Until | None", rounds: int | None, terms: "Terms") -> None:
+@with_options
+def resume(invocation: Invocation, dive: str, until: "Until | None", rounds: int | None, terms: "DiveOptions") -> None:
     """Go on with a dive. No recorded call is made again."""
     opened = invocation.workspace.open_any(dive).whole
     if terms.lessons or (opened.state.hardening and (terms.seats or until not in (None, "plan"))):
@@ -136,7 +136,7 @@ def resume(invocation: Invocation, dive: str, until: "Until | None", rounds: int
         )
     invocation.workspace.remember_config(opened.folder)
     if rounds:
-        from macprobe.stages.harden.document import limit_rounds
+        from macprobe.modes.harden.document import limit_rounds
 
         limit_rounds(opened, rounds)
     terms.apply(opened)
@@ -147,9 +147,9 @@ def resume(invocation: Invocation, dive: str, until: "Until | None", rounds: int
     return go_on(invocation, opened, until or "map", terms)
 
 
-def start(invocation: Invocation, brief: Path, until: "Until | None", dry_run: bool, terms: "Terms") -> None:
+def start(invocation: Invocation, brief: Path, until: "Until | None", dry_run: bool, terms: "DiveOptions") -> None:
     if invocation.interactive and not until and not dry_run:
-        from macprobe.stages.brief import read_brief
+        from macprobe.method.brief.opening import read_brief
 
         read_brief(brief)  # a brief that cannot be read is refused here, with its exit status
         return open_console(invocation, brief=brief, terms=terms)
@@ -163,8 +163,8 @@ def start(invocation: Invocation, brief: Path, until: "Until | None", dry_run: b
 def open_console(
     invocation: Invocation,
     brief: Path | None = None,
-    dive: "Dive | None" = None,
-    terms: "Terms | None" = None,
+    dive: "DiveFolder | None" = None,
+    terms: "DiveOptions | None" = None,
 ) -> None:
     from macprobe.tui.app import ConsoleApp
 

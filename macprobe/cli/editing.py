@@ -9,7 +9,7 @@ import click
 from macprobe.cli.verb import Invocation, verb
 
 if TYPE_CHECKING:
-    from macprobe.store.dive import Dive
+    from macprobe.store.dive import DiveFolder
 
 _ROWS = click.argument("rows", nargs=-1, required=True)
 WHY = click.option("--why", default="", help="The reason, for the journal.")
@@ -26,7 +26,7 @@ def editing(function: Callable[..., str]) -> click.Command:
 
     @functools.wraps(function)
     def run(invocation: Invocation, dive: str, **arguments: Any) -> None:
-        from macprobe.records.report import report
+        from macprobe.views.json import report
 
         opened = invocation.workspace.open_dive(dive)
         done = function(invocation, opened, **arguments)
@@ -41,11 +41,15 @@ def editing(function: Callable[..., str]) -> click.Command:
 @click.option("--to", required=True, type=click.Choice(["agree", "disagree", "unknown", "out"], case_sensitive=False))
 @_REASON
 def move(
-    _: Invocation, dive: "Dive", rows: tuple[str, ...], to: Literal["agree", "disagree", "unknown", "out"], why: str
+    _: Invocation,
+    dive: "DiveFolder",
+    rows: tuple[str, ...],
+    to: Literal["agree", "disagree", "unknown", "out"],
+    why: str,
 ) -> str:
     """Overrule the bucket of rows. Their stances stay visible."""
+    from macprobe.method.gate import editor as review
     from macprobe.records.map.edits import Move
-    from macprobe.stages.gate import review
 
     return review.edit(dive, Move(rows=rows, bucket=to, why=why))
 
@@ -55,10 +59,10 @@ def move(
 @_ROWS
 @click.option("--side", help="The side that stands: for or against, or on the decision row an option's id.")
 @_REASON
-def rule(_: Invocation, dive: "Dive", rows: tuple[str, ...], side: str | None, why: str) -> str:
+def rule(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...], side: str | None, why: str) -> str:
     """Rule on rows. Only the decision and open questions can be ruled on without a side."""
+    from macprobe.method.gate import editor as review
     from macprobe.records.map.edits import Rule
-    from macprobe.stages.gate import review
 
     return review.edit(dive, Rule(rows=rows, side=side, why=why))
 
@@ -67,9 +71,9 @@ def rule(_: Invocation, dive: "Dive", rows: tuple[str, ...], side: str | None, w
 @editing
 @_ROWS
 @WHY
-def park(_: Invocation, dive: "Dive", rows: tuple[str, ...], why: str) -> str:
+def park(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...], why: str) -> str:
     """Move rows to Out. A row that falls under the anti-brief needs no other reason."""
-    from macprobe.stages.gate import review
+    from macprobe.method.gate import editor as review
 
     return review.park(dive, rows, why)
 
@@ -79,9 +83,11 @@ def park(_: Invocation, dive: "Dive", rows: tuple[str, ...], why: str) -> str:
 @_ROWS
 @click.option("--skill", help="Instead of the proposed skill.")
 @click.option("--seat", help="Instead of the proposed seat.")
-def staff(invocation: Invocation, dive: "Dive", rows: tuple[str, ...], skill: str | None, seat: str | None) -> str:
+def staff(
+    invocation: Invocation, dive: "DiveFolder", rows: tuple[str, ...], skill: str | None, seat: str | None
+) -> str:
     """Send rows to a specialist. `macprobe resume DIVE --until plan` runs them."""
-    from macprobe.stages.tier2.routing import Router
+    from macprobe.method.tier2.routing import Router
 
     return Router(invocation.workspace, dive).staff(rows, skill, seat)
 
@@ -89,9 +95,9 @@ def staff(invocation: Invocation, dive: "Dive", rows: tuple[str, ...], skill: st
 @map_group.add_command
 @editing
 @_ROWS
-def unstaff(_: Invocation, dive: "Dive", rows: tuple[str, ...]) -> str:
+def unstaff(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...]) -> str:
     """Take rows back from their specialist."""
-    from macprobe.stages.tier2.routing import unstaff
+    from macprobe.method.tier2.routing import unstaff
 
     return unstaff(dive, rows)
 
@@ -101,10 +107,10 @@ def unstaff(_: Invocation, dive: "Dive", rows: tuple[str, ...]) -> str:
 @click.argument("row")
 @click.argument("text")
 @WHY
-def reword(_: Invocation, dive: "Dive", row: str, text: str, why: str) -> str:
+def reword(_: Invocation, dive: "DiveFolder", row: str, text: str, why: str) -> str:
     """Reword a row. The seats' own words do not change."""
+    from macprobe.method.gate import editor as review
     from macprobe.records.map.edits import Reword
-    from macprobe.stages.gate import review
 
     return review.edit(dive, Reword(rows=(row,), text=text, why=why))
 
@@ -113,9 +119,9 @@ def reword(_: Invocation, dive: "Dive", row: str, text: str, why: str) -> str:
 @editing
 @click.argument("text")
 @WHY
-def add(_: Invocation, dive: "Dive", text: str, why: str) -> str:
+def add(_: Invocation, dive: "DiveFolder", text: str, why: str) -> str:
     """Add a row that no seat raised."""
-    from macprobe.stages.gate import review
+    from macprobe.method.gate import editor as review
 
     return review.add(dive, text, why)
 
@@ -125,9 +131,9 @@ def add(_: Invocation, dive: "Dive", text: str, why: str) -> str:
 @_ROWS
 @click.option("--opposed", is_flag=True, help="The other rows say the opposite of the first.")
 @WHY
-def merge(_: Invocation, dive: "Dive", rows: tuple[str, ...], opposed: bool, why: str) -> str:
+def merge(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...], opposed: bool, why: str) -> str:
     """Merge rows into the first."""
-    from macprobe.stages.gate import review
+    from macprobe.method.gate import editor as review
 
     return review.merge(dive, rows, opposed=opposed, why=why)
 
@@ -137,9 +143,9 @@ def merge(_: Invocation, dive: "Dive", rows: tuple[str, ...], opposed: bool, why
 @click.argument("row")
 @click.argument("claims", nargs=-1)
 @WHY
-def split(_: Invocation, dive: "Dive", row: str, claims: tuple[str, ...], why: str) -> str:
+def split(_: Invocation, dive: "DiveFolder", row: str, claims: tuple[str, ...], why: str) -> str:
     """Move claims to a new row. With none named, give each look-alike its own."""
-    from macprobe.stages.gate import review
+    from macprobe.method.gate import editor as review
 
     return review.split(dive, row, claims, why)
 
@@ -148,10 +154,10 @@ def split(_: Invocation, dive: "Dive", row: str, claims: tuple[str, ...], why: s
 @editing
 @_ROWS
 @WHY
-def confirm(_: Invocation, dive: "Dive", rows: tuple[str, ...], why: str) -> str:
+def confirm(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...], why: str) -> str:
     """Confirm that a row's look-alikes make the same point."""
+    from macprobe.method.gate import editor as review
     from macprobe.records.map.edits import Confirm
-    from macprobe.stages.gate import review
 
     return review.edit(dive, Confirm(rows=rows, why=why))
 
@@ -162,37 +168,37 @@ def confirm(_: Invocation, dive: "Dive", rows: tuple[str, ...], why: str) -> str
 @click.argument("who")
 @click.argument("side")
 @_REASON
-def correct(_: Invocation, dive: "Dive", row: str, who: str, side: str, why: str) -> str:
+def correct(_: Invocation, dive: "DiveFolder", row: str, who: str, side: str, why: str) -> str:
     """Correct a misread stance. WHO is a seat, or one claim's id."""
+    from macprobe.method.gate import editor as review
     from macprobe.records.map.edits import Correct
-    from macprobe.stages.gate import review
 
     return review.edit(dive, Correct(rows=(row,), who=who, side=side, why=why))
 
 
 @map_group.add_command
 @editing
-def undo(_: Invocation, dive: "Dive") -> str:
+def undo(_: Invocation, dive: "DiveFolder") -> str:
     """Undo the last edit."""
-    from macprobe.stages.gate import review
+    from macprobe.method.gate import editor as review
 
     return review.undo(dive)
 
 
 @map_group.add_command
 @editing
-def redo(_: Invocation, dive: "Dive") -> str:
+def redo(_: Invocation, dive: "DiveFolder") -> str:
     """Redo the last edit that was undone."""
-    from macprobe.stages.gate import review
+    from macprobe.method.gate import editor as review
 
     return review.redo(dive)
 
 
 @map_group.add_command
 @editing
-def sign(_: Invocation, dive: "Dive") -> str:
+def sign(_: Invocation, dive: "DiveFolder") -> str:
     """Pass the gate. Each blocking Disagree or Unknown row must be staffed, ruled on or parked."""
-    from macprobe.stages.gate import review
+    from macprobe.method.gate import editor as review
 
     return review.sign(dive)
 
@@ -202,7 +208,7 @@ def sign(_: Invocation, dive: "Dive") -> str:
 @click.argument("dive")
 def log(invocation: Invocation, dive: str) -> None:
     """List every edit: who, when, what and why."""
-    from macprobe.display.overview import review_log
+    from macprobe.views.terminal.overview import review_log
 
     state = invocation.workspace.open_dive(dive).state
     edits = [entry.model_dump(mode="json") | {"summary": what} for entry, what in state.review]

@@ -10,9 +10,9 @@ from macprobe.cli.verb import FILE, Invocation, verb
 from macprobe.errors import BadInput
 
 if TYPE_CHECKING:
+    from macprobe.asking.run import Run
     from macprobe.records.doctrine import Standing
-    from macprobe.stages.run import Run
-    from macprobe.store.dive import Dive
+    from macprobe.store.dive import DiveFolder
 
 
 @verb()
@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 def evidence(invocation: Invocation, dive: str, source: str | None) -> None:
     """List what seats can see and how far it has drifted, or print one source as they see it."""
     from macprobe.cli.headless import perform
-    from macprobe.display.layout import BLANK, heading, stack
-    from macprobe.display.overview import freeze_page
     from macprobe.evidence.drift import drift
+    from macprobe.views.terminal.layout import BLANK, heading, stack
+    from macprobe.views.terminal.overview import freeze_page
 
     frozen = perform(invocation, invocation.workspace.open_dive(dive), lambda run: run.evidence())
     if source is None:
@@ -60,8 +60,8 @@ def overlay(invocation: Invocation, dive: str, doctrine: tuple[Path, ...]) -> No
     """Lay an audit's doctrine over its map: what is kept, broken or new."""
     from macprobe.cli.headless import perform
     from macprobe.cli.reading import print_dive
-    from macprobe.stages.advance import announce
-    from macprobe.stages.gate.overlay import overlay, overlay_calls
+    from macprobe.engine.advance import announce
+    from macprobe.modes.audit.overlay import overlay, overlay_calls
 
     opened = invocation.workspace.open_dive(dive)
     if not opened.state.brief.is_audit:
@@ -80,9 +80,9 @@ def overlay(invocation: Invocation, dive: str, doctrine: tuple[Path, ...]) -> No
 @click.argument("standing", type=click.Choice(["kept", "broken", "unseen"]))
 @click.argument("rows", nargs=-1)
 @WHY
-def mark(_: Invocation, dive: "Dive", tenet: str, standing: "Standing", rows: tuple[str, ...], why: str) -> str:
+def mark(_: Invocation, dive: "DiveFolder", tenet: str, standing: "Standing", rows: tuple[str, ...], why: str) -> str:
     """Say whether an audit's tenet is kept or broken, and by which rows."""
-    from macprobe.stages.gate.overlay import mark
+    from macprobe.modes.audit.overlay import mark
 
     return mark(dive, tenet, standing, rows, why)
 

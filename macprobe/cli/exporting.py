@@ -12,7 +12,7 @@ from macprobe.errors import BadInput
 
 if TYPE_CHECKING:
     from macprobe.records.dive import DiveState
-    from macprobe.store.dive import Dive
+    from macprobe.store.dive import DiveFolder
 
 _TO = click.option("--to", type=FILE, help="Write this file instead of printing.")
 _FORCE = click.option("--force", is_flag=True, help="Overwrite a file that was edited, or is not an export.")
@@ -33,8 +33,8 @@ def export() -> None:
 def brief(invocation: Invocation, dive: str, lens: str | None, chars: int, to: Path | None, force: bool) -> None:
     """The exact brief and evidence, for a seat elsewhere. `macprobe file` takes its answer."""
     from macprobe.cli.headless import perform
-    from macprobe.stages.outside import exported_brief
-    from macprobe.store.views import marked
+    from macprobe.method.tier1.outside import exported_brief
+    from macprobe.views.markdown import marked
 
     opened = invocation.workspace.open_dive(dive)
     text = perform(invocation, opened, lambda run: exported_brief(run, lens, chars))
@@ -47,7 +47,7 @@ def _document(name: str, about: str) -> None:
     @_TO
     @_FORCE
     def command(invocation: Invocation, dive: str, to: Path | None, force: bool) -> None:
-        from macprobe.stages.exports.documents import DOCUMENTS
+        from macprobe.views.documents import DOCUMENTS
 
         opened, text_of = invocation.workspace.open_dive(dive), DOCUMENTS[name].text
         if name == "json" and not to:
@@ -73,8 +73,8 @@ _document("adr", "A decision record in MADR form, which keeps the dissent.")
 @_FORCE
 def order(invocation: Invocation, dive: str, item: str, to: Path | None, force: bool) -> None:
     """One item as a complete work order, for a person or a coding agent."""
-    from macprobe.stages.exports.documents import work_order
-    from macprobe.stages.plan.work import item_named
+    from macprobe.method.plan.editor import item_named
+    from macprobe.views.documents import work_order
 
     opened = invocation.workspace.open_dive(dive)
     _deliver(invocation, opened, lambda state: work_order(state, item_named(state, item)), to, force)
@@ -101,17 +101,17 @@ def issues(
         _file_issues(invocation, opened, repo, yes)
 
 
-def _write_issues(invocation: Invocation, dive: "Dive", folder: Path, force: bool) -> None:
+def _write_issues(invocation: Invocation, dive: "DiveFolder", folder: Path, force: bool) -> None:
     from macprobe.records.text import counted
-    from macprobe.stages.exports.issues import issue_files
-    from macprobe.stages.exports.saving import save
+    from macprobe.store.exports import save
+    from macprobe.views.issues import issue_files
 
     files = save(dive, lambda state: issue_files(state, folder), force=force)
     invocation.print({"files": list(map(str, files))}, lambda: f"Wrote {counted(len(files), 'issue')} to {folder}.")
 
 
-def _file_issues(invocation: Invocation, dive: "Dive", repo: str | None, yes: bool) -> None:
-    from macprobe.stages.exports.github import PUBLISHES, Filing
+def _file_issues(invocation: Invocation, dive: "DiveFolder", repo: str | None, yes: bool) -> None:
+    from macprobe.engine.github import PUBLISHES, Filing
 
     filing = Filing.preview(invocation.workspace.root, dive.state, repo)
     if filing.pending:
@@ -123,9 +123,9 @@ def _file_issues(invocation: Invocation, dive: "Dive", repo: str | None, yes: bo
 
 
 def _deliver(
-    invocation: Invocation, dive: "Dive", text_of: Callable[["DiveState"], str], to: Path | None, force: bool
+    invocation: Invocation, dive: "DiveFolder", text_of: Callable[["DiveState"], str], to: Path | None, force: bool
 ) -> None:
-    from macprobe.stages.exports.saving import save
+    from macprobe.store.exports import save
 
     if to:
         save(dive, lambda state: {to: text_of(state)}, force=force)

@@ -9,8 +9,8 @@ from macprobe.cli.verb import FILE, Invocation, verb
 from macprobe.errors import BadInput
 
 if TYPE_CHECKING:
+    from macprobe.formats.prose.review import Review
     from macprobe.records.brief import Brief
-    from macprobe.records.prose.review import Review
 
 _SEAL, _QUIT = "seal", "quit"
 
@@ -47,9 +47,9 @@ def file_packet(
     """File an answer that was written elsewhere, as JSON or as prose."""
     from macprobe.cli.headless import perform
     from macprobe.cli.reading import print_dive
-    from macprobe.display.review import review_page
+    from macprobe.method.tier1 import outside
     from macprobe.records.seat import outsider
-    from macprobe.stages import outside
+    from macprobe.views.terminal.review import review_page
 
     if blind == saw_others:
         raise BadInput("Say whether its author had seen other packets, with either --blind or --saw-others.")
@@ -69,7 +69,7 @@ def file_packet(
 def _confirmed(invocation: Invocation, review: "Review", brief: "Brief") -> "Review":
     from rich.text import Text
 
-    from macprobe.display.review import corrections_hint, review_page
+    from macprobe.views.terminal.review import corrections_hint, review_page
 
     shown = None
     while True:

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from macprobe.cli.diving import with_terms
+from macprobe.cli.diving import with_options
 from macprobe.cli.terminal import print_document
 from macprobe.cli.verb import FILE, Invocation, verb
 from macprobe.errors import BadInput
 
 if TYPE_CHECKING:
-    from macprobe.stages.terms import Terms
-    from macprobe.store.dive import Dive
+    from macprobe.method.brief.options import DiveOptions
+    from macprobe.store.dive import DiveFolder
 
 
 @verb()
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @click.option("--rounds", type=click.IntRange(1, 50), help="The most rounds. The default is 5.")
 @click.option("--reviewers", type=click.IntRange(1, 8), default=3, show_default=True, help="Five is more robust.")
 @click.option("--author", metavar="NAME", help="The seat that revises.")
-@with_terms
+@with_options
 def harden(
     invocation: Invocation,
     file: str,
@@ -30,12 +30,12 @@ def harden(
     rounds: int | None,
     reviewers: int,
     author: str | None,
-    terms: "Terms",
+    terms: "DiveOptions",
 ) -> None:
     """Improve a document through rounds of blind review. A sentence may stand in for FILE, which is not changed."""
     from macprobe.cli.headless import go_on
-    from macprobe.display.hardening import SEARCH_QUESTION, SEARCH_RISK, cast_table, search_line
-    from macprobe.stages.harden.charter import begin, search_is_undecided
+    from macprobe.modes.harden.charter import begin, search_is_undecided
+    from macprobe.views.terminal.hardening import SEARCH_QUESTION, SEARCH_RISK, cast_table, search_line
 
     if terms.lessons:
         raise BadInput("--accept is for a dive's brief. Give the words with --not.")
@@ -59,10 +59,10 @@ def changes(invocation: Invocation, dive: str) -> None:
     """Show each change beside what it replaced, with the findings that it answers."""
     from rich.console import Group
 
-    from macprobe.display.hardening import change_detail
-    from macprobe.display.layout import BLANK, heading
-    from macprobe.records.report import change_reports
-    from macprobe.stages.harden.document import hardening_of
+    from macprobe.modes.harden.document import hardening_of
+    from macprobe.views.json import change_reports
+    from macprobe.views.terminal.hardening import change_detail
+    from macprobe.views.terminal.layout import BLANK, heading
 
     hardening = hardening_of(invocation.workspace.open_any(dive))
     parts = [
@@ -77,7 +77,7 @@ def _decision(name: str, *, accepted: bool) -> click.Command:
     @click.argument("dive")
     @click.argument("change")
     def decide(invocation: Invocation, dive: str, change: str) -> None:
-        from macprobe.stages.harden.document import decide
+        from macprobe.modes.harden.document import decide
 
         number, _, place = change.partition(".")
         if not (number.isdecimal() and place.isdecimal()):
@@ -103,10 +103,10 @@ def save(invocation: Invocation, dive: str, file: Path | None, log: bool, force:
     """Write the final document to FILE, or print it."""
     from rich.text import Text
 
-    from macprobe.stages.harden.document import hardening_of
-    from macprobe.stages.harden.saving import open_for_saving, save_document, still_redacted, unapplied
+    from macprobe.modes.harden.document import hardening_of
+    from macprobe.modes.harden.saving import open_for_saving, save_document, still_redacted, unapplied
     from macprobe.store.files import write_whole
-    from macprobe.store.views import log_of
+    from macprobe.views.markdown import log_of
 
     opened, damage = (invocation.workspace.open_any(dive), []) if log else open_for_saving(invocation.workspace, dive)
     hardening = hardening_of(opened)
@@ -127,12 +127,12 @@ def save(invocation: Invocation, dive: str, file: Path | None, log: bool, force:
     return invocation.print({"file": str(file), "notes": notes}, lambda: said)
 
 
-def print_hardening(invocation: Invocation, dive: "Dive") -> None:
+def print_hardening(invocation: Invocation, dive: "DiveFolder") -> None:
     from rich.console import Group
     from rich.text import Text
 
-    from macprobe.display.hardening import hardening_page
-    from macprobe.records.report import hardening_report
+    from macprobe.views.json import hardening_report
+    from macprobe.views.terminal.hardening import hardening_page
 
     dive.refresh()
     where = Text(f"\nThe document: {dive.folder / 'document.md'}", "muted", overflow="ignore", no_wrap=True)

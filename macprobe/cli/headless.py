@@ -11,51 +11,51 @@ from typing import TypeVar
 from rich.console import Group
 from rich.text import Text
 
+from macprobe.asking.estimate import Estimate, estimate
+from macprobe.asking.run import Run
 from macprobe.cli.progress import ProgressDisplay
 from macprobe.cli.reading import print_dive
 from macprobe.cli.verb import Invocation
-from macprobe.display.launch import clerk_line, panel_table, what_is_sent
-from macprobe.display.layout import BLANK
-from macprobe.display.links import links_line
-from macprobe.display.redactions import redactions_line, redactions_table
+from macprobe.engine.advance import Until, advance, announce
 from macprobe.errors import BudgetReached, SeatFailed
 from macprobe.evidence.survey import Survey
-from macprobe.records.report import report
+from macprobe.method.brief.lessons import lessons_for
+from macprobe.method.brief.opening import dive_from, read_brief
+from macprobe.method.brief.options import DiveOptions
+from macprobe.method.freeze import freeze, freeze_new
+from macprobe.method.tier1.panel import Candidate, clerk_for, propose_panel
+from macprobe.modes.harden.rounds import harden, late_calls, round_calls
 from macprobe.records.seat import Seat
+from macprobe.seats.backends import Backends
 from macprobe.seats.keys import require_key
-from macprobe.seats.switchboard import Switchboard
-from macprobe.stages.advance import Until, advance, announce
-from macprobe.stages.brief import dive_from, read_brief
-from macprobe.stages.estimate import Estimate, estimate
-from macprobe.stages.freeze import freeze, freeze_new
-from macprobe.stages.harden.rounds import harden, late_calls, round_calls
-from macprobe.stages.lessons import lessons_for
-from macprobe.stages.panel import Candidate, clerk_for, propose_panel
-from macprobe.stages.run import Run
-from macprobe.stages.terms import Terms
-from macprobe.store.dive import Dive
+from macprobe.store.dive import DiveFolder
 from macprobe.store.upkeep import upkeep
+from macprobe.views.json import report
+from macprobe.views.terminal.launch import clerk_line, panel_table, what_is_sent
+from macprobe.views.terminal.layout import BLANK
+from macprobe.views.terminal.links import links_line
+from macprobe.views.terminal.redactions import redactions_line, redactions_table
 
 T = TypeVar("T")
 LESSONS_SHOWN = 4
 REDACTIONS_SHOWN = 20
 
 
-def perform(invocation: Invocation, dive: Dive, work: Callable[[Run], Awaitable[T]]) -> T:
+def perform(invocation: Invocation, dive: DiveFolder, work: Callable[[Run], Awaitable[T]]) -> T:
     """A dive that stops on a failed seat or its budget is still printed, as far as it got."""
 
     async def working(run: Run) -> T:
         return await work(run)
 
     try:
-        with closing(Switchboard()) as switchboard, ProgressDisplay(invocation.stderr) as display:
-            return asyncio.run(working(Run(invocation.workspace, dive, switchboard, display.on_event)))
+        with closing(Backends()) as backends, ProgressDisplay(invocation.stderr) as display:
+            return asyncio.run(working(Run(invocation.workspace, dive, backends, display.on_event)))
     except (SeatFailed, BudgetReached):
         print_dive(invocation, dive)
         raise
 
 
-def start(invocation: Invocation, brief_file: Path, until: Until, terms: Terms) -> None:
+def start(invocation: Invocation, brief_file: Path, until: Until, terms: DiveOptions) -> None:
     candidates = _preview(invocation, brief_file, terms)
     if until != "freeze":
         for candidate in (candidate for candidate in candidates if candidate.sits):
@@ -66,7 +66,7 @@ def start(invocation: Invocation, brief_file: Path, until: Until, terms: Terms) 
 
     async def work(run: Run) -> None:
         if until != "freeze":
-            run.switchboard.warm()
+            run.backends.warm()
         await freeze_new(run, brief_file)
         if dive.state.freeze and (links := links_line(dive.state.freeze)):
             invocation.stderr.print(Text(links, "caution"), soft_wrap=True)
@@ -79,7 +79,7 @@ def start(invocation: Invocation, brief_file: Path, until: Until, terms: Terms) 
     print_dive(invocation, dive)
 
 
-def go_on(invocation: Invocation, dive: Dive, until: Until, terms: Terms) -> None:
+def go_on(invocation: Invocation, dive: DiveFolder, until: Until, terms: DiveOptions) -> None:
     async def work(run: Run) -> None:
         if dive.state.hardening:
             await announce(run, "Each round", [] if dive.state.hardening.finished else round_calls(dive))
@@ -93,7 +93,7 @@ def go_on(invocation: Invocation, dive: Dive, until: Until, terms: Terms) -> Non
     print_dive(invocation, dive)
 
 
-def dry_run(invocation: Invocation, brief_file: Path, terms: Terms) -> None:
+def dry_run(invocation: Invocation, brief_file: Path, terms: DiveOptions) -> None:
     candidates = _preview(invocation, brief_file, terms)
     seats = [candidate.seat for candidate in candidates if candidate.sits]
 
@@ -131,7 +131,7 @@ def _clerk(invocation: Invocation, candidates: list[Candidate]) -> Seat | None:
     return clerk_for(invocation.workspace.settings(), None, panel)
 
 
-def _preview(invocation: Invocation, brief_file: Path, terms: Terms) -> list[Candidate]:
+def _preview(invocation: Invocation, brief_file: Path, terms: DiveOptions) -> list[Candidate]:
     """Say what the console would have shown while the brief was written."""
     brief, past = read_brief(brief_file)[0], invocation.workspace.past()
     for doubt in brief.doubts():

@@ -30,10 +30,10 @@ def retro(
     **lists: tuple[str, ...],
 ) -> None:
     """Add to a dive's retro, or with no option print it with each seat's record. Options may be repeated."""
-    from macprobe.display.hindsight import retro_page
-    from macprobe.records.report import report
+    from macprobe.method.retro.recording import record_retro, revised
     from macprobe.records.retro import Retro
-    from macprobe.stages.retro import record_retro, revised
+    from macprobe.views.json import report
+    from macprobe.views.terminal.outcomes import retro_page
 
     opened = invocation.workspace.open_dive(dive)
     state, earlier = opened.state, (None if afresh else opened.state.retro) or Retro()
@@ -60,9 +60,9 @@ def _pairs(typed: Sequence[str]) -> dict[str, str]:
 @verb()
 def weights(invocation: Invocation) -> None:
     """Show the weights by kind of work, and what the last retro changed."""
-    from macprobe.display.hindsight import weights_page
+    from macprobe.method.retro.staffing import standings
     from macprobe.records.weights import Weight
-    from macprobe.stages.staffing import standings
+    from macprobe.views.terminal.outcomes import weights_page
 
     def described(weight: Weight) -> dict[str, object]:
         figures = {"sharpness": weight.sharpness, "yield": weight.finds, "seconds": weight.seconds, "cost": weight.cost}
@@ -88,9 +88,9 @@ def lessons(invocation: Invocation, brief: Path, dismiss: tuple[str, ...]) -> No
     """List what earlier dives offer a brief. `macprobe dive BRIEF --accept ID` takes one in."""
     from rich.text import Text
 
-    from macprobe.display.layout import listing
-    from macprobe.stages import lessons
-    from macprobe.stages.brief import read_brief
+    from macprobe.method.brief import lessons
+    from macprobe.method.brief.opening import read_brief
+    from macprobe.views.terminal.layout import listing
 
     workspace, table, data = invocation.workspace, listing("Id", "", "", "Goes into", "From"), []
     offered = {lesson.id: lesson for lesson in lessons.lessons_for(workspace, workspace.past(), read_brief(brief)[0])}

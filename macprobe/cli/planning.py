@@ -9,8 +9,8 @@ from macprobe.cli.editing import editing
 from macprobe.cli.verb import Invocation, verb
 
 if TYPE_CHECKING:
-    from macprobe.stages.run import Run
-    from macprobe.store.dive import Dive
+    from macprobe.asking.run import Run
+    from macprobe.store.dive import DiveFolder
 
 _ITEM = click.argument("item")
 
@@ -31,10 +31,10 @@ def plan_group() -> None:
 @editing
 @click.option("--thin/--pack", default=None, help="A list of deltas, or the whole pack.")
 @click.option("--consequences", help="Your own words for the decision record.")
-def write(invocation: Invocation, dive: "Dive", thin: bool | None, consequences: str | None) -> str:
+def write(invocation: Invocation, dive: "DiveFolder", thin: bool | None, consequences: str | None) -> str:
     """Read the plan off the map as it stands. Your edits to it are kept."""
-    from macprobe.stages.plan.work import amend
-    from macprobe.stages.plan.writing import write_plan
+    from macprobe.method.plan.editor import amend
+    from macprobe.method.plan.writing import write_plan
 
     write_plan(invocation.workspace, dive)
     if thin is not None or consequences is not None:
@@ -49,7 +49,7 @@ def write(invocation: Invocation, dive: "Dive", thin: bool | None, consequences:
 @_item_options
 def add(
     _: Invocation,
-    dive: "Dive",
+    dive: "DiveFolder",
     title: str,
     rows: tuple[str, ...],
     paths: tuple[str, ...],
@@ -57,7 +57,7 @@ def add(
     check: str | None,
 ) -> str:
     """Add a work item."""
-    from macprobe.stages.plan.work import add_item
+    from macprobe.method.plan.editor import add_item
 
     return add_item(dive, title, rows, paths, done_when or "", check or "")
 
@@ -68,9 +68,9 @@ def add(
 @click.option("--title")
 @click.option("--owner", help="A seat, or a person.")
 @_item_options
-def edit(_: Invocation, dive: "Dive", item: str, paths: tuple[str, ...], **fields: str | None) -> str:
+def edit(_: Invocation, dive: "DiveFolder", item: str, paths: tuple[str, ...], **fields: str | None) -> str:
     """Change a work item."""
-    from macprobe.stages.plan.work import edit_item
+    from macprobe.method.plan.editor import edit_item
 
     return edit_item(dive, item, paths or None, **fields)
 
@@ -78,9 +78,9 @@ def edit(_: Invocation, dive: "Dive", item: str, paths: tuple[str, ...], **field
 @plan_group.add_command
 @editing
 @_ITEM
-def drop(_: Invocation, dive: "Dive", item: str) -> str:
+def drop(_: Invocation, dive: "DiveFolder", item: str) -> str:
     """Take an item off the plan. Its rows stay in the record."""
-    from macprobe.stages.plan.work import drop_item
+    from macprobe.method.plan.editor import drop_item
 
     return drop_item(dive, item)
 
@@ -88,9 +88,9 @@ def drop(_: Invocation, dive: "Dive", item: str) -> str:
 @plan_group.add_command
 @editing
 @_ITEM
-def start(invocation: Invocation, dive: "Dive", item: str) -> str:
+def start(invocation: Invocation, dive: "DiveFolder", item: str) -> str:
     """Start an item, locking its paths until it is done or released."""
-    from macprobe.stages.plan.work import start_item
+    from macprobe.method.plan.editor import start_item
 
     return start_item(invocation.workspace, dive, item)
 
@@ -98,9 +98,9 @@ def start(invocation: Invocation, dive: "Dive", item: str) -> str:
 @plan_group.add_command
 @editing
 @_ITEM
-def release(_: Invocation, dive: "Dive", item: str) -> str:
+def release(_: Invocation, dive: "DiveFolder", item: str) -> str:
     """Give an item back, and unlock its paths."""
-    from macprobe.stages.plan.work import release_item
+    from macprobe.method.plan.editor import release_item
 
     return release_item(dive, item)
 
@@ -113,11 +113,11 @@ def release(_: Invocation, dive: "Dive", item: str) -> str:
 def done(invocation: Invocation, dive: str, item: str, rev: str) -> None:
     """Report an item done. The auditor runs its acceptance check at the new commit."""
     from macprobe.cli.headless import perform
-    from macprobe.display.plan import item_detail
+    from macprobe.engine.advance import announce
     from macprobe.errors import CheckFailed
-    from macprobe.stages.advance import announce
-    from macprobe.stages.plan.acceptance import acceptance_auditor, report_done
-    from macprobe.stages.plan.work import item_named
+    from macprobe.method.plan.acceptance import acceptance_auditor, report_done
+    from macprobe.method.plan.editor import item_named
+    from macprobe.views.terminal.plan import item_detail
 
     async def work(run: "Run") -> None:
         if auditor := acceptance_auditor(run, item_named(run.dive.state, item)):

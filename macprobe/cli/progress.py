@@ -5,8 +5,8 @@ from rich.progress import BarColumn, Progress, SpinnerColumn, TaskID, TextColumn
 from rich.table import Column
 from rich.text import Text
 
+from macprobe.records import events
 from macprobe.records.text import clip, plain
-from macprobe.stages import events
 
 
 class ProgressDisplay(Progress):

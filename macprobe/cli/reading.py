@@ -10,13 +10,13 @@ from macprobe.cli.verb import Invocation, verb
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-    from macprobe.store.dive import Dive
+    from macprobe.store.dive import DiveFolder
 
 
-def print_dive(invocation: Invocation, dive: "Dive", **more: object) -> None:
+def print_dive(invocation: Invocation, dive: "DiveFolder", **more: object) -> None:
     """`more` is what the verb adds to the JSON."""
     from macprobe.cli.hardening import print_hardening
-    from macprobe.records.report import report
+    from macprobe.views.json import report
 
     if dive.state.hardening:
         return print_hardening(invocation, dive)
@@ -24,9 +24,9 @@ def print_dive(invocation: Invocation, dive: "Dive", **more: object) -> None:
     def page() -> "RenderableType":
         from rich.text import Text
 
-        from macprobe.display.layout import BLANK, stack
-        from macprobe.display.overview import dive_page
-        from macprobe.display.plan import plan_page
+        from macprobe.views.terminal.layout import BLANK, stack
+        from macprobe.views.terminal.overview import dive_page
+        from macprobe.views.terminal.plan import plan_page
 
         plan = stack([BLANK, plan_page(dive.state, dive.state.plan)]) if dive.state.plan else None
         hint = Text(f"Open it with:\n  macprobe resume {dive.state.id}", "muted")
@@ -43,10 +43,10 @@ def show(invocation: Invocation, dive: str, row: str | None) -> None:
     opened = invocation.workspace.open_any(dive)
     if row is None:
         return print_dive(invocation, opened)
-    from macprobe.display.layout import BLANK, stack
-    from macprobe.display.marks import headline_text
-    from macprobe.display.rows import row_citations, row_detail
-    from macprobe.records.report import row_report
+    from macprobe.views.json import row_report
+    from macprobe.views.terminal.layout import BLANK, stack
+    from macprobe.views.terminal.marks import headline_text
+    from macprobe.views.terminal.rows import row_citations, row_detail
 
     state, shown = opened.state, opened.state.map.row(row)
     parts = [headline_text(state), BLANK, row_detail(state, shown), BLANK, *row_citations(state, shown, opened.raw)]
@@ -57,8 +57,8 @@ def show(invocation: Invocation, dive: str, row: str | None) -> None:
 @click.argument("dive")
 def cost(invocation: Invocation, dive: str) -> None:
     """Print what a dive has used, by seat and stage."""
-    from macprobe.display.spending import spending_table
-    from macprobe.records.report import spending_report
+    from macprobe.views.json import spending_report
+    from macprobe.views.terminal.spending import spending_table
 
     state = invocation.workspace.open_any(dive).state
     invocation.print(spending_report(state), lambda: spending_table(state))
@@ -89,8 +89,8 @@ def skills(invocation: Invocation) -> None:
     """List the specialist skills."""
     from rich.text import Text
 
-    from macprobe.display.layout import listing
     from macprobe.store.skills import find_skills
+    from macprobe.views.terminal.layout import listing
 
     shelf = find_skills(invocation.workspace.root)
     for problem in shelf.problems:

@@ -14,13 +14,13 @@ from macprobe.errors import BadInput, SeatFailed
 @click.option("--yes", is_flag=True, help="Agree to the proposal without being asked.")
 def init(invocation: Invocation, user: bool, yes: bool) -> None:
     """Propose a panel from the API keys present, and write macprobe.toml if you agree."""
-    from macprobe.stages.panel import propose_settings
+    from macprobe.method.tier1.panel import propose_settings
     from macprobe.store.settings import FILE_NAME, refuse_to_replace, settings_text, user_file, write_settings
 
     path = user_file() if user else invocation.config or invocation.workspace.root / FILE_NAME
     refuse_to_replace(path)
     proposal = propose_settings()
-    asks = "".join(f"\n  - {line}" for line in proposal.reach())
+    asks = "".join(f"\n  - {line}" for line in proposal.permissions())
     click.echo(f"{settings_text(proposal)}\nWith this in {path}, each dive may:{asks}", err=True)
     agreed = yes or (invocation.interactive and click.confirm("Write it?", err=True))
     if agreed:
@@ -33,7 +33,7 @@ def init(invocation: Invocation, user: bool, yes: bool) -> None:
 @click.argument("file", type=FILE, required=False)
 def trust(invocation: Invocation, file: Path | None) -> None:
     """Allow what a settings file or a brief asks for. The default is the workspace's macprobe.toml."""
-    from macprobe.stages.brief import trust_file
+    from macprobe.method.brief.opening import trust_file
 
     path = file or invocation.workspace.settings_file()
     allowed = trust_file(invocation.workspace, path)
@@ -48,7 +48,7 @@ def config(invocation: Invocation) -> None:
     """Show each setting, and where it came from. Flags such as --budget go on top, for one dive."""
     from rich.text import Text
 
-    from macprobe.display.layout import listing
+    from macprobe.views.terminal.layout import listing
 
     settings, layers = invocation.workspace.settings(), invocation.workspace.layers()
     origins = {name: str(path) for path, layer in layers.items() for name in layer.model_fields_set}
@@ -80,13 +80,13 @@ def doctor(invocation: Invocation) -> None:
 
     from rich.text import Text
 
-    from macprobe.display.layout import hanging
+    from macprobe.engine.doctor import examine
     from macprobe.records.text import plain
-    from macprobe.seats.switchboard import Switchboard
-    from macprobe.stages.doctor import examine
+    from macprobe.seats.backends import Backends
+    from macprobe.views.terminal.layout import hanging
 
-    with closing(Switchboard()) as switchboard:
-        checkups = asyncio.run(examine(invocation.workspace, switchboard))
+    with closing(Backends()) as backends:
+        checkups = asyncio.run(examine(invocation.workspace, backends))
     signs = {"ok": ("✓ ", "good"), "note": ("! ", "caution"), "broken": ("✗ ", "bad")}
     lines = [(Text.assemble(signs[each.status], (each.part, "bold")), Text(plain(each.finding))) for each in checkups]
     invocation.print([checkup._asdict() for checkup in checkups], lambda: hanging(lines))

@@ -109,6 +109,6 @@ def _leave(invocation: Invocation, message: str, status: int) -> None:
 def _console(*, stderr: bool) -> "Console":
     from rich.console import Console
 
-    from macprobe.display.palette import TERMINAL
+    from macprobe.views.terminal.palette import TERMINAL
 
     return Console(stderr=stderr, theme=TERMINAL.styles(), markup=False, highlight=False, emoji=False)

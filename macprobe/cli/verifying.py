@@ -10,15 +10,15 @@ from macprobe.errors import CheckFailed
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-    from macprobe.stages.verify import Verification
+    from macprobe.engine.verify import Verification
 
 
 @verb()
 @click.argument("dive")
 def verify(invocation: Invocation, dive: str) -> None:
     """Check a dive's journal, seals, brief and freeze, and list every problem."""
+    from macprobe.engine.verify import verify
     from macprobe.records.text import counted
-    from macprobe.stages.verify import verify
 
     found = verify(invocation.workspace, dive)
     data = {"folder": str(found.folder), "ok": not found.problems, "problems": found.problems, "notes": found.notes}

@@ -3,16 +3,8 @@
 from collections.abc import Iterable, Mapping
 
 from macprobe.errors import BadInput
-from macprobe.evidence.admission import (
-    OWN,
-    SUBMODULE,
-    content_refusal,
-    is_converted,
-    omission,
-    own_files,
-    refusal,
-)
-from macprobe.evidence.keeper import Keeper
+from macprobe.evidence.admission import OWN, SUBMODULE, content_refusal, is_converted, omission, own_files, refusal
+from macprobe.evidence.importer import FileImporter
 from macprobe.evidence.patches import changed_paths, patches_between
 from macprobe.evidence.snapshot import Snapshot
 from macprobe.evidence.withheld import COPY, HIDDEN, Withheld
@@ -30,8 +22,8 @@ class Unfetched(Exception):
 
 
 class Diff:
-    def __init__(self, old: Snapshot, new: Snapshot, keeper: Keeper) -> None:
-        self._old, self._new, self._keeper = old, new, keeper
+    def __init__(self, old: Snapshot, new: Snapshot, importer: FileImporter) -> None:
+        self._old, self._new, self._importer = old, new, importer
         self._changed = changed_paths(old, new)
         self._own = own_files(old.paths | new.paths, ())
         if len(self._changed - self._own.keys()) > MAX_CHANGED_FILES:
@@ -46,15 +38,15 @@ class Diff:
         renames = (patch.paths for patch in self._patches if len(patch.paths) == 2)
         names = [now for was, now in renames if self._refused_before.get(was) in HIDDEN]
         for content in filter(None, map(self._new.read, names)):
-            self._keeper.withheld.remember(content, COPY)
+            self._importer.withheld.remember(content, COPY)
         return dict.fromkeys(names, COPY)
 
     def freeze(self, omitted: Iterable[Omitted]) -> Freeze:
         reasons = self._reasons({item.path: item.reason for item in omitted})
         shown = sorted((patch.paths[-1], patch.noted) for patch in self._patches if patch.paths[-1] not in reasons)
-        stored = tuple(self._keeper.raw.keep_text(DIFF_PREFIX + path, "diff", text) for path, text in shown)
+        stored = tuple(self._importer.raw.keep_text(DIFF_PREFIX + path, "diff", text) for path, text in shown)
         listed = tuple(
-            unshown(self._new, path, self._change(path), why, self._keeper.withheld)
+            unshown(self._new, path, self._change(path), why, self._importer.withheld)
             for path, why in sorted(reasons.items())
         )
         return Freeze(stored=stored, named=tuple(item.source for item in stored), unshown=listed)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from macprobe.errors import BadInput
 from macprobe.evidence.admission import IGNORED, OWN, SECRET, omission, own_files
-from macprobe.evidence.keeper import Keeper, require_readable
+from macprobe.evidence.importer import FileImporter, require_readable
 from macprobe.evidence.repository import Repository
 from macprobe.evidence.secrets import leads_to_secret_file
 from macprobe.records.freeze import Freeze, Omitted, Stored
@@ -14,8 +14,8 @@ from macprobe.store.places import under
 MAX_DOCUMENTS = 2_000
 
 
-def freeze_documents(root: Path, names: tuple[str, ...], keeper: Keeper) -> Freeze:
-    frozen = [_freeze_one(root, name, keeper) for name in names]
+def freeze_documents(root: Path, names: tuple[str, ...], importer: FileImporter) -> Freeze:
+    frozen = [_freeze_one(root, name, importer) for name in names]
     hashes: dict[str, tuple[str, str | None]] = {}
     for item in (item for part in frozen for item in part.stored):
         if hashes.setdefault(item.source, (item.sha256, item.original)) != (item.sha256, item.original):
@@ -23,14 +23,14 @@ def freeze_documents(root: Path, names: tuple[str, ...], keeper: Keeper) -> Free
     return sum(frozen, Freeze())
 
 
-def _freeze_one(root: Path, name: str, keeper: Keeper) -> Freeze:
+def _freeze_one(root: Path, name: str, importer: FileImporter) -> Freeze:
     path = Path(os.path.normpath(under(root, name)))
     if not path.exists():
         raise BadInput(f'file "{name}": there is no such file in {root}')
     # A source from outside is known by its last name alone, so that no seat learns this machine's layout.
     base = root if path.is_relative_to(root) else path.parent
     source = path.relative_to(base).as_posix()
-    kept = _keep_folder(keeper, base, path) if path.is_dir() else [_keep_named(keeper, path, source, name)]
+    kept = _keep_folder(importer, base, path) if path.is_dir() else [_keep_named(importer, path, source, name)]
     folder = "." if base == root else Path(name).parent.as_posix()
     return Freeze(
         stored=tuple(item.model_copy(update={"folder": folder}) for item in kept if isinstance(item, Stored)),
@@ -39,16 +39,16 @@ def _freeze_one(root: Path, name: str, keeper: Keeper) -> Freeze:
     )
 
 
-def _keep_named(keeper: Keeper, path: Path, source: str, name: str) -> Stored | Omitted:
+def _keep_named(importer: FileImporter, path: Path, source: str, name: str) -> Stored | Omitted:
     if leads_to_secret_file(path):
         return omission(source, SECRET)
-    kept = keeper.keep_file(path, source, "document", named=True)
+    kept = importer.keep_file(path, source, "document", named=True)
     if isinstance(kept, Omitted):
         require_readable(kept, f'file "{name}"')
     return kept
 
 
-def _keep_folder(keeper: Keeper, base: Path, folder: Path) -> list[Stored | Omitted]:
+def _keep_folder(importer: FileImporter, base: Path, folder: Path) -> list[Stored | Omitted]:
     sources, ignored = [], _ignored(folder)
     for parent, folders, files in os.walk(folder):
         unwanted = ("__pycache__", "raw") if "journal.jsonl" in files else ("__pycache__",)
@@ -58,8 +58,8 @@ def _keep_folder(keeper: Keeper, base: Path, folder: Path) -> list[Stored | Omit
         sources += [path.relative_to(base).as_posix() for path in paths if path not in ignored]
         if len(sources) > MAX_DOCUMENTS:
             raise BadInput(f"{folder} holds more than {MAX_DOCUMENTS:,} files. Put it under git, or name fewer.")
-    own = own_files(set(sources), [] if keeper.withheld.is_audit else [folder.relative_to(base).as_posix()])
-    kept = [keeper.keep_found(base, source, "document") for source in sources if source not in own]
+    own = own_files(set(sources), [] if importer.withheld.is_audit else [folder.relative_to(base).as_posix()])
+    kept = [importer.keep_found(base, source, "document") for source in sources if source not in own]
     kept += [omission(path.relative_to(base).as_posix(), IGNORED) for path in sorted(ignored)]
     return [*kept, *(omission(home, OWN) for home in sorted(set(own.values())))]
 

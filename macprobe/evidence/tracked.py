@@ -22,7 +22,7 @@ from macprobe.evidence.admission import (
     own_files,
 )
 from macprobe.evidence.diffs import Diff, Unfetched, unshown
-from macprobe.evidence.keeper import Keeper, require_readable
+from macprobe.evidence.importer import FileImporter, require_readable
 from macprobe.evidence.objects import ObjectStore
 from macprobe.evidence.repository import Repository
 from macprobe.evidence.snapshot import Snapshot
@@ -33,7 +33,7 @@ from macprobe.store.places import under
 from macprobe.store.settings import FILE_NAME
 
 
-def freeze_tracked(root: Path, wanted: Evidence, raw: Path, keeper: Keeper) -> Freeze:
+def freeze_tracked(root: Path, wanted: Evidence, raw: Path, importer: FileImporter) -> Freeze:
     """The named revision, or else HEAD with the uncommitted changes to tracked files on top."""
     folder = wanted.repo or "."
     repository = Repository(under(root, folder).resolve())
@@ -42,7 +42,7 @@ def freeze_tracked(root: Path, wanted: Evidence, raw: Path, keeper: Keeper) -> F
     commit = Commit(folder=folder, sha=sha, tree=tree, files=0, base=base)
     try:
         with closing(ObjectStore(raw / "objects", tree)) as store:
-            frozen = _freeze(root, wanted, repository, commit, store, keeper)
+            frozen = _freeze(root, wanted, repository, commit, store, importer)
     except (Unfetched, GitCommandError):
         if not (base and repository.is_partial()):
             raise
@@ -53,7 +53,7 @@ def freeze_tracked(root: Path, wanted: Evidence, raw: Path, keeper: Keeper) -> F
 
 
 def _freeze(
-    root: Path, wanted: Evidence, repository: Repository, commit: Commit, store: ObjectStore, keeper: Keeper
+    root: Path, wanted: Evidence, repository: Repository, commit: Commit, store: ObjectStore, importer: FileImporter
 ) -> Freeze:
     if commit.base and not repository.has(commit.base):
         raise Unfetched
@@ -61,18 +61,22 @@ def _freeze(
     with ThreadPoolExecutor(1) as aside:
         status = None if wanted.revision else aside.submit(lambda: (repository.uncommitted(), repository.untracked()))
         store.fill(repository, base_tree)
-        old = Snapshot(store, store.entries(base_tree) if base_tree else {}, repository.folder, (), keeper.withheld)
+        old = Snapshot(store, store.entries(base_tree) if base_tree else {}, repository.folder, (), importer.withheld)
         entries = store.entries(commit.tree)
         changed, untracked = status.result() if status else ([], [])
-    new = Snapshot(store, entries, repository.folder, changed, keeper.withheld, repository.removed() if changed else ())
+    new = Snapshot(
+        store, entries, repository.folder, changed, importer.withheld, repository.removed() if changed else ()
+    )
     named = tuple(_locate(path, root, repository.folder, new.paths, commit.sha) for path in wanted.paths)
-    diff = Diff(old, new, keeper) if commit.base else None
+    diff = Diff(old, new, importer) if commit.base else None
     barred = dict.fromkeys(repository.filtered(sorted(new.edited)), FILTERED)
-    frozen = _admit(new, named, keeper, barred | (diff.withhold_renamed() if diff else {}))
-    changes = diff.freeze(frozen.omitted) if diff else Freeze(unshown=_unshown_edits(new, frozen, keeper.withheld))
+    frozen = _admit(new, named, importer, barred | (diff.withhold_renamed() if diff else {}))
+    changes = diff.freeze(frozen.omitted) if diff else Freeze(unshown=_unshown_edits(new, frozen, importer.withheld))
     deleted = tuple(sorted(filter(str.isprintable, new.deleted)))
     commit = commit.model_copy(update={"files": _count(new, frozen), "deleted": deleted})
-    return changes + frozen + _strays(new, untracked, keeper.withheld) + Freeze(commit=commit, encodings=new.encodings)
+    return (
+        changes + frozen + _strays(new, untracked, importer.withheld) + Freeze(commit=commit, encodings=new.encodings)
+    )
 
 
 def _unshown_edits(state: Snapshot, frozen: Freeze, withheld: Withheld) -> tuple[Unshown, ...]:
@@ -121,17 +125,17 @@ def _locate(path: str, root: Path, folder: Path, paths: Collection[str], sha: st
     raise BadInput(f'path "{path}": commit {sha[:7]} has no such file or folder.{hint}')
 
 
-def _admit(state: Snapshot, named: tuple[str, ...], keeper: Keeper, barred: dict[str, str]) -> Freeze:
-    asked = () if keeper.withheld.is_audit else named
+def _admit(state: Snapshot, named: tuple[str, ...], importer: FileImporter, barred: dict[str, str]) -> Freeze:
+    asked = () if importer.withheld.is_audit else named
     own = own_files(state.paths, asked)
     refused = state.refusals(state.paths - own.keys() - state.edited, exports=asked)
     refused |= barred
     converted = {path for path in state.paths if is_converted(path)} - own.keys() - refused.keys()
     refused |= {path: UNNAMED for path in converted if not any(covers(name, path) for name in named)}
     kept = [
-        keeper.keep_found(state.folder, path, "uncommitted", named=path in asked)
+        importer.keep_found(state.folder, path, "uncommitted", named=path in asked)
         if path in state.edited
-        else keeper.keep(state.read(path), path, "document", named=path in asked)
+        else importer.keep(state.read(path), path, "document", named=path in asked)
         for path in sorted((state.edited | converted) - own.keys() - refused.keys())
     ]
     omitted = [item for item in kept if isinstance(item, Omitted)]

@@ -13,7 +13,7 @@ from macprobe.records.doctrine import Tenet
 from macprobe.records.freeze import Freeze
 from macprobe.records.hardening import Charter, Closed, Decided, Hardening, Limited, Revision, Stopped
 from macprobe.records.map.conflict_map import ConflictMap
-from macprobe.records.owed import waiting_rulings
+from macprobe.records.pending import waiting_rulings
 from macprobe.records.plan import Plan, WorkItem
 from macprobe.records.retro import Retro
 from macprobe.records.sealed import SealedPacket, Statement

@@ -4,8 +4,8 @@ import re
 from typing import Literal
 
 from macprobe.errors import BadInput
+from macprobe.formats.markdown import Block, lines_of, read_markdown, walk, without_comments
 from macprobe.records.base import Record, Text
-from macprobe.records.markdown import Block, lines_of, read_markdown, walk, without_comments
 from macprobe.records.text import one_line, plain
 
 MAX_TENETS = 200

@@ -3,7 +3,7 @@
 from macprobe.records.call import spending, tokens, total_cost
 from macprobe.records.dive import DiveState
 from macprobe.records.hardening import STOPS, Hardening
-from macprobe.records.owed import waiting_rulings
+from macprobe.records.pending import waiting_rulings
 from macprobe.records.sealed import Reading
 from macprobe.records.seat import families
 from macprobe.records.text import clip, counted

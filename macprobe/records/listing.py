@@ -6,7 +6,7 @@ from macprobe.records import headline
 from macprobe.records.base import Record, Text
 from macprobe.records.call import total_cost
 from macprobe.records.dive import DiveState, Stage
-from macprobe.records.hindsight import open_outcomes
+from macprobe.records.outcomes import open_outcomes
 
 
 class Listing(Record):

@@ -159,7 +159,7 @@ class Seat(Record):
             return f"wherever {self.label.partition(': ')[0]} sends it"
         return self.vendor.host if self.vendor else f"the {self.provider} provider's own host"
 
-    def reach(self) -> list[str]:
+    def permissions(self) -> list[str]:
         """What sitting makes macprobe run or send."""
         getting_key = [f"Run {shlex.join(self.api_key_command)} to get a key"] if self.api_key_command else []
         if self.embedded:

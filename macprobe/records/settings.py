@@ -7,14 +7,14 @@ from pydantic import Field, PositiveInt, model_validator
 from macprobe.records.base import Record, Text
 from macprobe.records.seat import MAX_PANEL, TRIAL_SEATS, USUAL_PANEL, Seat
 
-SEARCH_REACH = "Let seats search the web, with words from the brief and the evidence"
+SEARCH_PERMISSION = "Let seats search the web, with words from the brief and the evidence"
 
 
 class Budget(Record):
     dollars: float = Field(5.0, ge=0, allow_inf_nan=False)
     tokens: PositiveInt = Field(2_000_000, description="Bounds the calls whose price is unknown.")
 
-    def reach(self, usual: "Budget | None" = None) -> list[str]:
+    def permissions(self, usual: "Budget | None" = None) -> list[str]:
         """Each limit that is above the usual one needs the operator's trust. With no usual one, both."""
         lines = {
             f"Spend up to ${self.dollars:g} on a dive": not usual or self.dollars > usual.dollars,
@@ -71,20 +71,20 @@ class Settings(Record):
     def limits(self) -> Budget:
         return Budget(dollars=self.budget, tokens=self.token_budget)
 
-    def reach(self, lower: "Settings | None" = None) -> list[str]:
+    def permissions(self, lower: "Settings | None" = None) -> list[str]:
         """What these settings make macprobe send, run or spend beyond the lower ones. The operator trusts each line."""
         lower = lower or Settings()
         both = self.over(lower)
         loosened = {
-            SEARCH_REACH: self.search,
+            SEARCH_PERMISSION: self.search,
             f"Run {self.browser} as the browser": self.browser,
             "Let specialists run commands in the sandbox": both.live_checks and not lower.live_checks,
             "Send claims to a clerk of its choosing": lower.clerk is not True
             and both.clerk not in (False, lower.clerk),
         }
         return [
-            *(line for seat in self.seat for line in seat.reach()),
+            *(line for seat in self.seat for line in seat.permissions()),
             *(line for line, applies in loosened.items() if applies),
             *(f"Let specialists read {folder} in the sandbox" for folder in self.check_folders),
-            *both.limits.reach(lower.limits),
+            *both.limits.permissions(lower.limits),
         ]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from macprobe.records.text import clip, plain
-from macprobe.seats.heard import NORMAL_ENDS, Heard
+from macprobe.seats.response import NORMAL_ENDS, RawResponse
 from macprobe.seats.wire import Fault, FaultKind
 
 _ADVICE: dict[FaultKind, tuple[str, str]] = {
@@ -53,7 +53,7 @@ _TOKEN_LIMITS = {"length", "max_tokens", "max_output_tokens", "model_length", "m
 _FILTERS = re.compile("filter|safety|recitation|blocklist|prohibited|spii|sensitive|guardrail")
 
 
-def defect(heard: Heard, finish: str, empty: bool, keys: Iterable[str]) -> str | None:
+def defect(heard: RawResponse, finish: str, empty: bool, keys: Iterable[str]) -> str | None:
     """Why a reply that arrived is no answer. `finish` is litellm's word, for formats that are not read here."""
     reason = heard.finish or finish
     said = _quotable(reason, keys)
@@ -74,7 +74,7 @@ def fault(kind: FaultKind, words: str, status: int | None = None, retry_after: f
     return Fault(kind, f"{headline}{': ' if words else ''}{words.rstrip('.')}. {remedy}", status, retry_after)
 
 
-def diagnose(error: Exception, heard: Heard, keys: Iterable[str]) -> Fault:
+def diagnose(error: Exception, heard: RawResponse, keys: Iterable[str]) -> Fault:
     if isinstance(error, Fault):
         return error
     # Once a response has begun, litellm has nothing to add to it but its own internals.
@@ -83,7 +83,7 @@ def diagnose(error: Exception, heard: Heard, keys: Iterable[str]) -> Fault:
     return fault(_kind(error, heard, words), _quotable(words, keys), status, heard.retry_after)
 
 
-def _kind(error: Exception, heard: Heard, words: str) -> FaultKind:
+def _kind(error: Exception, heard: RawResponse, words: str) -> FaultKind:
     for kind, pattern in _KIND_BY_WORDS.items():
         if re.search(pattern, f"{words} {heard.error_code}", re.IGNORECASE):
             return kind

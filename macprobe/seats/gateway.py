@@ -123,20 +123,20 @@ class _Worker:
         self._listeners: dict[int, Listener] = {}
         self._outbox: queue.SimpleQueue[Json | None] = queue.SimpleQueue()
         self._lock = threading.Lock()
-        self._obituary: Json | None = None
+        self._exit_fault: Json | None = None
         threading.Thread(target=self._write, args=(self.process.stdin,), daemon=True).start()
         threading.Thread(target=self._read, args=(self.process.stdout,), daemon=True).start()
 
     @property
     def alive(self) -> bool:
-        return self._obituary is None and self.process.poll() is None
+        return self._exit_fault is None and self.process.poll() is None
 
     def submit(self, order: Json, listener: Listener) -> int:
         with self._lock:
             ticket = next(self._tickets)
             self._listeners[ticket] = listener
-            if self._obituary:
-                listener(self._obituary)
+            if self._exit_fault:
+                listener(self._exit_fault)
         self._outbox.put({"ticket": ticket, **order})
         return ticket
 
@@ -171,19 +171,19 @@ class _Worker:
                 message = _decode(line)
                 cause = message.get("crash", cause)
                 self._dispatch(message)
-        self._mourn(cause or f"exit status {self.process.wait()}")
+        self._fail_pending(cause or f"exit status {self.process.wait()}")
 
     def _dispatch(self, message: Json) -> None:
         if listener := self._listeners.get(message.get("ticket", -1)):
             listener(message)
 
-    def _mourn(self, cause: str) -> None:
+    def _fail_pending(self, cause: str) -> None:
         self._outbox.put(None)
         message = f"The process that calls the models stopped ({cause}). Try again: the next call starts another."
         with self._lock:
-            self._obituary = {"fault": {"kind": "cut", "message": message}}
+            self._exit_fault = {"fault": {"kind": "cut", "message": message}}
             for listener in self._listeners.values():
-                listener(self._obituary)
+                listener(self._exit_fault)
 
 
 def _decode(line: bytes) -> Json:

@@ -4,7 +4,7 @@ import contextlib
 import json
 from collections.abc import Iterator
 
-from macprobe.seats.heard import Heard
+from macprobe.seats.response import RawResponse
 from macprobe.seats.wire import Json
 
 _INVOCATIONS = "server_side_tool_invocations"
@@ -14,7 +14,7 @@ _INVOCATION_PARTS = (
 )
 
 
-def replayable(message: Json, heard: Heard) -> Json:
+def replayable(message: Json, heard: RawResponse) -> Json:
     """litellm's message, mended where a search would make the provider refuse it in the next turn."""
     if {"server_tool_use", "web_search_tool_result"} & set(heard.find(str, "content_block.type")) or heard.paused:
         # Anthropic wants thoughts and searches back in their order, which litellm has to guess.
@@ -39,7 +39,7 @@ def in_order(messages: list[Json]) -> Iterator[Json]:
             yield message
 
 
-def _invocations(heard: Heard) -> list[Json]:
+def _invocations(heard: RawResponse) -> list[Json]:
     """Gemini's searches in litellm's form. It loses a search's query when the result comes in a later event."""
     searches: dict[str, Json] = {}
     for part in heard.find(dict, "candidates.content.parts"):
@@ -56,7 +56,7 @@ def with_blocks(message: Json, blocks: list[Json]) -> Json:
     return {"role": "assistant", "content": blocks, **calls}
 
 
-def _blocks(heard: Heard) -> list[Json]:
+def _blocks(heard: RawResponse) -> list[Json]:
     """Anthropic's content blocks, joined from their deltas. Calls of our own tools travel apart."""
     blocks = {event["index"]: dict(event["content_block"]) for event in heard.events if "content_block" in event}
     for event in heard.events:

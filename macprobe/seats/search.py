@@ -4,7 +4,7 @@ import re
 
 from macprobe.records.call import WebSource
 from macprobe.records.text import clip, plain
-from macprobe.seats.heard import Heard
+from macprobe.seats.response import RawResponse
 from macprobe.seats.wire import MAX_SEARCHES, Json
 
 _OFFERS: dict[str, Json] = {
@@ -32,12 +32,12 @@ def offer(model: str) -> Json | None:
     return next((named for prefix, named in _OFFERS.items() if model.startswith(prefix)), None)
 
 
-def was_offered(heard: Heard) -> bool:
+def was_offered(heard: RawResponse) -> bool:
     """Read from the request that left, because litellm drops the tool in silence for some models."""
     return any("web_search" in tool.get("type", "") or "googleSearch" in tool for tool in heard.tools_sent)
 
 
-def count(heard: Heard) -> int:
+def count(heard: RawResponse) -> int:
     billed = heard.find(int, *(f"usage.server_tool_use{end}.web_search_requests" for end in ("", "_details")))
     queries = heard.find(
         str, "candidates.groundingMetadata.webSearchQueries", "candidates.content.parts.toolCall.args.queries"
@@ -47,7 +47,7 @@ def count(heard: Heard) -> int:
     return max(*billed, len(set(queries)), len(searched))
 
 
-def sources(heard: Heard) -> tuple[WebSource, ...]:
+def sources(heard: RawResponse) -> tuple[WebSource, ...]:
     pages = [(page.get("url") or page.get("uri"), page.get("title") or "") for page in heard.find(dict, *_PAGES)]
     return distinct(
         [

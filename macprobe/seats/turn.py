@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from macprobe.seats import search
-from macprobe.seats.heard import Heard
 from macprobe.seats.replay import with_blocks
+from macprobe.seats.response import RawResponse
 from macprobe.seats.wire import MAX_SEARCHES, Fault, Json, Reply, Request
 
 _MOST_PAUSES = 3
@@ -14,7 +14,7 @@ _COUNTED = ("input_tokens", "cached_tokens", "output_tokens", "searches", "secon
 
 
 class Exchange(NamedTuple):
-    heard: Heard
+    heard: RawResponse
     outcome: Reply | Fault
 
 
@@ -30,7 +30,7 @@ async def whole_turn(request: Request, ask: Ask) -> Reply:
     return await _resumed(request, outcome, ask) if heard.paused else outcome
 
 
-def _may_be_the_search(fault: Fault, heard: Heard) -> bool:
+def _may_be_the_search(fault: Fault, heard: RawResponse) -> bool:
     """Providers word this refusal in many ways, and a refused request costs nothing, so any rejection counts."""
     names_it = re.search(r"web.?search|search.grounding|google.?search", heard.error or "", re.IGNORECASE)
     refused = fault.kind in ("rejected", "no_tools") or bool(names_it and not fault.passing)

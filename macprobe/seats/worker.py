@@ -21,12 +21,12 @@ from macprobe.seats import search
 from macprobe.seats.arguments import NO_KEY, addressed, arguments
 from macprobe.seats.facts import facts_of, introduce
 from macprobe.seats.faults import defect, diagnose, fault
-from macprobe.seats.heard import Heard
 from macprobe.seats.replay import replayable
+from macprobe.seats.response import RawResponse
 from macprobe.seats.turn import Exchange, whole_turn
 from macprobe.seats.wire import Json, ModelFacts, Reply, Request, Route, ToolCall
 
-_heard: ContextVar[Heard] = ContextVar("heard")
+_heard: ContextVar[RawResponse] = ContextVar("heard")
 
 
 @cache
@@ -49,7 +49,7 @@ def _overhear(response_class: Any) -> None:
     read = response_class.aiter_bytes
 
     async def read_and_keep(response: Any, *args: Any, **kwargs: Any) -> AsyncIterator[bytes]:
-        heard = _heard.get(Heard())
+        heard = _heard.get(RawResponse())
         heard.status, heard.headers, heard.body = response.status_code, response.headers, bytearray()
         heard.sent = await response.request.aread()
         async for data in read(response, *args, **kwargs):
@@ -75,7 +75,7 @@ async def complete(request: Request, route: Route, on_text: Callable[[str], None
 
 
 async def _exchange(request: Request, route: Route, on_text: Callable[[str], None]) -> Exchange:
-    _heard.set(heard := Heard())
+    _heard.set(heard := RawResponse())
     started = time.monotonic()
     chunks: list[Any] = []
     try:
@@ -117,7 +117,7 @@ def _words(chunk: Any) -> str:
     return "".join(filter(None, parts))
 
 
-def _reply(request: Request, chunks: list[Any], heard: Heard, keys: list[str], seconds: float) -> Reply:
+def _reply(request: Request, chunks: list[Any], heard: RawResponse, keys: list[str], seconds: float) -> Reply:
     response = _litellm().stream_chunk_builder(chunks, messages=request.messages)
     choice = response.choices[0]
     text = choice.message.content or ""
@@ -171,7 +171,7 @@ class _Desk:
         try:
             send(result=(await _fulfil(order, lambda text: send(text=text))).model_dump())
         except Exception as error:
-            failure = diagnose(error, Heard(), [])
+            failure = diagnose(error, RawResponse(), [])
             send(fault={"message": str(failure), **vars(failure)})
 
 

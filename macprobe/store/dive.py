@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, TypeVar
 from pydantic import ValidationError
 
 from macprobe.errors import BadInput, CheckFailed
+from macprobe.formats.markdown import lines_of
 from macprobe.records import journal
 from macprobe.records.base import Record, digest, explain
 from macprobe.records.dive import DiveState
 from macprobe.records.freeze import Freeze
-from macprobe.records.markdown import lines_of
 from macprobe.records.sealed import SealedPacket
 from macprobe.records.text import plain
 from macprobe.store.files import DiskFull, is_inside, needing_room, write_json, write_whole
@@ -36,14 +36,14 @@ class Damaged(CheckFailed):
         self.folder = folder
 
 
-class Dive:
+class DiveFolder:
     state: DiveState
 
     def __init__(self, folder: Path, operator: str, *, with_rounds: bool = True) -> None:
         self.folder, self.operator, self._with_rounds = folder, operator, with_rounds
         self._writing: BaseFileLock | None = None
-        self._rounds: dict[int, Dive] = {}
-        self._whole: Dive | None = None
+        self._rounds: dict[int, DiveFolder] = {}
+        self._whole: DiveFolder | None = None
         try:
             self._format = check_folder(folder)
             self._load()
@@ -71,18 +71,18 @@ class Dive:
         return self._journal.length
 
     @property
-    def whole(self) -> "Dive":
+    def whole(self) -> "DiveFolder":
         """The dive that pays for this one's calls: for a round its hardening, and else itself."""
         if self.state.round and not self._whole:
-            self._whole = Dive(self.folder.parent.parent, self.operator)
+            self._whole = DiveFolder(self.folder.parent.parent, self.operator)
         return self._whole or self
 
     def round_folder(self, number: int) -> Path:
         return self.folder / "rounds" / str(number)
 
-    def rounds(self) -> list["Dive"]:
+    def rounds(self) -> list["DiveFolder"]:
         while self._with_rounds and (self.round_folder(number := len(self._rounds) + 1) / MARKER).is_file():
-            self._rounds[number] = Dive(self.round_folder(number), self.operator)
+            self._rounds[number] = DiveFolder(self.round_folder(number), self.operator)
             self._rounds[number]._whole = self
         self.state.rounds = [each.state for each in self._rounds.values()]
         return list(self._rounds.values())
@@ -109,7 +109,7 @@ class Dive:
 
     def history(self) -> Iterator[DiveState]:
         """The state after each entry. It is one object, changed in place."""
-        replay = Dive(self.folder, self.operator, with_rounds=False)
+        replay = DiveFolder(self.folder, self.operator, with_rounds=False)
         for _ in replay._loading():
             yield replay.state
 

@@ -56,7 +56,7 @@ def user_settings() -> Settings:
 
 
 def asked_by(path: Path) -> list[str]:
-    return read_settings(path).reach(user_settings())
+    return read_settings(path).permissions(user_settings())
 
 
 def _anchored(seat: Seat, folder: Path) -> Seat:

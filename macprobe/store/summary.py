@@ -12,7 +12,7 @@ from macprobe.records.text import plain
 from macprobe.store.files import write_json
 
 if TYPE_CHECKING:
-    from macprobe.store.dive import Dive
+    from macprobe.store.dive import DiveFolder
 
 Summary = dict[str, Any]
 """A Listing as JSON. A dive that does not open has only "dive", "stage" and "error"."""
@@ -28,7 +28,7 @@ def kept_summary(folder: Path) -> Summary | None:
     return None
 
 
-def keep_summary(dive: "Dive") -> Summary:
+def keep_summary(dive: "DiveFolder") -> Summary:
     stamp = _stamp(dive.folder)
     dive.refresh()  # after the stamp, so that a summary is never older than its stamp says
     summary = listing(dive.state).model_dump(mode="json")

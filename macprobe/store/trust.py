@@ -10,24 +10,24 @@ from macprobe.store import places
 
 
 class Untrusted(BadInput):
-    def __init__(self, file: Path, reach: list[str], remedy: str = "") -> None:
-        self.file, self.reach = file, reach
-        asks = "".join(f"\n  - {line}" for line in reach)
+    def __init__(self, file: Path, permissions: list[str], remedy: str = "") -> None:
+        self.file, self.permissions = file, permissions
+        asks = "".join(f"\n  - {line}" for line in permissions)
         super().__init__(
             f"{file} is not trusted yet. It asks to:{asks}\nNothing was sent. "
             f"If you agree, run: {remedy or f'macprobe trust {shlex.quote(str(file))}'}"
         )
 
 
-def grant(file: Path, reach: Iterable[str]) -> None:
-    for line in reach:
+def grant(file: Path, permissions: Iterable[str]) -> None:
+    for line in permissions:
         _token(file, line).parent.mkdir(parents=True, exist_ok=True)
         _token(file, line).write_text(f"{file}\n{line}\n", encoding="utf-8")
 
 
-def require(file: Path, reach: Iterable[str]) -> None:
+def require(file: Path, permissions: Iterable[str]) -> None:
     """Each line is trusted by itself, so a changed destination is asked about again and a new comment is not."""
-    if refused := [line for line in reach if not _token(file, line).exists()]:
+    if refused := [line for line in permissions if not _token(file, line).exists()]:
         raise Untrusted(file, refused)
 
 

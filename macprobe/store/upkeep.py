@@ -40,7 +40,7 @@ class _Upkeep:
 
     def write(self, folder: Path) -> None:
         """A dive whose views cannot be written stays flagged on disk, and is tried again when it is next opened."""
-        from macprobe.store.views.writing import write_views  # Jinja is slow to import
+        from macprobe.views.markdown.writing import write_views  # Jinja is slow to import
 
         try:
             self._notes.extend(write_views(folder))

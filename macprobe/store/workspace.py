@@ -17,7 +17,7 @@ from macprobe.records.journal import Happening, Opened
 from macprobe.records.settings import Settings
 from macprobe.records.text import plain, slug
 from macprobe.store import places, trust
-from macprobe.store.dive import MARKER, Dive
+from macprobe.store.dive import MARKER, DiveFolder
 from macprobe.store.files import is_inside, make_folder, read_text, write_whole
 from macprobe.store.settings import FILE_NAME, asked_by, read_settings, user_file, user_settings
 from macprobe.store.summary import Summary, keep_summary, kept_summary
@@ -49,13 +49,13 @@ class Workspace:
     def dives(self) -> Path:
         return self._own("dives")
 
-    def settings_file(self, dive: Dive | None = None) -> Path:
+    def settings_file(self, dive: DiveFolder | None = None) -> Path:
         """A dive that was started with --config goes on with that file, on this machine."""
         if not self.config and dive and (remembered := _remembered_config(dive.whole.folder)).is_file():
             return Path(remembered.read_text(encoding="utf-8"))
         return self.config or self.root / FILE_NAME
 
-    def settings(self, dive: Dive | None = None) -> Settings:
+    def settings(self, dive: DiveFolder | None = None) -> Settings:
         """The workspace's settings over the user's, if the operator trusts them."""
         settings = Settings()
         for layer in self.layers(dive).values():
@@ -64,12 +64,12 @@ class Workspace:
             raise BadInput(f"{self.settings_file(dive)}: {problem}.")
         return settings
 
-    def layers(self, dive: Dive | None = None) -> dict[Path, Settings]:
+    def layers(self, dive: DiveFolder | None = None) -> dict[Path, Settings]:
         path, own = self.settings_file(dive), user_settings()
         if path == user_file() or (path == self.root / FILE_NAME and not path.exists()):
             return {user_file(): own}
         settings = read_settings(path)
-        trust.require(path, settings.reach(own))
+        trust.require(path, settings.permissions(own))
         return {user_file(): own, path: settings}
 
     @cached_property
@@ -77,15 +77,15 @@ class Workspace:
         asked = subprocess.run(["git", "config", "user.name"], cwd=self.root, capture_output=True, check=False)
         return plain(asked.stdout.decode(errors="replace")).strip() or getpass.getuser()
 
-    def new_dive(self, opened: Opened, brief_text: str, parent: Path | None = None, *then: Happening) -> Dive:
+    def new_dive(self, opened: Opened, brief_text: str, parent: Path | None = None, *then: Happening) -> DiveFolder:
         """No kill can leave a dive that lacks the entries in `then`."""
         # The random tail keeps two teammates' dives on one brief from colliding in git.
         names = (f"{date.today()}-{slug(opened.brief.title)}-{secrets.token_hex(2)}" for _ in count())
         folder = next(path for name in names if not (path := (parent or self.dives) / name).exists())
         make_folder(folder)
         self.remember_config(folder)
-        Dive.lay_out(folder, opened, brief_text, self.operator, *then)
-        return Dive(folder, self.operator)
+        DiveFolder.lay_out(folder, opened, brief_text, self.operator, *then)
+        return DiveFolder(folder, self.operator)
 
     def remember_config(self, folder: Path) -> None:
         if self.config:
@@ -100,7 +100,7 @@ class Workspace:
             (marker.parent for marker in self.dives.glob(f"*/{MARKER}") if not marker.parent.is_symlink()), reverse=True
         )
 
-    def open_dive(self, name: str) -> Dive:
+    def open_dive(self, name: str) -> DiveFolder:
         """A dive with a map of its own, or on the way to one."""
         dive = self.open_any(name)
         if dive.state.hardening:
@@ -109,15 +109,15 @@ class Workspace:
             )
         return dive
 
-    def open_any(self, name: str) -> Dive:
+    def open_any(self, name: str) -> DiveFolder:
         """By folder, by id, or by any part of an id that only one dive has. A hardening's round is ID/NUMBER."""
         dive = self._named(name)
         dive.mend_views()
         return dive
 
-    def _named(self, name: str) -> Dive:
+    def _named(self, name: str) -> DiveFolder:
         if (Path(name) / MARKER).is_file():
-            return Dive(Path(name).resolve(), self.operator)
+            return DiveFolder(Path(name).resolve(), self.operator)
         whole, slash, number = name.rpartition("/")
         if slash and number.isdecimal():
             return self._round(self.open_any(whole), int(number))
@@ -129,16 +129,16 @@ class Workspace:
             raise BadInput(f'There is no dive "{name}" in {self.dives}. See: macprobe list')
         if len(matches) > 1:
             raise BadInput(f'"{name}" fits several dives: {", ".join(folder.name for folder in matches[:5])}')
-        return Dive(matches[0], self.operator)
+        return DiveFolder(matches[0], self.operator)
 
-    def example(self) -> Dive:
+    def example(self) -> DiveFolder:
         """The operator's own copy of the bundled dive, to edit freely."""
         bundled = places.bundled("dives") / EXAMPLE
         copy = places.cache_home() / "examples" / digest(read_text(bundled / "journal.jsonl"))[:12] / EXAMPLE
         if not (copy / MARKER).exists():
             shutil.copytree(bundled, copy, ignore=shutil.ignore_patterns(MARKER, "raw"), dirs_exist_ok=True)
             shutil.copy(bundled / MARKER, copy)
-        return Dive(copy, self.operator)
+        return DiveFolder(copy, self.operator)
 
     def summaries(self) -> list[Summary]:
         """Newest day first. A dive that does not open comes with its error, and hides no other."""
@@ -149,7 +149,7 @@ class Workspace:
         states = []
         for summary in (summary for summary in self.summaries() if summary.get(fact)):
             with suppress(MacprobeError):
-                states.append(Dive(self.dives / summary["dive"], self.operator).state)
+                states.append(DiveFolder(self.dives / summary["dive"], self.operator).state)
         return states
 
     def locked(self) -> AbstractContextManager[object]:
@@ -164,12 +164,12 @@ class Workspace:
 
     def _summarise(self, folder: Path) -> Summary:
         try:
-            return keep_summary(Dive(folder, self.operator))
+            return keep_summary(DiveFolder(folder, self.operator))
         except MacprobeError as error:
             return {"dive": plain(folder.name), "stage": None, "error": plain(str(error))}
 
     @staticmethod
-    def _round(dive: Dive, number: int) -> Dive:
+    def _round(dive: DiveFolder, number: int) -> DiveFolder:
         if not 1 <= number <= len(dive.rounds()):
             raise BadInput(f"{dive.state.id} has no round {number}.")
         return dive.rounds()[number - 1]

@@ -14,7 +14,7 @@ from textual.screen import Screen
 
 from macprobe.errors import BadInput, MacprobeError
 from macprobe.records.text import plain
-from macprobe.store.dive import Dive
+from macprobe.store.dive import DiveFolder
 from macprobe.store.upkeep import upkeep
 from macprobe.store.workspace import Workspace
 from macprobe.tui.asking import Dismissed, action, ask, say, trusting
@@ -26,8 +26,8 @@ from macprobe.tui.themes import PALETTES, chosen_theme, remember_theme, textual_
 from macprobe.tui.typeahead import Typeahead
 
 if TYPE_CHECKING:
-    from macprobe.seats.switchboard import Switchboard
-    from macprobe.stages.terms import Terms
+    from macprobe.method.brief.options import DiveOptions
+    from macprobe.seats.backends import Backends
     from macprobe.tui.navigator import Navigator
 
 
@@ -47,13 +47,13 @@ class ConsoleApp(App[MacprobeError | None]):
         workspace: Workspace,
         *,
         brief: Path | None = None,
-        dive: Dive | None = None,
-        terms: "Terms | None" = None,
-        switchboard: "Switchboard | None" = None,
+        dive: DiveFolder | None = None,
+        terms: "DiveOptions | None" = None,
+        backends: "Backends | None" = None,
     ) -> None:
         super().__init__()
         self.workspace = workspace
-        self._first_brief, self._first_dive, self._terms, self._switchboard = brief, dive, terms, switchboard
+        self._first_brief, self._first_dive, self._terms, self._backends = brief, dive, terms, backends
         read_keys_in_the_terminals_encoding()
         self.typeahead = Typeahead(self, super().on_event)
         for name, palette in PALETTES.items():
@@ -64,7 +64,7 @@ class ConsoleApp(App[MacprobeError | None]):
     def navigator(self) -> "Navigator":
         from macprobe.tui.navigator import Navigator
 
-        return Navigator(self, self._switchboard)
+        return Navigator(self, self._backends)
 
     async def on_mount(self) -> None:
         await self.push_screen(HomeScreen())

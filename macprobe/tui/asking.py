@@ -8,11 +8,11 @@ from rich.text import Text
 from textual.app import App
 from textual.dom import DOMNode
 
-from macprobe.display.layout import BLANK, hanging, stack
 from macprobe.errors import MacprobeError
 from macprobe.records.text import plain
 from macprobe.store import trust
 from macprobe.tui.dialogs import Agree, Dialog
+from macprobe.views.terminal.layout import BLANK, hanging, stack
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -62,7 +62,7 @@ async def trusting(node: DOMNode, work: Callable[[], Awaitable[T]]) -> T:
         try:
             return await work()
         except trust.Untrusted as untrusted:
-            asks = hanging((Text("•", "caution"), Text(plain(line))) for line in untrusted.reach)
+            asks = hanging((Text("•", "caution"), Text(plain(line))) for line in untrusted.permissions)
             about = stack([Text(f"{plain(str(untrusted.file))} asks to:"), BLANK, asks])
             await ask(node, Agree("Trust this file?", about))
-            trust.grant(untrusted.file, untrusted.reach)
+            trust.grant(untrusted.file, untrusted.permissions)

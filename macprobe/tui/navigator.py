@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from macprobe.errors import BadInput
+from macprobe.method.brief.opening import dive_from
+from macprobe.method.brief.options import DiveOptions
+from macprobe.method.freeze import freeze_new
 from macprobe.records.dive import Stage
-from macprobe.seats.switchboard import Switchboard
-from macprobe.stages.brief import dive_from
-from macprobe.stages.freeze import freeze_new
-from macprobe.stages.terms import Terms
-from macprobe.store.dive import Dive
+from macprobe.seats.backends import Backends
+from macprobe.store.dive import DiveFolder
 from macprobe.tui import garbage
 from macprobe.tui.asking import say
 from macprobe.tui.screens.base import DiveScreen
@@ -41,10 +41,10 @@ _SCREENS: dict[Stage, type[DiveScreen]] = {
 
 
 class Navigator:
-    def __init__(self, app: "ConsoleApp", switchboard: Switchboard | None) -> None:
+    def __init__(self, app: "ConsoleApp", backends: Backends | None) -> None:
         garbage.settle()
         self._app = app
-        self._switchboard, self._owns_switchboard = switchboard or Switchboard(), switchboard is None
+        self._backends, self._owns_backends = backends or Backends(), backends is None
         self._visits: dict[Path, Visit] = {}
 
     @property
@@ -52,24 +52,24 @@ class Navigator:
         return any(visit.sitting or visit.busy for visit in self._visits.values())
 
     def close(self) -> None:
-        if self._owns_switchboard:
-            self._switchboard.close()
+        if self._owns_backends:
+            self._backends.close()
 
     def write_brief(self, field: str = "question") -> None:
-        self._switchboard.warm()
+        self._backends.warm()
         self._app.show(BriefScreen(self._app.workspace, field))
 
-    def resume(self, dive: Dive, stage: Stage | None = None, terms: Terms | None = None) -> None:
+    def resume(self, dive: DiveFolder, stage: Stage | None = None, terms: DiveOptions | None = None) -> None:
         visit = self._visit(dive)
         visit.terms = terms or visit.terms
         self.open_stage(visit, stage or visit.dive.state.stage)
 
     async def start_dive(
-        self, brief: Path, terms: Terms | None = None, drafted: Callable[[], None] | None = None
+        self, brief: Path, terms: DiveOptions | None = None, drafted: Callable[[], None] | None = None
     ) -> None:
         """Open a dive and freeze it. For a brief from a draft, `drafted` is called once that has worked."""
-        self._switchboard.warm()
-        terms = terms or Terms()
+        self._backends.warm()
+        terms = terms or DiveOptions()
         dive = dive_from(self._app.workspace, brief, terms)
         self.resume(dive, "freeze", terms)
         visit = self._visit(dive)
@@ -98,8 +98,8 @@ class Navigator:
         else:
             self._app.show(_SCREENS[stage](visit))
 
-    def forget(self, dive: Dive) -> None:
+    def forget(self, dive: DiveFolder) -> None:
         self._visits.pop(dive.folder, None)
 
-    def _visit(self, dive: Dive) -> Visit:
-        return self._visits.setdefault(dive.folder, Visit(self._app.workspace, dive, self._switchboard))
+    def _visit(self, dive: DiveFolder) -> Visit:
+        return self._visits.setdefault(dive.folder, Visit(self._app.workspace, dive, self._backends))

@@ -2,9 +2,9 @@
 
 from textual.theme import Theme
 
-from macprobe.display.palette import DARK, LIGHT, Palette
 from macprobe.store import places
 from macprobe.store.files import write_whole
+from macprobe.views.terminal.palette import DARK, LIGHT, Palette
 
 PALETTES = {"dark": DARK, "light": LIGHT}
 

@@ -6,13 +6,14 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from macprobe.asking.run import Run
 from macprobe.evidence.drift import Drift, drift
-from macprobe.seats.switchboard import Switchboard
-from macprobe.stages import events, tier1
-from macprobe.stages.gate.draft import draft
-from macprobe.stages.run import Run
-from macprobe.stages.terms import Terms
-from macprobe.store.dive import Dive
+from macprobe.method.brief.options import DiveOptions
+from macprobe.method.gate.draft import draft
+from macprobe.method.tier1 import review as tier1
+from macprobe.records import events
+from macprobe.seats.backends import Backends
+from macprobe.store.dive import DiveFolder
 from macprobe.store.workspace import Workspace
 
 T = TypeVar("T")
@@ -31,12 +32,12 @@ class JobView:
 
 
 class Visit:
-    def __init__(self, workspace: Workspace, dive: Dive, switchboard: Switchboard) -> None:
+    def __init__(self, workspace: Workspace, dive: DiveFolder, backends: Backends) -> None:
         self.dive = dive
-        self.run = Run(workspace, dive, switchboard, self._note)
+        self.run = Run(workspace, dive, backends, self._note)
         self.jobs: dict[str, JobView] = {}
         self.sitting: set[str] = set()
-        self.terms = Terms()
+        self.terms = DiveOptions()
         self.on_finish: Callable[[], object] = lambda: None
         self.drift: Drift | None = None
         self._under_way = 0

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from macprobe.seats.sandbox import sandbox_problem
+from macprobe.sandbox import sandbox_problem
 from tests.support.shop import PACKETS
 
 sandboxed = pytest.mark.skipif(bool(sandbox_problem()), reason="needs a sandbox")

@@ -2,7 +2,7 @@ from difflib import SequenceMatcher
 
 import pytest
 
-from macprobe.stages.calibration.cases import bundled_cases
+from macprobe.modes.calibrate.cases import bundled_cases
 from tests.support.provider import Fail
 from tests.support.shop import claim, files, packet
 
@@ -38,7 +38,7 @@ def shares(score):
 
 @pytest.fixture
 def bench(shop, monkeypatch):
-    monkeypatch.setattr("macprobe.seats.switchboard.Switchboard", lambda: shop.switchboard)
+    monkeypatch.setattr("macprobe.seats.backends.Backends", lambda: shop.backends)
     return shop
 
 

@@ -63,7 +63,7 @@ def used(hardening):
 
 @pytest.fixture
 def desk(shop, monkeypatch):
-    monkeypatch.setattr("macprobe.seats.switchboard.Switchboard", lambda: shop.switchboard)
+    monkeypatch.setattr("macprobe.seats.backends.Backends", lambda: shop.backends)
     shop.write({"rfc.md": RFC, "one.md": "Misses cost time, so measure.\n", "two.md": "Caches never hurt anyone.\n"})
     shop.seat("abcdef", each=PRICES)
     return shop
@@ -116,7 +116,7 @@ def test_an_author_that_changes_nothing_is_really_asked_again_and_the_shortfall_
 
 def test_an_author_whose_tokens_never_add_up_meets_the_limit(desk, provider, monkeypatch):
     harden(desk)
-    monkeypatch.setattr("macprobe.stages.comparison.baselines.MAX_PASSES", 2)
+    monkeypatch.setattr("macprobe.modes.compare.baselines.MAX_PASSES", 2)
     assert "the limit of 2 passes" in " ".join(desk.then("compare").json["cases"][0]["caveats"])
 
 

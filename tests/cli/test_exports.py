@@ -11,8 +11,8 @@ from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
 
 from macprobe.evidence.site import find_browser
+from macprobe.method.plan.editor import amend
 from macprobe.records.freeze import EXPORT_MARK
-from macprobe.stages.plan.work import amend
 from macprobe.store.upkeep import upkeep
 from tests.cli.test_specialists import PROOF, TEST, bug, needs_sandbox  # noqa: F401
 from tests.support.shop import IN_SETTLE, claim, files, packet
@@ -205,9 +205,9 @@ def test_issues_are_previewed_and_never_filed_twice(planned, github, monkeypatch
 def test_issues_are_refused_without_a_clear_destination_or_past_a_limit(planned, github, monkeypatch):
     for options in ([], ["--github", "--to", "out"], ["--github", "--repo=--web"]):
         assert planned.then("export issues", *options, "--yes").status == 2
-    monkeypatch.setattr("macprobe.stages.exports.github.MAX_BODY", 100)
+    monkeypatch.setattr("macprobe.engine.github.MAX_BODY", 100)
     assert "characters" in planned.then("export issues", "--github", "--yes").stderr
     github.store.write_text(json.dumps([{"url": "https://github.invalid/acme/shop/1", "state": "open", "body": ""}]))
-    monkeypatch.setattr("macprobe.stages.exports.github.MAX_LISTED", 1)
+    monkeypatch.setattr("macprobe.engine.github.MAX_LISTED", 1)
     assert "too many issues" in planned.then("export issues", "--github", "--yes").stderr
     assert len(github.issues) == 1

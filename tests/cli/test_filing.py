@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from macprobe.cli import main
-from macprobe.store.dive import Dive
+from macprobe.store.dive import DiveFolder
 from macprobe.store.journal import Journal
 from tests.support.shop import packet
 
@@ -89,7 +89,7 @@ def test_with_no_seats_of_your_own_the_filed_packets_are_the_panel(frozen):
     assert frozen.then("resume").json["tally"] == {"o1": [], "o2": ["Dana"]}
 
 
-@pytest.mark.parametrize(("owner", "step", "filed"), [(Journal, "append", []), (Dive, "_name_packet", ["Dana"])])
+@pytest.mark.parametrize(("owner", "step", "filed"), [(Journal, "append", []), (DiveFolder, "_name_packet", ["Dana"])])
 def test_a_kill_leaves_the_packet_filed_or_absent(frozen, monkeypatch, owner, step, filed):
     def killed(*_):
         raise SystemExit(137)

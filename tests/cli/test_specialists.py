@@ -2,7 +2,7 @@
 
 import pytest
 
-from macprobe.seats.sandbox import sandbox_problem
+from macprobe.sandbox import sandbox_problem
 from tests.support.console import console
 from tests.support.provider import Call, Fail
 from tests.support.shop import claim, files, packet
@@ -103,7 +103,7 @@ def test_with_one_family_the_audit_says_so(bug, provider):
 
 
 def test_with_no_sandbox_nothing_runs_and_the_verdict_says_so(bug, provider, monkeypatch):
-    monkeypatch.setattr("macprobe.stages.tier2.checks.sandbox_problem", lambda: "bubblewrap is not installed")
+    monkeypatch.setattr("macprobe.method.tier2.checks.sandbox_problem", lambda: "bubblewrap is not installed")
     escape = {"command": f"touch {bug.root}/ran", "exit_status": 0}
     provider.script(
         "c",

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from macprobe.stages.gate import review
+from macprobe.method.gate import editor as review
 from tests.support.console import console
 from tests.support.provider import Call, Fail
 from tests.support.shop import IN_SETTLE, PACKETS, claim, files, packet

@@ -16,7 +16,7 @@ from tests.support.shop import BRIEF, PACKETS, claim, files, packet
 def test_every_command_that_a_seat_can_run_is_asked_about(model, has_command, has_key_command):
     commands = {"command": "review-it"} if has_command else {}
     commands |= {"api_key_command": "fetch-it"} if has_key_command else {}
-    asked = "\n".join(Seat(name="a", model=model, **commands).reach())
+    asked = "\n".join(Seat(name="a", model=model, **commands).permissions())
     assert all(command in asked for command in commands.values())
 
 

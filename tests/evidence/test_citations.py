@@ -1,7 +1,5 @@
 from rich.console import Console
 
-from macprobe.display.palette import DARK
-from macprobe.display.rows import row_citations, row_detail
 from macprobe.evidence.citations import check
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.raw import RawFolder
@@ -9,7 +7,9 @@ from macprobe.evidence.reader import Reader
 from macprobe.evidence.survey import survey
 from macprobe.records.freeze import Freeze, Page
 from macprobe.records.packet import Citation
-from macprobe.stages.exports.page import html_report
+from macprobe.views.html import html_report
+from macprobe.views.terminal.palette import DARK
+from macprobe.views.terminal.rows import row_citations, row_detail
 from tests.support.frozen import brief, frozen, image, pdf
 from tests.support.shop import claim, files, packet
 

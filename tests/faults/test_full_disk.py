@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from macprobe.errors import MacprobeError
-from macprobe.stages.gate import review
+from macprobe.method.gate import editor as review
 
 
 class Disk:

@@ -9,7 +9,7 @@ from benchmarks.soak.killer import Killer
 from benchmarks.soak.stage import Stage
 from benchmarks.soak.story import SHORT
 from benchmarks.soak.witness import require_no_process
-from macprobe.seats.sandbox import sandbox_problem
+from macprobe.sandbox import sandbox_problem
 from tests.support.provider import Stall
 
 reads_proc = pytest.mark.skipif(sys.platform != "linux", reason="looks for stray processes in /proc")

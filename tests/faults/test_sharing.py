@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from macprobe.errors import CheckFailed
-from macprobe.stages.gate import review
+from macprobe.method.gate import editor as review
 from tests.support.console import console
 from tests.support.shop import BRIEF, PACKETS, files
 

@@ -3,7 +3,7 @@
 import pytest
 
 from macprobe.errors import BadInput
-from macprobe.records.brief_markdown import brief_markdown, parse_brief, parse_draft, parse_evidence
+from macprobe.formats.brief import brief_markdown, parse_brief, parse_draft, parse_evidence
 from macprobe.tui.screens.brief_fields import to_brief
 
 LEAST = "## Question\nShip it?\n## Anti-brief\n- Not pricing\n"

@@ -11,10 +11,10 @@ import pytest
 
 from macprobe.records.seat import Seat
 from macprobe.records.vendors import AGENT_LABS
+from macprobe.sandbox import sandbox_problem
 from macprobe.seats.agents import Workplace, agent_problem, ask_agent
 from macprobe.seats.agents.presets import presets
 from macprobe.seats.agents.transcripts import READERS
-from macprobe.seats.sandbox import sandbox_problem
 from macprobe.seats.wire import Fault
 from tests.support.processes import eventually, running
 

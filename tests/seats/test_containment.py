@@ -10,12 +10,12 @@ import pytest
 
 from macprobe.evidence.site import Limits, crawl
 from macprobe.records.seat import Seat
+from macprobe.sandbox import sandbox_problem, seatbelt
+from macprobe.sandbox.views import AgentView
 from macprobe.seats.agents import Workplace, ask_agent
+from macprobe.seats.backends import Backends
 from macprobe.seats.embedded.child import Child
 from macprobe.seats.provider_variables import provider_variables
-from macprobe.seats.sandbox import sandbox_problem, seatbelt
-from macprobe.seats.sandbox.views import AgentView
-from macprobe.seats.switchboard import Switchboard
 from macprobe.seats.wire import Fault, Request
 from tests.support.site import Reply, serve_site
 
@@ -131,7 +131,7 @@ async def test_a_seated_providers_variables_reach_litellm_and_are_scrubbed(gatew
         monkeypatch.setenv("AZURE_API_BASE", azure.url)
         monkeypatch.setenv("AZURE_API_KEY", "made-up-for-azure")
         with pytest.raises(Fault, match=r"Not \[key\]"):
-            await Switchboard(gateway).complete(Seat(name="s", model="azure/m"), request, Workplace(None, ()), quiet)
+            await Backends(gateway).complete(Seat(name="s", model="azure/m"), request, Workplace(None, ()), quiet)
     assert azure.requests[0].headers["api-key"] == "made-up-for-azure"
 
 

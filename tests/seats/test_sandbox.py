@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from macprobe.errors import BadInput
-from macprobe.seats.sandbox import CheckLimits, NoSandbox, run_check, sandbox_problem, seatbelt, toolchains
-from macprobe.seats.sandbox.limits import MB
-from macprobe.seats.sandbox.views import CheckView, Tools
+from macprobe.sandbox import CheckLimits, NoSandbox, run_check, sandbox_problem, seatbelt, toolchains
+from macprobe.sandbox.limits import MB
+from macprobe.sandbox.views import CheckView, Tools
 from tests.support.processes import eventually, running
 
 sandboxed = pytest.mark.skipif(sys.platform != "linux" or bool(sandbox_problem()), reason="needs bubblewrap")
@@ -172,7 +172,7 @@ async def test_cancelling_leaves_no_process(tree):
 @sandboxed
 def test_killing_macprobe_leaves_no_process(tree):
     mark = uuid.uuid4().hex
-    code = "import asyncio, pathlib, sys; from macprobe.seats.sandbox import run_check\n"
+    code = "import asyncio, pathlib, sys; from macprobe.sandbox import run_check\n"
     code += "asyncio.run(run_check(sys.argv[1], pathlib.Path.cwd()))"
     with subprocess.Popen([sys.executable, "-c", code, f"touch up; sleep 60; : {mark}"], cwd=tree) as parent:
         eventually((tree / "up").exists)

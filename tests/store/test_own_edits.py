@@ -7,9 +7,9 @@ import time
 import pytest
 
 from macprobe.records.journal import Amended
-from macprobe.stages.exports.documents import DOCUMENTS
 from macprobe.store.upkeep import upkeep
-from macprobe.store.views import writing
+from macprobe.views.documents import DOCUMENTS
+from macprobe.views.markdown import writing
 from tests.faults.test_format_1 import FIXTURES
 
 NOTE = "Ask Legal first."

@@ -61,6 +61,6 @@ class Driver:
 
 @asynccontextmanager
 async def console(shop, size=(160, 45), **start):
-    app = ConsoleApp(shop.workspace, switchboard=shop.switchboard, **start)
+    app = ConsoleApp(shop.workspace, backends=shop.backends, **start)
     async with app.run_test(size=size, notifications=True) as pilot:
         yield Driver(pilot)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from click.testing import CliRunner
 
 from macprobe.cli import main
-from macprobe.seats.switchboard import Switchboard
+from macprobe.seats.backends import Backends
 from macprobe.store.workspace import Workspace
 from tests.support.provider import Call
 
@@ -104,7 +104,7 @@ class Result:
 class Shop:
     def __init__(self, root, provider, gateway, monkeypatch):
         self.root, self.provider = root, provider
-        self.switchboard = Switchboard(gateway)
+        self.backends = Backends(gateway)
         root.mkdir()
         monkeypatch.chdir(root)
         self.git("init", "-q", "-b", "main")
@@ -116,9 +116,9 @@ class Shop:
         for name, answer in PACKETS.items():
             provider.script(name, files(answer))
         # Loading litellm takes seconds, so the tests share one worker.
-        monkeypatch.setattr(self.switchboard, "close", lambda: None)
-        monkeypatch.setattr("macprobe.cli.headless.Switchboard", lambda: self.switchboard)
-        monkeypatch.setattr("macprobe.seats.line.RETRY_SECONDS", (0, 0))
+        monkeypatch.setattr(self.backends, "close", lambda: None)
+        monkeypatch.setattr("macprobe.cli.headless.Backends", lambda: self.backends)
+        monkeypatch.setattr("macprobe.asking.caller.RETRY_SECONDS", (0, 0))
 
     def git(self, *arguments):
         return subprocess.run(

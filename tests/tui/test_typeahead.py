@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from macprobe.stages.lessons import Lesson
+from macprobe.method.brief.lessons import Lesson
 from macprobe.store.drafts import Draft
 from tests.faults.test_format_1 import FIXTURES
 from tests.support.console import console

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 
 from macprobe.records.seat import Seat
 from macprobe.records.text import one_line, plain
+from macprobe.sandbox import sandbox_problem
+from macprobe.sandbox.limits import MB
+from macprobe.sandbox.process import Excerpt, drain, tethered
 from macprobe.seats.agents.launch import PROMPT_FILE, Launch, agent_problem, confined, prepared
 from macprobe.seats.agents.presets import presets
 from macprobe.seats.agents.room import Room, Workplace, configures_agents, empty_room
 from macprobe.seats.agents.transcripts import Listener, Transcript
-from macprobe.seats.sandbox import sandbox_problem
-from macprobe.seats.sandbox.limits import MB
-from macprobe.seats.sandbox.process import Excerpt, drain, tethered
 from macprobe.seats.wire import Fault, FaultKind, Reply
 
 MAX_ANSWER_BYTES = 2 * MB

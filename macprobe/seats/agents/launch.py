@@ -10,12 +10,12 @@ from pathlib import Path
 
 from macprobe.environment import BASICS, NETWORK, variables
 from macprobe.records.seat import Seat
+from macprobe.sandbox.system import walls
+from macprobe.sandbox.views import AgentView
 from macprobe.seats.agents.login import lent_login
 from macprobe.seats.agents.presets import Preset, presets
 from macprobe.seats.agents.room import Room, temporary_folders
 from macprobe.seats.agents.runtime import links_on_the_way, runtime_of, shim_homes
-from macprobe.seats.sandbox.system import walls
-from macprobe.seats.sandbox.views import AgentView
 from macprobe.store.places import state_home
 
 PROMPT_FILE = "{prompt_file}"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from macprobe.seats.sandbox.views import within
+from macprobe.sandbox.views import within
 from macprobe.seats.wire import Fault
 
 Export = Callable[[Path, Callable[[str], bool]], None]

@@ -5,8 +5,8 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from macprobe.seats.sandbox.toolchain import is_personal, python_behind
-from macprobe.seats.sandbox.views import within
+from macprobe.sandbox.toolchain import is_personal, python_behind
+from macprobe.sandbox.views import within
 
 # Version managers' shims find their installations through HOME, which a preset changes.
 SHIM_HOMES = {"VOLTA_HOME": ".volta", "ASDF_DATA_DIR": ".asdf", "MISE_DATA_DIR": ".local/share/mise"}

@@ -6,9 +6,6 @@ from typing import ClassVar, cast
 from rich.text import Text
 from textual.binding import Binding
 
-from macprobe.display.marks import headline_text
-from macprobe.display.overview import drift_line
-from macprobe.display.spending import spending_table
 from macprobe.errors import MacprobeError
 from macprobe.records.dive import DiveState, Stage
 from macprobe.records.text import one_line
@@ -16,6 +13,9 @@ from macprobe.tui.asking import action, say
 from macprobe.tui.dialogs import Read
 from macprobe.tui.screens.frame import STAGES, Framed, stage_tabs
 from macprobe.tui.visit import Visit
+from macprobe.views.terminal.marks import headline_text
+from macprobe.views.terminal.overview import drift_line
+from macprobe.views.terminal.spending import spending_table
 
 TICK_SECONDS = 0.1
 BROWSE = Binding("v", "browse", "Evidence", tooltip="Browse exactly what the seats can see")

@@ -12,15 +12,14 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.widgets import TextArea
 
-from macprobe.display.layout import BLANK, hanging, heading, stack
 from macprobe.errors import BadInput, MacprobeError
+from macprobe.formats.brief import brief_markdown, parse_brief, parse_draft
+from macprobe.method.brief.lessons import Lesson, lessons_for
+from macprobe.method.brief.opening import save_brief
+from macprobe.method.tier1.panel import propose_panel
 from macprobe.records.brief import Brief
-from macprobe.records.brief_markdown import brief_markdown, parse_brief, parse_draft
 from macprobe.records.dive import DiveState
 from macprobe.records.text import clip
-from macprobe.stages.brief import save_brief
-from macprobe.stages.lessons import Lesson, lessons_for
-from macprobe.stages.panel import propose_panel
 from macprobe.store.drafts import Draft
 from macprobe.store.files import read_text, write_whole
 from macprobe.store.workspace import Workspace
@@ -31,6 +30,7 @@ from macprobe.tui.screens.frame import Framed, next_step, stage_tabs
 from macprobe.tui.screens.lessons import LessonsDialog
 from macprobe.tui.widgets.cursor_list import CursorList, Line
 from macprobe.tui.widgets.page import Block, Page
+from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
 
 
 class BriefScreen(Framed):

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from macprobe.formats.brief import brief_markdown, evidence_lines, parse_draft, parse_evidence, without_bullet
 from macprobe.records.brief import Brief
-from macprobe.records.brief_markdown import brief_markdown, evidence_lines, parse_draft, parse_evidence, without_bullet
 from macprobe.records.text import one_line
 
 Typed = dict[str, str]

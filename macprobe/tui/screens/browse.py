@@ -10,13 +10,13 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.widgets import Input, TextArea
 
-from macprobe.display.picture import Sketch
 from macprobe.errors import BadInput, MacprobeError
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.tui.asking import action
 from macprobe.tui.dialogs import Dialog
 from macprobe.tui.widgets.cursor_list import CursorList, Line
 from macprobe.tui.widgets.page import Page
+from macprobe.views.terminal.picture import Sketch
 
 
 class BrowseDialog(Dialog[None]):

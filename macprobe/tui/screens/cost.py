@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 from textual.dom import DOMNode
 
-from macprobe.stages.estimate import quote
+from macprobe.asking.estimate import quote
 from macprobe.tui.asking import Dismissed, ask, say
 from macprobe.tui.dialogs import Agree
 from macprobe.tui.visit import Visit

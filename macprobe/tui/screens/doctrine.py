@@ -8,14 +8,11 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from macprobe.display.doctrine import in_order, outcome, standing_label
-from macprobe.display.layout import BLANK, heading
-from macprobe.display.rows import row_detail
 from macprobe.errors import BadInput
+from macprobe.modes.audit.overlay import mark, overlay, overlay_calls
 from macprobe.records.deltas import fault_on, new_rows, rows_of
 from macprobe.records.doctrine import MEANINGS, Standing, Tenet
 from macprobe.records.text import clip
-from macprobe.stages.gate.overlay import mark, overlay, overlay_calls
 from macprobe.store.places import under
 from macprobe.tui.asking import action, ask
 from macprobe.tui.dialogs import Choose, Write
@@ -25,6 +22,9 @@ from macprobe.tui.screens.frame import next_step
 from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList, Line
 from macprobe.tui.widgets.page import Page
+from macprobe.views.terminal.doctrine import in_order, outcome, standing_label
+from macprobe.views.terminal.layout import BLANK, heading
+from macprobe.views.terminal.rows import row_detail
 
 
 class DoctrineScreen(DiveScreen):

@@ -8,19 +8,19 @@ from pathlib import Path
 from rich.text import Text
 from textual.dom import DOMNode
 
+from macprobe.engine.github import PUBLISHES, Filing
+from macprobe.method.plan.editor import item_named
 from macprobe.records.dive import DiveState
 from macprobe.records.plan import WorkItem
 from macprobe.records.text import counted
-from macprobe.stages.exports.documents import DOCUMENTS, work_order
-from macprobe.stages.exports.github import PUBLISHES, Filing
-from macprobe.stages.exports.issues import file_name, issue_files
-from macprobe.stages.exports.saving import OwnWork, save
-from macprobe.stages.plan.work import item_named
-from macprobe.store.dive import Dive
+from macprobe.store.dive import DiveFolder
+from macprobe.store.exports import OwnWork, save
 from macprobe.store.places import under
 from macprobe.tui.asking import ask, say
 from macprobe.tui.dialogs import Agree, Choose, Read, Write
 from macprobe.tui.visit import Visit
+from macprobe.views.documents import DOCUMENTS, work_order
+from macprobe.views.issues import file_name, issue_files
 
 
 async def export(node: DOMNode, visit: Visit, item: WorkItem | None) -> None:
@@ -65,5 +65,5 @@ async def _file_issues(node: DOMNode, visit: Visit) -> None:
     await node.app.push_screen_wait(Read("Preview of the issues", Text(preview)))
     await ask(node, Agree(filing.question, PUBLISHES))
     # The thread opens the dive for itself, since the screens go on reading this one.
-    await visit.doing(asyncio.to_thread(filing.create, Dive(dive.folder, dive.operator)))
+    await visit.doing(asyncio.to_thread(filing.create, DiveFolder(dive.folder, dive.operator)))
     return say(node, f"Filed {counted(len(pending), 'issue')} in {filing.tracker.name}.")

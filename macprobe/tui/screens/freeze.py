@@ -4,13 +4,13 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from macprobe.display.overview import brief_page, freeze_page
-from macprobe.stages.freeze import freeze
+from macprobe.method.freeze import freeze
 from macprobe.tui.asking import action
 from macprobe.tui.screens.base import BROWSE, DiveScreen
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.widgets.page import Page
 from macprobe.tui.widgets.stream import working
+from macprobe.views.terminal.overview import brief_page, freeze_page
 
 
 class SavedBriefScreen(DiveScreen):

@@ -8,27 +8,16 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from macprobe.display.hardening import (
-    answers_table,
-    cast_table,
-    change_detail,
-    rounds_table,
-    search_line,
-    versions_side_by_side,
-)
-from macprobe.display.layout import BLANK, heading
-from macprobe.display.rows import row_detail
 from macprobe.errors import BadInput
+from macprobe.method.brief.options import DiveOptions
+from macprobe.modes.harden import rounds
+from macprobe.modes.harden.document import decide, hardening_of, limit_rounds
+from macprobe.modes.harden.saving import save_document, source_file
 from macprobe.records.hardening import Version
-from macprobe.records.owed import contradictions, owed_answers, waiting_rulings
+from macprobe.records.pending import contradictions, pending_findings, waiting_rulings
 from macprobe.records.text import clip, counted, one_line
-from macprobe.stages.harden import rounds
-from macprobe.stages.harden.document import decide, hardening_of, limit_rounds
-from macprobe.stages.harden.saving import save_document, source_file
-from macprobe.stages.terms import Terms
 from macprobe.store.files import write_whole
 from macprobe.store.places import under
-from macprobe.store.views import log_of
 from macprobe.tui.asking import action, ask, say
 from macprobe.tui.dialogs import Agree, Choose, Read, Write
 from macprobe.tui.screens.base import DiveScreen
@@ -39,6 +28,17 @@ from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList, Line
 from macprobe.tui.widgets.page import Block, Page
 from macprobe.tui.widgets.stream import working
+from macprobe.views.markdown import log_of
+from macprobe.views.terminal.hardening import (
+    answers_table,
+    cast_table,
+    change_detail,
+    rounds_table,
+    search_line,
+    versions_side_by_side,
+)
+from macprobe.views.terminal.layout import BLANK, heading
+from macprobe.views.terminal.rows import row_detail
 
 Entry = tuple[str, Text, Callable[[], RenderableType]]
 """A key, a line for the list, and its page."""
@@ -101,7 +101,7 @@ class HardenScreen(DiveScreen):
         )
         page = self._pages.get(self._list.cursor or "")
         if not page and rounds.awaits_author(self.dive):
-            owed = (Text(f"· {clip(each.wordings[0], 400)}") for each in owed_answers(self.state))
+            owed = (Text(f"· {clip(each.wordings[0], 400)}") for each in pending_findings(self.state))
             page = partial(Group, Text("The author must answer:", "bold"), *owed)
         self._detail.show(Group(heading(""), page()) if page else start(), from_top=True)
 
@@ -150,7 +150,7 @@ class HardenScreen(DiveScreen):
         self.console.navigator.resume(self.dive.rounds()[self._round - 1], "map")
 
     def action_search(self) -> None:
-        Terms(search=not self.state.search).apply(self.dive)
+        DiveOptions(search=not self.state.search).apply(self.dive)
         say(self, search_line(self.state, "press w", "press w").plain)
 
     @action

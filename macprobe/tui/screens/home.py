@@ -9,15 +9,12 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from macprobe.display.layout import BLANK, hanging, heading, stack
-from macprobe.display.marks import headline_text
-from macprobe.display.method import METHOD
 from macprobe.errors import BadInput, MacprobeError
 from macprobe.records.dive import STAGE_NAMES, DiveState, Stage
 from macprobe.records.headline import TRIAL_WARNING
 from macprobe.records.map.row import BUCKETS
 from macprobe.records.text import clip, counted, one_line, plain
-from macprobe.store.dive import Dive
+from macprobe.store.dive import DiveFolder
 from macprobe.store.settings import user_file
 from macprobe.store.summary import Summary
 from macprobe.store.trust import Untrusted
@@ -26,6 +23,9 @@ from macprobe.tui.asking import action
 from macprobe.tui.screens.frame import Framed, next_step
 from macprobe.tui.widgets.cursor_list import CursorList, Line, fitted
 from macprobe.tui.widgets.page import Page
+from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
+from macprobe.views.terminal.marks import headline_text
+from macprobe.views.terminal.method import METHOD
 
 
 class HomeScreen(Framed):
@@ -108,9 +108,9 @@ class HomeScreen(Framed):
 
         await getattr(Starting(self.console, self._list.cursor), way)()
 
-    def _chosen(self) -> Dive:
+    def _chosen(self) -> DiveFolder:
         workspace = self.console.workspace
-        return Dive(workspace.dives / (self._list.cursor or ""), workspace.operator)
+        return DiveFolder(workspace.dives / (self._list.cursor or ""), workspace.operator)
 
     def _describe(self) -> None:
         try:

@@ -6,17 +6,14 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from macprobe.display.launch import what_is_sent
-from macprobe.display.layout import BLANK, hanging, heading, stack
-from macprobe.display.redactions import redactions_line, redactions_table
+from macprobe.asking.estimate import Estimate, estimate
 from macprobe.evidence.survey import Survey
+from macprobe.method.brief.options import DiveOptions
+from macprobe.method.tier1 import review as tier1
+from macprobe.method.tier1.panel import Candidate, clerks, propose_panel
 from macprobe.records.journal import Appointed
 from macprobe.records.settings import Settings
 from macprobe.records.text import counted
-from macprobe.stages import tier1
-from macprobe.stages.estimate import Estimate, estimate
-from macprobe.stages.panel import Candidate, clerks, propose_panel
-from macprobe.stages.terms import Terms
 from macprobe.tui.asking import action, ask
 from macprobe.tui.dialogs import Choose, Read, tick
 from macprobe.tui.screens.base import BROWSE, DiveScreen
@@ -25,6 +22,9 @@ from macprobe.tui.screens.setup import ask_for_budget, set_up_panel
 from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList, Line
 from macprobe.tui.widgets.page import Page
+from macprobe.views.terminal.launch import what_is_sent
+from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
+from macprobe.views.terminal.redactions import redactions_line, redactions_table
 
 
 class LaunchScreen(DiveScreen):
@@ -141,7 +141,9 @@ class LaunchScreen(DiveScreen):
         self.app.push_screen(Read("Redacted", redactions_table(found), redactions_line(found)))
 
     def action_search(self) -> None:
-        Terms(search=not (self._settings.search if self.state.search is None else self.state.search)).apply(self.dive)
+        DiveOptions(search=not (self._settings.search if self.state.search is None else self.state.search)).apply(
+            self.dive
+        )
 
     @action
     async def action_budget(self) -> None:

@@ -9,13 +9,13 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from macprobe.display.layout import BLANK
+from macprobe.method.brief.lessons import Lesson, dismiss
 from macprobe.records.text import clip
-from macprobe.stages.lessons import Lesson, dismiss
 from macprobe.store.workspace import Workspace
 from macprobe.tui.dialogs import Dialog
 from macprobe.tui.widgets.cursor_list import CursorList, Line
 from macprobe.tui.widgets.page import Block
+from macprobe.views.terminal.layout import BLANK
 
 
 class LessonsDialog(Dialog[str]):

@@ -7,15 +7,12 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from macprobe.display.layout import BLANK, heading
-from macprobe.display.plan import decision_detail, item_detail, item_status, record_detail
-from macprobe.display.rows import row_detail
 from macprobe.errors import BadInput
+from macprobe.method.plan import editor as work
+from macprobe.method.plan.acceptance import acceptance_auditor, report_done
+from macprobe.method.plan.writing import make_plan, write_plan
 from macprobe.records.plan import WorkItem, waves
 from macprobe.records.text import clip
-from macprobe.stages.plan import work
-from macprobe.stages.plan.acceptance import acceptance_auditor, report_done
-from macprobe.stages.plan.writing import make_plan, write_plan
 from macprobe.tui.asking import action, ask
 from macprobe.tui.dialogs import Agree, Choose, Write
 from macprobe.tui.screens.base import DiveScreen
@@ -25,6 +22,9 @@ from macprobe.tui.screens.frame import next_step
 from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList, Line, fitted
 from macprobe.tui.widgets.page import Page
+from macprobe.views.terminal.layout import BLANK, heading
+from macprobe.views.terminal.plan import decision_detail, item_detail, item_status, record_detail
+from macprobe.views.terminal.rows import row_detail
 
 _RECORD = "record"
 _FIELDS = {

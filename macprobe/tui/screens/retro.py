@@ -8,17 +8,13 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from macprobe.display.hindsight import seat_detail
-from macprobe.display.layout import heading
-from macprobe.display.marks import side_style
-from macprobe.display.rows import row_detail
 from macprobe.errors import BadInput
-from macprobe.records.hindsight import kind_of, markable, outcome, seat_record
+from macprobe.method.retro.recording import outcomes_open_to, record_retro, revised
 from macprobe.records.map.row import Row
 from macprobe.records.map.wording import side_name
+from macprobe.records.outcomes import kind_of, markable, outcome, seat_record
 from macprobe.records.retro import NOTE_KINDS, OPEN, Retro
 from macprobe.records.text import clip
-from macprobe.stages.retro import outcomes_open_to, record_retro, revised
 from macprobe.store.drafts import Draft
 from macprobe.tui.asking import action, ask, say
 from macprobe.tui.dialogs import Choose, Write
@@ -27,6 +23,10 @@ from macprobe.tui.screens.frame import next_step
 from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList, Line, fitted
 from macprobe.tui.widgets.page import Page
+from macprobe.views.terminal.layout import heading
+from macprobe.views.terminal.marks import side_style
+from macprobe.views.terminal.outcomes import seat_detail
+from macprobe.views.terminal.rows import row_detail
 
 _MEANINGS = {"for": "It was true", "against": "It was false", OPEN: "Too early to say"}
 _NEXT = {

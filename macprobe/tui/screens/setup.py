@@ -3,15 +3,15 @@
 from rich.text import Text
 from textual.dom import DOMNode
 
-from macprobe.display.layout import BLANK, listing, stack
+from macprobe.method.brief.options import DiveOptions
+from macprobe.method.tier1.panel import propose_settings
 from macprobe.records.call import total_cost
-from macprobe.stages.panel import propose_settings
-from macprobe.stages.terms import Terms
-from macprobe.store.dive import Dive
+from macprobe.store.dive import DiveFolder
 from macprobe.store.settings import refuse_to_replace, write_settings
 from macprobe.store.workspace import Workspace
 from macprobe.tui.asking import ask, say
 from macprobe.tui.dialogs import Agree, Write
+from macprobe.views.terminal.layout import BLANK, listing, stack
 
 
 async def set_up_panel(node: DOMNode, workspace: Workspace) -> None:
@@ -27,10 +27,10 @@ async def set_up_panel(node: DOMNode, workspace: Workspace) -> None:
     say(node, f"Wrote {path}.")
 
 
-async def ask_for_budget(node: DOMNode, dive: Dive) -> None:
+async def ask_for_budget(node: DOMNode, dive: DiveFolder) -> None:
     budget = dive.state.budget
     dollars = await ask(node, Write("The most that this dive may spend, in dollars", value=f"{budget.dollars:g}"))
     tokens = None
     if total_cost(dive.state.calls) is None:
         tokens = await ask(node, Write("The most tokens of unknown price", value=f"{budget.tokens:,}"))
-    Terms(dollars.removeprefix("$"), tokens and tokens.replace(",", "")).apply(dive)
+    DiveOptions(dollars.removeprefix("$"), tokens and tokens.replace(",", "")).apply(dive)

@@ -5,21 +5,21 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from macprobe.display.hardening import SEARCH_QUESTION, SEARCH_RISK
-from macprobe.display.hindsight import weights_page
 from macprobe.errors import BadInput
+from macprobe.method.brief.lessons import Lesson, lessons_for
+from macprobe.method.brief.opening import read_brief
+from macprobe.method.brief.options import DiveOptions
+from macprobe.method.retro.staffing import standings
+from macprobe.modes.audit.brief import audit_brief
+from macprobe.modes.demo import demo_brief
+from macprobe.modes.harden.charter import begin, search_is_undecided
 from macprobe.records.text import plain
-from macprobe.stages.audit import audit_brief
-from macprobe.stages.brief import read_brief
-from macprobe.stages.demo import demo_brief
-from macprobe.stages.harden.charter import begin, search_is_undecided
-from macprobe.stages.lessons import Lesson, lessons_for
-from macprobe.stages.staffing import standings
-from macprobe.stages.terms import Terms
 from macprobe.tui.asking import ask
 from macprobe.tui.dialogs import Choose, Read, Write
 from macprobe.tui.screens.lessons import LessonsDialog
 from macprobe.tui.screens.setup import set_up_panel
+from macprobe.views.terminal.hardening import SEARCH_QUESTION, SEARCH_RISK
+from macprobe.views.terminal.outcomes import weights_page
 
 if TYPE_CHECKING:
     from macprobe.tui.app import ConsoleApp
@@ -36,16 +36,18 @@ class Starting:
         path, accepted = Path(await ask(self._app, Choose("Which brief?", briefs))), list[Lesson]()
         if offered := lessons_for(self._workspace, self._workspace.past(), read_brief(path)[0]):
             await ask(self._app, LessonsDialog(self._workspace, offered, accepted.append))
-        await self._app.navigator.start_dive(path, Terms(lessons=tuple(lesson.id for lesson in accepted)))
+        await self._app.navigator.start_dive(path, DiveOptions(lessons=tuple(lesson.id for lesson in accepted)))
 
     async def harden(self) -> None:
         self._workspace.settings()  # trust is asked for before anything is typed
         subject = await ask(self._app, Write("Harden what?", "A file, or one sentence. The file is not changed."))
         anti_brief = await ask(self._app, Write("What is the review not about?", "Example: Not about spelling"))
-        terms = Terms()
+        terms = DiveOptions()
         if search_is_undecided(self._workspace, terms):
             answers = {"no": Text("No, keep it private"), "yes": Text("Yes, let them search")}
-            terms = Terms(search=await ask(self._app, Choose(SEARCH_QUESTION, answers, SEARCH_RISK, "no")) == "yes")
+            terms = DiveOptions(
+                search=await ask(self._app, Choose(SEARCH_QUESTION, answers, SEARCH_RISK, "no")) == "yes"
+            )
         self._app.navigator.resume(begin(self._workspace, subject, [anti_brief], terms))
 
     async def audit(self) -> None:

@@ -10,11 +10,9 @@ from textual.containers import Grid
 from textual.content import Content
 from textual.worker import Worker
 
-from macprobe.display.layout import BLANK
-from macprobe.display.packets import packet
 from macprobe.errors import BadInput
+from macprobe.method.tier1.filing import filing_summary
 from macprobe.records.text import counted, plain
-from macprobe.stages.filing import filing_summary
 from macprobe.tui.asking import action
 from macprobe.tui.garbage import SWEEP_SECONDS, Sweeper
 from macprobe.tui.screens.base import DiveScreen
@@ -23,6 +21,8 @@ from macprobe.tui.screens.setup import ask_for_budget
 from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.page import Page
 from macprobe.tui.widgets.stream import working
+from macprobe.views.terminal.layout import BLANK
+from macprobe.views.terminal.packets import packet
 
 PANE_WIDTH = 26
 FRAME_SECONDS = 0.02

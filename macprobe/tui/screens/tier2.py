@@ -7,16 +7,13 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from macprobe.display import marks
-from macprobe.display.layout import BLANK, heading
-from macprobe.display.rows import row_detail, verdict_detail
 from macprobe.errors import BadInput
+from macprobe.method.plan.writing import write_plan
+from macprobe.method.tier2.dispatch import dispatch, planned_calls
+from macprobe.method.tier2.routing import Router, routable, unstaff
 from macprobe.records.map.appendix import Staffing
 from macprobe.records.map.row import Row
 from macprobe.records.text import clip, counted, plain
-from macprobe.stages.plan.writing import write_plan
-from macprobe.stages.tier2.dispatch import dispatch, planned_calls
-from macprobe.stages.tier2.routing import Router, routable, unstaff
 from macprobe.tui.asking import action
 from macprobe.tui.dialogs import tick
 from macprobe.tui.screens.base import DiveScreen
@@ -28,6 +25,9 @@ from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList, Line, fitted
 from macprobe.tui.widgets.page import Page
 from macprobe.tui.widgets.stream import spinner, working
+from macprobe.views.terminal import marks
+from macprobe.views.terminal.layout import BLANK, heading
+from macprobe.views.terminal.rows import row_detail, verdict_detail
 
 
 class Tier2Screen(DiveScreen):

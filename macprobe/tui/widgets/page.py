@@ -7,7 +7,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widgets import Static
 
-from macprobe.display.layout import BLANK
+from macprobe.views.terminal.layout import BLANK
 
 
 class Block(Static):

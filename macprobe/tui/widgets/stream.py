@@ -8,9 +8,9 @@ from rich.console import Group, RenderableType
 from rich.progress_bar import ProgressBar
 from rich.text import Text
 
-from macprobe.display.layout import stack
 from macprobe.records.text import clip, plain
 from macprobe.tui.visit import JobView
+from macprobe.views.terminal.layout import stack
 
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _STRING = re.compile(r'"((?:[^"\\]|\\.)*)(?:"(\s*:)?|\\?$)', re.DOTALL)

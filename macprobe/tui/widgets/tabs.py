@@ -8,8 +8,8 @@ from rich.text import Text
 from textual import events
 from textual.widget import Widget
 
-from macprobe.display.layout import BLANK
 from macprobe.tui.widgets.cursor_list import fitted
+from macprobe.views.terminal.layout import BLANK
 
 
 class Tabs(Widget):

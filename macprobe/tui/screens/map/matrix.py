@@ -5,12 +5,12 @@ from functools import partial
 
 from rich.text import Text
 
-from macprobe.display import marks
 from macprobe.records.dive import DiveState
 from macprobe.records.map.row import BUCKETS, Bucket, Row
 from macprobe.records.map.wording import words_of
 from macprobe.records.text import clip
 from macprobe.tui.widgets.cursor_list import Line, fitted
+from macprobe.views.terminal import marks
 
 
 def matches(state: DiveState, row: Row, search: str) -> bool:

@@ -2,11 +2,11 @@
 
 from textual.binding import Binding
 
-from macprobe.display.layout import BLANK
-from macprobe.display.marks import headline_text
-from macprobe.display.packets import packets
 from macprobe.records.dive import DiveState
 from macprobe.tui.dialogs import Read
+from macprobe.views.terminal.layout import BLANK
+from macprobe.views.terminal.marks import headline_text
+from macprobe.views.terminal.packets import packets
 
 PACKET_WIDTH = 38
 

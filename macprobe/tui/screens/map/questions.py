@@ -5,26 +5,26 @@ from collections.abc import Sequence
 from rich.text import Text
 from textual.dom import DOMNode
 
-from macprobe.display.marks import side_style
 from macprobe.errors import BadInput
+from macprobe.method.gate import editor as review
+from macprobe.method.tier2.routing import Router
 from macprobe.records.map.debate import debate_closed_on
 from macprobe.records.map.edits import Correct, Move, Reword, Rule
 from macprobe.records.map.row import DECISION, Bucket, Row, in_reading_order
 from macprobe.records.map.wording import side_name, sides_open_to, words_of
 from macprobe.records.packet import UNSURE
 from macprobe.records.text import clip, counted, terms
-from macprobe.stages.gate import review
-from macprobe.stages.tier2.routing import Router
-from macprobe.store.dive import Dive
+from macprobe.store.dive import DiveFolder
 from macprobe.tui.asking import ask
 from macprobe.tui.dialogs import Choose, Tick, Write
+from macprobe.views.terminal.marks import side_style
 
 _NO_SIDE = "-"
 _SIDE_MEANINGS = {"for": "it is true", "against": "it is not true"}
 
 
 class Questions:
-    def __init__(self, node: DOMNode, dive: Dive, rows: Sequence[Row]) -> None:
+    def __init__(self, node: DOMNode, dive: DiveFolder, rows: Sequence[Row]) -> None:
         if not rows:
             raise BadInput("There is no row here.")
         self._node, self._dive, self._rows = node, dive, rows

@@ -9,16 +9,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container, Vertical
 
-from macprobe.display import marks
-from macprobe.display.overview import review_log
-from macprobe.display.rows import row_citations, row_detail
 from macprobe.errors import BadInput, MacprobeError
+from macprobe.method.gate import editor as review
+from macprobe.method.stress.advocate import Advocate
+from macprobe.method.tier2.routing import Router
 from macprobe.records.map.edits import Confirm
 from macprobe.records.map.row import BUCKETS, Bucket, Row, in_reading_order
 from macprobe.records.text import counted
-from macprobe.stages.gate import review
-from macprobe.stages.stress.advocate import Advocate
-from macprobe.stages.tier2.routing import Router
 from macprobe.tui.asking import action, ask, say
 from macprobe.tui.dialogs import Agree, Read, Write
 from macprobe.tui.screens.base import DiveScreen
@@ -35,6 +32,9 @@ from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList
 from macprobe.tui.widgets.page import Block, Page
 from macprobe.tui.widgets.tabs import Tabs
+from macprobe.views.terminal import marks
+from macprobe.views.terminal.overview import review_log
+from macprobe.views.terminal.rows import row_citations, row_detail
 
 WIDE = 120
 

@@ -4,8 +4,8 @@ from rich.text import Text
 from textual.dom import DOMNode
 
 from macprobe.errors import BadInput
+from macprobe.method.stress.steps import stress_steps
 from macprobe.records.text import plain
-from macprobe.stages.stress.steps import stress_steps
 from macprobe.tui.asking import ask
 from macprobe.tui.dialogs import Choose
 from macprobe.tui.screens.cost import agree_to_cost

@@ -1,0 +1,1 @@
+"""Getting one valid answer from a seat."""

@@ -1,0 +1,64 @@
+"""Keeping a dive under its budget."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import NamedTuple
+
+from macprobe.errors import BudgetReached
+from macprobe.records.call import known_cost, tokens, unpriced_tokens
+from macprobe.records.dive import DiveState
+
+
+class Hold(NamedTuple):
+    """The most that a call can cost: dollars where the price is known, tokens where it is not."""
+
+    dollars: float = 0.0
+    tokens: int = 0
+    model: str = ""
+
+
+class BudgetGuard:
+    """A call starts only when its worst case fits, so far as that can be known beforehand."""
+
+    def __init__(self) -> None:
+        self._holds: list[Hold] = []
+        self._released = asyncio.Event()
+
+    @asynccontextmanager
+    async def holding(self, hold: Hold, state: DiveState) -> AsyncIterator[None]:
+        while shortfall := _shortfall(hold, self._holds, state):
+            # Calls in flight usually cost far less than was held for them.
+            if _shortfall(hold, [], state):
+                raise BudgetReached(shortfall)
+            self._released.clear()
+            await self._released.wait()
+        self._holds.append(hold)
+        try:
+            yield
+        finally:
+            self._holds.remove(hold)
+            self._released.set()
+
+
+def _dollars(hold: Hold, state: DiveState) -> float:
+    """A model with no listed price may still report what each call cost. Its dearest rate so far is then held."""
+    billed = (call for call in state.calls if hold.tokens and call.asked == hold.model and call.cost)
+    rate = max((known_cost([call]) / max(tokens([call]), 1) for call in billed), default=0)
+    return hold.dollars or rate * hold.tokens
+
+
+def _shortfall(hold: Hold, others: list[Hold], state: DiveState) -> str | None:
+    spent, used = known_cost(state.calls), unpriced_tokens(state.calls)
+    dollars = _dollars(hold, state)
+    if dollars and spent + dollars + sum(_dollars(other, state) for other in others) > state.budget.dollars:
+        return (
+            f"The next call could cost ${dollars:.2f}, and ${spent:.2f} of the ${state.budget.dollars:g} budget "
+            f"is spent. Raise it with: macprobe resume {state.id} --budget DOLLARS"
+        )
+    if hold.tokens and used + hold.tokens + sum(other.tokens for other in others) > state.budget.tokens:
+        return (
+            f"The next call has no known price and could take {hold.tokens:,} tokens, and {used:,} of "
+            f"{state.budget.tokens:,} are used. Raise it with: macprobe resume {state.id} --token-budget TOKENS"
+        )
+    return None

@@ -1,0 +1,154 @@
+"""One seat's calls for one job: paid from the budget, retried where that can help, and never made twice."""
+
+import asyncio
+import base64
+import hashlib
+import json
+import secrets
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from macprobe.asking.bill import billed, broken_off, worst_case
+from macprobe.asking.budget import BudgetGuard
+from macprobe.records.base import Record, digest
+from macprobe.records.call import Call
+from macprobe.records.journal import Called
+from macprobe.records.seat import Seat
+from macprobe.seats.agents import Workplace
+from macprobe.seats.backends import Abilities, Backends, Listener
+from macprobe.seats.wire import USUAL_STALL_SECONDS, Fault, Json, Reply, Request
+from macprobe.store.dive import DiveFolder
+from macprobe.store.files import write_whole
+
+RETRY_SECONDS = (1.0, 3.0, 6.0)
+MAX_WAIT_SECONDS = 90
+SILENT_SHARE = 0.3
+"""Of a seat's timeout. A slow model is silent while it reads the prompt or reasons."""
+
+
+class Turn(Record):
+    """A call's transcript, in the dive's raw folder."""
+
+    call: Call
+    request: Request
+    reply: Reply
+
+
+@dataclass
+class SeatCaller:
+    seat: Seat
+    abilities: Abilities
+    stage: str
+    dive: DiveFolder
+    backends: Backends
+    budget_guard: BudgetGuard
+    listener: Listener
+    workplace: Workplace
+    search: bool = False
+    round: int = 0
+    turns: list[Turn] = field(default_factory=list)
+    _pictures: dict[str, bytes] = field(default_factory=dict)
+
+    def attach(self, png: bytes) -> Json:
+        """A message part for a picture. Transcripts hold its hash, and only the request its bytes."""
+        name = hashlib.sha256(png).hexdigest()
+        self._pictures[name] = png
+        return {"type": "picture", "sha256": name}
+
+    async def ask(
+        self, messages: list[Json], tools: list[Json] | None = None, schema: Json | None = None, max_tokens: int = 0
+    ) -> Reply:
+        request = Request(
+            model=self.seat.model,
+            messages=list(messages),
+            tools=tools or [],
+            response_schema=schema,
+            temperature=0 if schema else None,
+            search=self.search,
+            max_tokens=max_tokens or self.abilities.max_tokens,
+            timeout=self.seat.timeout,
+            stall=max(USUAL_STALL_SECONDS, self.seat.timeout * SILENT_SHARE),
+        )
+        for pause in RETRY_SECONDS:
+            try:
+                return await self.attempt(request)
+            except Fault as fault:
+                wait = pause if fault.retry_after is None else fault.retry_after
+                if not fault.passing or fault.kind == "timeout" or wait > MAX_WAIT_SECONDS:
+                    raise
+                self.listener.note(f"trying again in {wait:.0f} s: {fault}")
+                await asyncio.sleep(wait)
+        return await self.attempt(request)
+
+    async def attempt(self, request: Request) -> Reply:
+        """The recorded reply, or else one try."""
+        if (path := self._transcript(request)).exists():
+            turn = Turn.model_validate(json.loads(path.read_bytes()))
+            self.listener.said(turn.reply.text + "".join(call.arguments for call in turn.reply.tool_calls))
+            return self._journalled(turn)
+        return await self._paid(request)
+
+    async def _paid(self, request: Request) -> Reply:
+        async with self.budget_guard.holding(worst_case(request, self.abilities), self.dive.state):
+            started, heard = time.monotonic(), _Tally(self.listener)
+            whole = request.model_copy(update={"messages": list(map(self._spelled_out, request.messages))})
+            try:
+                reply = await self.backends.complete(self.seat, whole, self.workplace, heard)
+            except Fault:
+                if heard.chars:  # the provider bills what it had begun
+                    self.dive.record(
+                        Called(call=self._call(broken_off(request, heard.chars, time.monotonic() - started)))
+                    )
+                raise
+            turn = Turn(call=self._call(reply), request=request, reply=reply)
+            write_whole(self._transcript(request), json.dumps(turn.model_dump(mode="json"), indent=1))
+            return self._journalled(turn)
+
+    def set_aside(self, turns: int) -> Path:
+        """Keep the last replies for reading but not for replay, so that a retry asks again. Returns the very last."""
+        for path in dict.fromkeys(self._transcript(turn.request) for turn in self.turns[-turns:]):
+            kept = path.replace(path.with_name(f"{path.stem}-unusable-{secrets.token_hex(3)}.json"))
+        return kept
+
+    def _transcript(self, request: Request) -> Path:
+        asked = request.model_dump(include={"model", "messages", "tools", "response_schema", "search"})
+        return self.dive.raw / "calls" / f"{self.stage}-{digest([self.seat.name, self.seat.runs, asked])[:20]}.json"
+
+    def _spelled_out(self, message: Json) -> Json:
+        def part(written: Json) -> Json:
+            if written["type"] != "picture":
+                return written
+            encoded = base64.b64encode(self._pictures[written["sha256"]]).decode()
+            return {"type": "image_url", "image_url": {"url": f"data:image/png;base64,{encoded}"}}
+
+        content = message.get("content")
+        return message | {"content": list(map(part, content))} if isinstance(content, list) else message
+
+    def _call(self, reply: Reply) -> Call:
+        return billed(reply, self.seat, self.abilities, self.stage).model_copy(update={"round": self.round})
+
+    def _journalled(self, turn: Turn) -> Reply:
+        self.turns.append(turn)
+        # A kill may have come between the transcript and its journal entry.
+        with self.dive.locked():
+            if all(call.id != turn.call.id for call in self.dive.state.calls):
+                self.dive.record(Called(call=turn.call))
+        return turn.reply
+
+
+class _Tally:
+    """Passes everything on, and counts what was said."""
+
+    def __init__(self, listener: Listener) -> None:
+        self._listener, self.chars = listener, 0
+
+    def said(self, text: str) -> None:
+        self.chars += len(text)
+        self._listener.said(text)
+
+    def note(self, note: str) -> None:
+        self._listener.note(note)
+
+    def progress(self, label: str, done: int, total: int) -> None:
+        self._listener.progress(label, done, total)

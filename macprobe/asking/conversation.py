@@ -1,0 +1,283 @@
+"""Getting one valid answer from a seat, which may read the freeze on the way and gets a chance to mend mistakes."""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, NoReturn, TypeVar
+
+from macprobe.asking.caller import SeatCaller
+from macprobe.asking.interview import Ask
+from macprobe.asking.prompts import prompt
+from macprobe.errors import BadInput, SeatFailed
+from macprobe.evidence.frozen import FrozenEvidence
+from macprobe.evidence.reader import TOOLS, Reader
+from macprobe.evidence.relevance import joined
+from macprobe.formats.answers import meant_as_json, read_answer, read_lookups
+from macprobe.formats.replies.calls import tool_name
+from macprobe.formats.replies.fitting import fitted
+from macprobe.formats.replies.scanning import decoded, without_reasoning
+from macprobe.records.freeze import Picture
+from macprobe.records.packet import Written
+from macprobe.records.sealed import CheckedCitation, Reading
+from macprobe.records.seat import Seat
+from macprobe.records.text import clip
+from macprobe.seats.backends import Abilities
+from macprobe.seats.wire import Fault, Json, Reply, ToolCall
+
+T = TypeVar("T", bound=Written)
+
+MAX_STEPS = 12
+MAX_REPAIRS = 2
+MAX_PICTURES = 12
+MAX_LOOKUPS_PER_STEP = 8
+CHARS_PER_TOKEN = 3
+MAX_OPENING_CHARS = 400_000
+MIN_OPENING_CHARS = 2_000
+
+
+class Tool(NamedTuple):
+    arguments: type[Written]
+    """Its docstring describes the tool."""
+    use: Callable[[Any], Awaitable[str]]
+
+
+@dataclass(frozen=True)
+class Question(Generic[T]):
+    template: str
+    values: dict[str, object]
+    tool: str
+    schema: Json
+    kind: type[T]
+    check: Callable[[T, list[str]], T] = lambda answer, _notes: answer
+    """Raises BadInput, in words that tell the seat what to mend. It notes whatever it drops."""
+    from_prose: Callable[[str], T | None] = lambda _text: None
+    more_tools: Mapping[str, Tool] = field(default_factory=dict)
+
+    def opening(self, has_tools: bool, **shown: object) -> str:
+        return prompt(self.template, **self.values, **shown, has_tools=has_tools, tool=self.tool, schema=self.schema)
+
+
+def asking_for(kind: type[T], template: str, tool: str, **values: object) -> Question[T]:
+    return Question(template, values, tool, kind.model_json_schema(), kind)
+
+
+async def ask_plainly(question: Question[T], caller: SeatCaller) -> T:
+    """A question that needs no evidence."""
+    try:
+        return await _Conversation(question, caller, caller.abilities.tools).hold(
+            question.opening(caller.abilities.tools, search=caller.search)
+        )
+    except Fault as fault:
+        if fault.kind != "no_tools":
+            raise
+    return await _Conversation(question, caller, has_tools=False).hold(question.opening(False, search=caller.search))
+
+
+async def ask(
+    question: Question[T],
+    caller: SeatCaller,
+    evidence: FrozenEvidence,
+    subject: str,
+    cited: Sequence[CheckedCitation] = (),
+) -> tuple[T, Reading]:
+    """Evidence that does not all fit is chosen by `subject`. A seat with no tools or little context is given less."""
+    has_tools, pictures = caller.abilities.tools, evidence.pictures()[: MAX_PICTURES * caller.abilities.vision]
+    room, chars = _room(caller.abilities), opening_chars(caller.seat, caller.abilities)
+    excerpts = [citation.excerpt for citation in cited if citation.excerpt and citation.located]
+    while True:
+        reader = Reader(evidence, has_tools=has_tools or bool(caller.seat.agent))
+        passages = joined(await asyncio.to_thread(reader.opening, subject, chars, excerpts))
+        shown = {"passages": passages, "contents": reader.contents(), "freeze": evidence.freeze}
+        opening = question.opening(
+            has_tools, **shown, steps=MAX_STEPS, in_folder=caller.seat.agent, search=caller.search
+        )
+        try:
+            content = await asyncio.to_thread(_illustrated, opening, pictures, caller, evidence)
+            conversation = _Conversation(question, caller, has_tools, reader, room)
+            answer = await conversation.hold(content)
+            reading = reading_of(reader, evidence, caller, pictures)
+            return answer, reading.model_copy(update={"dropped": tuple(conversation.notes)})
+        except Fault as fault:
+            if fault.kind == "no_tools" and has_tools:
+                has_tools = False
+                caller.listener.note("it cannot call tools; asking for plain JSON")
+            elif fault.kind == "context" and chars > MIN_OPENING_CHARS:
+                room, chars = min(room, len(opening)), min(chars, len(opening)) // 3
+                caller.listener.note("its context overflowed; showing it less")
+            elif fault.kind in ("rejected", "context") and pictures:
+                pictures = []
+                caller.listener.note("it was refused with pictures; asking without them")
+            else:
+                raise
+
+
+def reading_of(
+    reader: Reader, evidence: FrozenEvidence, caller: SeatCaller, pictures: Sequence[Picture] = ()
+) -> Reading:
+    shown = reader.reading()
+    return Reading(
+        read=shown.read,
+        cut=shown.cut,
+        pictures=tuple(f"{picture.source} ({picture.label})" for picture in pictures),
+        unseen_pictures=len(evidence.pictures()) - len(pictures),
+        could_search=any(turn.reply.could_search for turn in caller.turns),
+        web=tuple({source.url: source for turn in caller.turns for source in turn.reply.sources}.values()),
+    )
+
+
+def _illustrated(
+    text: str, pictures: Sequence[Picture], caller: SeatCaller, evidence: FrozenEvidence
+) -> str | list[Json]:
+    parts: list[Json] = []
+    for picture in pictures:
+        parts += [{"type": "text", "text": prompt("picture", picture=picture)}, caller.attach(evidence.png(picture))]
+    return [*parts, {"type": "text", "text": text}] if parts else text
+
+
+def opening_chars(seat: Seat, abilities: Abilities) -> int:
+    """Filling a million-token context would spend the budget at once, so that takes `context` in the settings."""
+    share = _room(abilities) * 2 // 3
+    return share if seat.context else min(share, MAX_OPENING_CHARS)
+
+
+def _room(abilities: Abilities) -> int:
+    return max(abilities.context - abilities.max_tokens, abilities.context // 4) * CHARS_PER_TOKEN
+
+
+class _Short(Written):
+    answer: Any
+
+
+def small_questions(caller: SeatCaller) -> Ask:
+    """For trial-size models, which answer one constrained question at a time."""
+
+    async def ask(text: str, schema: Json, max_tokens: int) -> Json:
+        reply = await caller.ask([{"role": "user", "content": text}], schema=schema, max_tokens=max_tokens)
+        try:
+            return dict(read_answer(_Short, reply.text, []))
+        except BadInput as problem:
+            _give_up(caller, 1, reply.defect or f"The reply is no answer: {problem}.")
+
+    return ask
+
+
+def _gist(arguments: str) -> str:
+    named = decoded(arguments)
+    return " ".join(map(str, named.values())) if isinstance(named, dict) else arguments
+
+
+def _give_up(caller: SeatCaller, turns: int, cause: str) -> NoReturn:
+    raise SeatFailed(f"{cause} The raw reply is in {caller.set_aside(turns).relative_to(caller.dive.folder)}.")
+
+
+@dataclass
+class _Conversation(Generic[T]):
+    question: Question[T]
+    line: SeatCaller
+    has_tools: bool
+    reader: Reader | None = None
+    room: int = 0
+    messages: list[Json] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    steps: int = 0
+    mistakes: int = 0
+    turns_since_mistake: int = 0
+
+    async def hold(self, opening: str | list[Json]) -> T:
+        self.messages.append({"role": "user", "content": opening})
+        while True:
+            reply = await self.line.ask(self.messages, self._tools())
+            if reply.defect:
+                _give_up(self.line, 1, reply.defect)
+            self.messages.append(reply.message)
+            self.turns_since_mistake += bool(self.mistakes)
+            try:
+                if not (lookups := self._lookups_in(reply)):
+                    return self._answer_in(reply)
+                await self._look_up(lookups)
+            except BadInput as problem:
+                self._ask_for_repair(reply, str(problem))
+
+    @property
+    def _lookups(self) -> dict[str, type[Written]]:
+        more = {name: tool.arguments for name, tool in self.question.more_tools.items()}
+        return (TOOLS if self.reader else {}) | more if self.has_tools else {}
+
+    def _tools(self) -> list[Json]:
+        if not self.has_tools:
+            return []
+        tools = {name: (kind.__doc__, kind.model_json_schema()) for name, kind in self._lookups.items()}
+        tools[self.question.tool] = ("File your answer. Call it once, last.", self.question.schema)
+        return [
+            {"type": "function", "function": {"name": name, "description": description, "parameters": schema}}
+            for name, (description, schema) in tools.items()
+        ]
+
+    def _lookups_in(self, reply: Reply) -> Sequence[ToolCall]:
+        """None, if the reply also answers. A call that came as text has no id."""
+        if reply.tool_calls:
+            return () if self._filings(reply) else reply.tool_calls
+        written = read_lookups(self.question.kind, reply.text, self._lookups) if self._lookups else []
+        return [ToolCall(id="", name=name, arguments=json.dumps(arguments)) for name, arguments in written]
+
+    def _filings(self, reply: Reply) -> list[str]:
+        return [call.arguments for call in reply.tool_calls if tool_name(call.name) == self.question.tool]
+
+    def _answer_in(self, reply: Reply) -> T:
+        question, filings, self.notes = self.question, self._filings(reply), []
+        if not (filings or meant_as_json(reply.text)) and (told := question.from_prose(without_reasoning(reply.text))):
+            return told
+        answer = question.check(read_answer(question.kind, reply.text, self.notes, filings, self._lookups), self.notes)
+        for note in self.notes:
+            self.line.listener.note(f"dropped: {clip(note, 120)}")
+        return answer
+
+    async def _look_up(self, calls: Sequence[ToolCall]) -> None:
+        if not self.reader or self.steps >= MAX_STEPS or self._is_full():
+            raise BadInput("no more lookups are allowed; answer from what you have read")
+        self.steps += 1
+        for number, call in enumerate(calls):
+            allowed = number < MAX_LOOKUPS_PER_STEP and not self._is_full()
+            self.line.listener.note(f"{call.name.partition('_')[0]} {clip(_gist(call.arguments), 120)}")
+            self._answer(call, await self._use(call) if allowed else "Error: too many lookups.")
+        if self.steps == MAX_STEPS or self._is_full():
+            self.messages.append({"role": "user", "content": prompt("last_step", tool=self.question.tool)})
+
+    def _is_full(self) -> bool:
+        return self.steps > 0 and sum(len(str(message.get("content"))) for message in self.messages) > self.room
+
+    async def _use(self, call: ToolCall) -> str:
+        name, notes = tool_name(call.name), list[str]()
+        if not (self.reader and (kind := self._lookups.get(name))):
+            return f"Error: there is no tool {clip(call.name, 60)}."
+        try:
+            blank = call.arguments.strip() in ("", "{}", "null")
+            arguments = fitted(kind, {}, notes) if blank else read_answer(kind, call.arguments, notes)
+            if tool := self.question.more_tools.get(name):
+                result = await tool.use(arguments)
+            else:
+                result = await asyncio.to_thread(self.reader.use, name, arguments.model_dump())
+        except (BadInput, ValueError) as error:
+            return f"Error: {error}."
+        return "\n".join([*(f"Ignored: {note}" for note in notes), result])
+
+    def _ask_for_repair(self, reply: Reply, problem: str) -> None:
+        self.mistakes += 1
+        if self.mistakes > MAX_REPAIRS:
+            _give_up(self.line, self.turns_since_mistake + 1, f"No valid answer in {self.mistakes} tries: {problem}.")
+        self.line.listener.note(f"asking for a repair: {problem}")
+        request = prompt("repair", problem=problem, tool=self.question.tool, has_tools=self.has_tools)
+        for call in reply.tool_calls:
+            self._answer(call, request)
+        if not reply.tool_calls:
+            self.messages.append({"role": "user", "content": request})
+
+    def _answer(self, call: ToolCall, content: str) -> None:
+        if call.id:
+            self.messages.append({"role": "tool", "tool_call_id": call.id, "name": call.name, "content": content})
+            return
+        # Providers refuse a result for a call that they never saw, and some refuse two user turns in a row.
+        earlier = [self.messages.pop()["content"]] if self.messages[-1]["role"] == "user" else []
+        result = f"{call.name} {call.arguments} returned:\n{content}"
+        self.messages.append({"role": "user", "content": "\n\n".join([*earlier, result])})

@@ -1,0 +1,191 @@
+"""Holding a dive's files against its journal. It reads only, and goes on past a problem to find the rest."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from git import Git
+
+from macprobe.errors import CheckFailed, MacprobeError
+from macprobe.evidence.objects import ObjectStore
+from macprobe.evidence.raw import RawFolder
+from macprobe.method.brief.stored import check_stored_brief
+from macprobe.records import journal
+from macprobe.records.freeze import Commit, Freeze
+from macprobe.records.hardening import Closed
+from macprobe.records.sealed import SealedPacket
+from macprobe.records.text import counted
+from macprobe.store.dive import MARKER, Damaged, DiveFolder, check_folder, unseal
+from macprobe.store.journal import Journal
+from macprobe.store.workspace import Workspace
+
+_CUT = "Entries were cut off the journal's end, or the file was added. Restore the dive from git."
+_FOLDER, _SUBMODULE = b"40000", b"160000"
+
+
+@dataclass
+class Verification:
+    folder: Path
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    checked: Counter[str] = field(default_factory=Counter)
+
+    @contextmanager
+    def checking(self, what: str = "") -> Iterator[None]:
+        self.checked.update(filter(None, [what]))
+        try:
+            yield
+        except MacprobeError as error:
+            self.problems.append(str(error))
+
+
+def verify(workspace: Workspace, name: str) -> Verification:
+    try:
+        folder = workspace.open_any(name).folder
+    except Damaged as damage:
+        folder = damage.folder
+    found = Verification(folder)
+    _Inspection(folder, found).run()
+    return found
+
+
+@dataclass
+class _Inspection:
+    """Of one folder: a dive, or one round of a hardening."""
+
+    folder: Path
+    found: Verification
+    history: list[journal.Happening] = field(default_factory=list)
+    unbroken: bool = True
+    """Only then does a file that the journal does not mention mean anything."""
+
+    def run(self) -> None:
+        with self.found.checking():
+            check_folder(self.folder)
+            self._journal()
+            for what in self.history:
+                self._vouched_for(what)
+            if self.unbroken:
+                self._committed_journal()
+                self._strays()
+            self._rounds()
+            if not self.found.problems:
+                DiveFolder(self.folder, "")  # sound entries may still make no sense together
+
+    def _journal(self) -> None:
+        for entry in Journal(self.folder / "journal.jsonl").inspect():
+            self.found.checked["journal line"] += 1
+            if isinstance(entry, CheckFailed):
+                self.found.problems.append(str(entry))
+                self.unbroken = False
+            else:
+                self.history.append(entry.what)
+
+    def _vouched_for(self, what: journal.Happening) -> None:
+        match what:
+            case journal.Opened():
+                with self.found.checking("brief"):
+                    self.found.notes += check_stored_brief(self.folder / "brief.md", what)
+            case journal.Filed(seat=seat, seal=seal):
+                with self.found.checking("seal"):
+                    unseal(SealedPacket, self.folder / "packets" / f"{seat}.json", seal)
+            case journal.Frozen(seal=seal):
+                with self.found.checking("seal"):
+                    self._freeze(unseal(Freeze, self.folder / "freeze.json", seal))
+
+    def _committed_journal(self) -> None:
+        """A chain cannot show that its own end is missing, but git's copy can."""
+        path, git = self.folder / "journal.jsonl", Git(self.folder)(c="safe.bareRepository=explicit")
+        committed = git.cat_file("blob", f"HEAD:./{path.name}", with_exceptions=False, stdout_as_string=False)
+        # The last line may have been torn when it was committed.
+        whole = [line for line in committed.splitlines() if re.search(rb'"hash": "\w+"}$', line)]
+        if lost := set(whole) - set(path.read_bytes().splitlines()):
+            self.found.problems.append(f"{path}: it lacks {counted(len(lost), 'line')} of git's HEAD. Restore it.")
+
+    def _strays(self) -> None:
+        """A packet is written just before its entry, and a view only after."""
+        filed = {what.seat for what in self.history if isinstance(what, journal.Filed)}
+        seated = {seat.name for what in self.history if isinstance(what, journal.Launched) for seat in what.panel}
+        for path in sorted(self.folder.glob("packets/[!.]*")):
+            if path.stem in seated - filed and path.suffix == ".json":
+                self.found.notes.append(f"{path}: its filing was interrupted. `macprobe resume` files it again.")
+            elif path.stem not in filed:
+                self.found.problems.append(f"{path}: the journal knows no such packet. {_CUT}")
+        for name, kind in {"map.md": journal.Drafted, "plan.md": journal.Planned}.items():
+            if (self.folder / name).exists() and not any(isinstance(what, kind) for what in self.history):
+                self.found.problems.append(f"{self.folder / name}: the journal knows nothing of it. {_CUT}")
+
+    def _rounds(self) -> None:
+        closed = sum(isinstance(what, Closed) for what in self.history)
+        present = {marker.parent for marker in self.folder.glob(f"rounds/*/{MARKER}")}
+        *finished, current = (self.folder / "rounds" / str(number) for number in range(1, closed + 2))
+        self.found.problems += [
+            f"{path}: this round is missing. Restore it." for path in finished if path not in present
+        ]
+        for path in sorted(present):
+            if self.unbroken and path not in (*finished, current):
+                self.found.problems.append(f"{path}: the journal knows no such round. {_CUT}")
+            self.found.checked["round"] += 1
+            _Inspection(path, self.found).run()
+
+    def _freeze(self, freeze: Freeze) -> None:
+        raw, pieces = RawFolder(self.folder / "raw"), _pieces(freeze)
+        here = [piece for piece in pieces if raw.path(*piece).exists()]
+        for piece in here:
+            with self.found.checking("stored piece"):
+                raw.read(*piece)
+        if absent := len(pieces) - len(here):
+            self._absent(f"{counted(absent, 'stored piece')} of the freeze")
+        if freeze.commit:
+            self._objects(freeze.commit, {item.path for item in freeze.omitted})
+
+    def _objects(self, commit: Commit, omitted: set[str]) -> None:
+        folder = self.folder / "raw" / "objects"
+        if not folder.is_dir():
+            return self._absent(f"the files of commit {commit.sha[:7]}")
+        with closing(ObjectStore(folder, commit.tree)) as store:
+            for path, sound in _walk(store, commit.tree, "", omitted):
+                self.found.checked["git object"] += 1
+                if not sound:
+                    self.found.problems.append(
+                        f"{folder}: {path or 'the top folder'} is missing or was changed. "
+                        "Delete this folder, and it is made again from your clone."
+                    )
+        return None
+
+    def _absent(self, what: str) -> None:
+        self.found.notes.append(f"{self.folder / 'raw'}: not on this machine, so not checked: {what}.")
+
+
+def _pieces(freeze: Freeze) -> Sequence[tuple[str, str]]:
+    pictures = [picture.sha256 for item in freeze.stored for picture in item.pictures]
+    pictures += [sha256 for page in freeze.pages for sha256 in page.screenshots.values()]
+    return sorted({(item.sha256, ".txt") for item in freeze.stored} | {(sha256, ".png") for sha256 in pictures})
+
+
+def _walk(store: ObjectStore, tree: str, folder: str, omitted: set[str]) -> Iterator[tuple[str, bool]]:
+    """Each path, and whether its object still has the hash that names it. Git does not ask that when it reads."""
+    listing = _sound(store, "tree", tree)
+    yield folder, listing is not None
+    for mode, name, key in re.findall(rb"(?s)(\d+) ([^\0]+)\0(.{%d})" % (len(tree) // 2), listing or b""):
+        path = folder + name.decode(errors="replace")
+        if mode == _FOLDER and f"{path}/" not in omitted:
+            yield from _walk(store, key.hex(), f"{path}/", omitted)
+        elif mode not in (_FOLDER, _SUBMODULE) and path not in omitted:
+            yield path, _sound(store, "blob", key.hex()) is not None
+
+
+def _sound(store: ObjectStore, kind: str, key: str) -> bytes | None:
+    try:
+        content = store.read(key)
+    except CheckFailed:
+        content = b""
+    framed = b"%b %d\0%b" % (kind.encode(), len(content), content)
+    if hashlib.new("sha1" if len(key) == 40 else "sha256", framed, usedforsecurity=False).hexdigest() == key:
+        return content
+    store.close()  # git may have died of it, and the next read starts another
+    return None

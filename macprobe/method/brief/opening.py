@@ -1,0 +1,89 @@
+"""From a brief's file to a new dive."""
+
+from pathlib import Path
+
+from macprobe.errors import BadInput
+from macprobe.evidence.repository import Repository
+from macprobe.evidence.secrets import redact
+from macprobe.formats.brief import brief_markdown, parse_brief
+from macprobe.method.brief.lessons import accept
+from macprobe.method.brief.options import DiveOptions
+from macprobe.records.brief import Brief
+from macprobe.records.doctrine import tenets_in
+from macprobe.records.seat import MAX_PANEL
+from macprobe.store import trust
+from macprobe.store.dive import MARKER, DiveFolder
+from macprobe.store.files import read_text, write_whole
+from macprobe.store.permissions import brief_permissions, dive_permissions, outside_permissions
+from macprobe.store.places import under
+from macprobe.store.settings import asked_by
+from macprobe.store.workspace import Workspace
+
+
+def read_brief(path: Path) -> tuple[Brief, str]:
+    """The brief and its text, with any secret that was pasted into it taken out."""
+    text = read_text(path)
+    parse_brief(text, str(path))  # first as written, so that a password in a URL is refused and not just hidden
+    text = redact(text)
+    return parse_brief(text, str(path)), text
+
+
+def save_brief(workspace: Workspace, brief: Brief) -> Path:
+    """Keep a brief that the operator has just written, and so trusts."""
+    path = workspace.new_brief_path(brief.title)
+    write_whole(path, brief_markdown(brief))
+    trust.grant(path, brief_permissions(workspace, read_brief(path)[0]))
+    return path
+
+
+def trust_file(workspace: Workspace, path: Path) -> list[str]:
+    """Trust a settings file, a brief, or the brief in a dive's folder. Returns what it may now do."""
+    if path.suffix.lower() == ".toml":
+        allowed = asked_by(path)
+    elif (path.parent / MARKER).is_file():
+        allowed = dive_permissions(workspace, workspace.open_any(str(path.parent)).state)
+    else:
+        allowed = brief_permissions(workspace, read_brief(path)[0])
+    trust.grant(path, allowed)
+    return allowed
+
+
+def check_brief(workspace: Workspace, path: Path, brief: Brief) -> None:
+    seats = workspace.settings().seats
+    if strangers := [name for name in brief.seats if name not in seats]:
+        raise BadInput(f'{path}: the settings have no seat "{strangers[0]}". They have: {", ".join(seats)}.')
+    if len(set(brief.seats)) > MAX_PANEL:
+        raise BadInput(f"{path}: at most {MAX_PANEL} seats can sit.")
+    _refuse_missing(workspace, path, brief)
+    # Naming a site is what briefs are for. It needs trust only where someone else may have written the brief.
+    crawls = bool(brief.evidence.urls or brief.evidence.login)
+    shared = crawls and any(Repository(file.parent).shares(file) for file in (path.absolute(), path.resolve()))
+    trust.require(
+        path, brief_permissions(workspace, brief) if shared else outside_permissions(workspace, brief.evidence)
+    )
+    _refuse_empty_doctrine(workspace, path, brief)
+
+
+def _refuse_missing(workspace: Workspace, path: Path, brief: Brief) -> None:
+    evidence = brief.evidence
+    needed = [("doctrine", name) for name in evidence.doctrine] + [("login", evidence.login)]
+    for key, name in needed:
+        if name and not under(workspace.root, name).exists():
+            raise BadInput(f'{path}: {key} "{name}": there is no such file in {workspace.root}')
+
+
+def _refuse_empty_doctrine(workspace: Workspace, path: Path, brief: Brief) -> None:
+    """Said now, and not at the gate, when the seats have been paid."""
+    for name in brief.evidence.doctrine:
+        if not tenets_in(read_text(under(workspace.root, name)), name):
+            raise BadInput(f'{path}: doctrine "{name}" has no list item, table row or paragraph to audit against.')
+
+
+def dive_from(workspace: Workspace, path: Path, terms: DiveOptions, parent: Path | None = None) -> DiveFolder:
+    brief, text = read_brief(path)
+    if terms.lessons:
+        brief = accept(workspace, brief, terms.lessons)
+        text = brief_markdown(brief)
+    check_brief(workspace, path, brief)
+    trust.grant(path, brief_permissions(workspace, brief))
+    return terms.open(workspace, brief, text, parent)

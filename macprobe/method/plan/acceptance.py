@@ -1,0 +1,96 @@
+"""An item that is reported done is checked at the new commit. Uncommitted work does not count."""
+
+import asyncio
+import tempfile
+from contextlib import closing, suppress
+from pathlib import Path
+
+from macprobe.asking.run import Run, reporting
+from macprobe.errors import BadInput, CheckFailed
+from macprobe.evidence.frozen import FrozenEvidence
+from macprobe.method.freeze import freeze_files
+from macprobe.method.plan.editor import item_named, put_item
+from macprobe.method.tier2.auditor import audit, auditor_for
+from macprobe.method.tier2.checks import Bench
+from macprobe.method.tier2.routing import Router
+from macprobe.records.brief import Evidence
+from macprobe.records.events import Job
+from macprobe.records.plan import Acceptance, WorkItem
+from macprobe.records.seat import Seat
+from macprobe.store import trust
+from macprobe.store.permissions import brief_permissions
+
+
+def acceptance_auditor(run: Run, item: WorkItem) -> Seat | None:
+    if item.first:
+        return None
+    return auditor_for(run, Router(run.workspace, run.dive).seats, _executor(run, item), [item.owner])
+
+
+async def report_done(run: Run, name: str, rev: str = "HEAD") -> None:
+    item, job = item_named(run.dive.state, name), run.job(name)
+    if item.first:
+        return _close_question(run, item)
+    with (
+        run.dive.claimed(f"the acceptance of {item.id}"),
+        reporting(job, f"Accepting {item.id}"),
+        tempfile.TemporaryDirectory() as raw,
+        closing(await asyncio.to_thread(_at_commit, run, rev, Path(raw))) as evidence,
+    ):
+        acceptance = await _accept(run, job, item, evidence)
+    item = item_named(run.dive.state, name)
+    put_item(run.dive, item, acceptance=acceptance, status="done" if acceptance.passed else item.status)
+    job.finish(
+        f"{'passed' if acceptance.passed else 'failed'} at {acceptance.commit[:7]}", failed=not acceptance.passed
+    )
+    if not acceptance.passed:
+        cause = acceptance.audit or (acceptance.run and f"Its check ends with {acceptance.run.ending}.")
+        raise CheckFailed(
+            f"{item.id} is not done at commit {acceptance.commit[:7]}. {cause} Only what is committed counts."
+        )
+    return None
+
+
+def _close_question(run: Run, item: WorkItem) -> None:
+    rows = [row for key in item.rows if (row := run.dive.state.map.rows.get(key))]
+    if any(not (row.answered or row.bucket == "out") for row in rows):
+        raise CheckFailed(f"{item.id} is not done until this holds: {item.done_when}")
+    put_item(run.dive, item, status="done")
+
+
+def _at_commit(run: Run, rev: str, raw: Path) -> FrozenEvidence:
+    state = run.dive.state
+    trust.require(run.dive.folder / "brief.md", brief_permissions(run.workspace, state.brief))
+    wanted = state.brief.evidence
+    kept_back = wanted.model_dump(include={"withheld", "doctrine", "login"}) | {"repo": wanted.repo or "."}
+
+    def frozen(**revision: str) -> FrozenEvidence:
+        brief = state.brief.model_copy(update={"evidence": Evidence.model_validate(kept_back | revision)})
+        return FrozenEvidence(freeze_files(run.workspace.root, brief, raw), raw, run.workspace.root)
+
+    if state.freeze and state.freeze.commit:
+        with suppress(BadInput):  # nothing differs, or a rebase has taken the frozen commit away
+            return frozen(diff=f"{state.freeze.commit.sha}..{rev}")
+    return frozen(rev=rev)
+
+
+async def _accept(run: Run, job: Job, item: WorkItem, evidence: FrozenEvidence) -> Acceptance:
+    assert evidence.freeze.commit
+    commit, auditor = evidence.freeze.commit.sha, acceptance_auditor(run, item)
+    ran = await Bench(run, evidence, commit).afresh(item.check) if item.check else None
+    runs = [ran] if ran and ran.started else []
+    if any(each.status != 0 for each in runs):
+        return Acceptance(commit=commit, passed=False, run=ran)
+    if not auditor:
+        if not runs:
+            lack = f"its check was {ran.problem}" if ran else "it has no check (see `macprobe plan edit --check`)"
+            raise BadInput(f"{item.id} cannot be accepted: no seat can audit it, and {lack}.")
+        return Acceptance(commit=commit, passed=True, run=ran)
+    judged = await audit(run, job, auditor, _executor(run, item), item.done_when, runs, evidence)
+    return Acceptance(commit=commit, passed=judged.upheld, run=ran, audit=judged)
+
+
+def _executor(run: Run, item: WorkItem) -> str | None:
+    """Whoever wrote its check, else whoever was to build it."""
+    rows = [run.dive.state.map.rows.get(key) for key in item.rows]
+    return next((row.verdict.staffing.seat for row in rows if row and row.verdict), item.owner or None)

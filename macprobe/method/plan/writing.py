@@ -1,0 +1,91 @@
+"""The plan is read off the map by code. No model writes it, so none can smooth the dissent away."""
+
+from contextlib import suppress
+
+from macprobe.method.plan.items import work_items
+from macprobe.method.tier2.routing import Router, skip_tier2
+from macprobe.records.dive import DiveState
+from macprobe.records.journal import Planned
+from macprobe.records.map.row import DECISION, Row, in_reading_order
+from macprobe.records.map.wording import later_voices, reason, side_name, standing, voices
+from macprobe.records.packet import UNSURE
+from macprobe.records.plan import Plan, Point
+from macprobe.records.text import counted
+from macprobe.store.dive import DiveFolder
+from macprobe.store.trust import Untrusted
+from macprobe.store.workspace import Workspace
+
+
+def write_plan(workspace: Workspace, dive: DiveFolder) -> None:
+    with dive.locked():
+        if dive.state.plan is None or dive.state.plan_stale:
+            plan = make_plan(dive.state)
+            with suppress(Untrusted):  # nothing is sent here, so a plan need not wait for trust; it gets no owners
+                plan = plan.model_copy(update={"work": tuple(map(Router(workspace, dive).with_owner, plan.work))})
+            skip_tier2(dive)
+            dive.record(Planned(plan=plan))
+
+
+def make_plan(state: DiveState) -> Plan:
+    """Every row lands in one section, but for a decision that nobody opposed, which heads the plan."""
+    sections: dict[str, list[Point]] = {"dissent": [], "settled": [], "risks": [], "parked": []}
+    rows = in_reading_order(state.map.rows)
+    for row in rows:
+        if row.id != DECISION or not _unanimous(row):
+            point = Point(
+                row=row.id,
+                text=row.reading,
+                standing=standing(state, row),
+                blocking=row.blocking,
+                voices=(*voices(state, row), *later_voices(state, row)),
+            )
+            sections[_section(row)].append(point)
+    decision, basis = _decision(state, state.map.row(DECISION))
+    work = tuple(work_items(state))
+    if state.brief.is_audit:
+        decision, basis = _audit_decision(state, len(work)) or (decision, basis)
+    return Plan(
+        decision=decision,
+        basis=basis,
+        reviewed=state.gate == "signed",
+        work=work,
+        **{name: tuple(points) for name, points in sections.items()},
+    )
+
+
+def _unanimous(row: Row) -> bool:
+    return row.agreed and not (row.contested or _overruled(row))
+
+
+def _overruled(row: Row) -> bool:
+    held = row.held
+    return held is not None and any(position.side not in (held, UNSURE) for position in row.positions)
+
+
+def _section(row: Row) -> str:
+    if row.contested or _overruled(row) or (row.id == DECISION and len({p.side for p in row.positions} - {UNSURE}) > 1):
+        return "dissent"
+    if row.bucket == "out":
+        return "parked"
+    return "settled" if row.answered else "risks"
+
+
+def _decision(state: DiveState, row: Row) -> tuple[str, str]:
+    held = row.held
+    if row.ruling:
+        chosen = side_name(state, held) if held and row.ruling.side else row.ruling.why
+        return chosen, f"Ruled by {row.ruling.by}" + (f": {row.ruling.why}" if row.ruling.side else ".")
+    if held and row.positions:
+        return side_name(state, held), f"The seats agree ({reason(state, row)}). Agreement is not verification."
+    return "Undecided", f"The decision row is in {row.bucket.title()} ({reason(state, row)}) and has no ruling."
+
+
+def _audit_decision(state: DiveState, changes: int) -> tuple[str, str] | None:
+    row = state.map.row(DECISION)
+    if row.ruling:
+        return None
+    if changes:
+        return counted(changes, "delta"), "What broke the doctrine, and the new findings that stand."
+    if row.unsettled or state.waiting or any(tenet.standing == "unconfirmed" for tenet in state.tenets or ()):
+        return None
+    return "Stop", "Nothing is broken and no new finding stands. That is a success."

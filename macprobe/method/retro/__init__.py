@@ -1,0 +1,1 @@
+"""How a dive turned out, and what that changes about who sits next."""

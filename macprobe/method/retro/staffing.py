@@ -1,0 +1,66 @@
+"""From the retros to who is proposed. Family diversity comes before weight."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from macprobe.records.dive import DiveState
+from macprobe.records.family import UNKNOWN_FAMILY
+from macprobe.records.outcomes import kind_of, showings
+from macprobe.records.seat import Seat
+from macprobe.records.showing import Showing
+from macprobe.records.weights import Aim, Weight, Weights
+
+
+class Ranked(NamedTuple):
+    seat: Seat
+    reason: str
+
+
+class Standing(NamedTuple):
+    kind: str
+    model: str
+    weight: Weight
+    before: Weight | None
+    """Before the last retro, if that changed it."""
+
+
+def weights_from(past: Iterable[DiveState]) -> Weights:
+    return Weights(_showings(past))
+
+
+def rank(seats: Iterable[Seat], weights: Weights, kind: str, aim: Aim) -> list[Ranked]:
+    seats, kind = list(seats), kind.strip().casefold()
+    order = weights.order(list(dict.fromkeys(seat.label for seat in seats)), kind, aim)
+    ordered = sorted(seats, key=lambda seat: order.index(seat.label))
+    return [Ranked(seat, weights.reason(seat.label, kind, aim)) for seat in ordered]
+
+
+def diverse_first(ranked: Sequence[Ranked]) -> list[Ranked]:
+    """The best seat of each known family, then the rest."""
+    seen, leaders, others = {UNKNOWN_FAMILY}, [], []
+    for seat, reason in ranked:
+        if seat.lab in seen:
+            kinship = "its family is unknown" if seat.lab == UNKNOWN_FAMILY else "its family has a seat"
+            others.append(Ranked(seat, f"{reason}; {kinship}"))
+        else:
+            leaders.append(Ranked(seat, reason))
+        seen.add(seat.lab)
+    return leaders + others
+
+
+def standings(past: Sequence[DiveState]) -> tuple[list[Standing], DiveState | None]:
+    """Every model at every kind of work that it has done, and the dive whose retro came last."""
+    if not (last := max(past, key=lambda dive: dive.retros[-1][0], default=None)):
+        return [], None
+    earlier = showings(last, last.retros[-2][1]) if len(last.retros) > 1 else ()
+    every = _showings(past)
+    now, then = Weights(every), Weights([*_showings(dive for dive in past if dive is not last), *earlier])
+    touched = {(kind_of(last), seat.model) for seat in last.panel.values()}
+    return [
+        Standing(kind, model, now.of(model, kind), then.of(model, kind) if (kind, model) in touched else None)
+        for kind, model in sorted({(showing.kind, showing.model) for showing in every})
+    ], last
+
+
+def _showings(past: Iterable[DiveState]) -> list[Showing]:
+    return [showing for dive in past if dive.retro for showing in showings(dive, dive.retro)]

@@ -1,0 +1,88 @@
+"""A devil's advocate, for when agreement is too clean. An attack lands if it cites something that is found."""
+
+from macprobe.asking.run import Run, reporting
+from macprobe.errors import BadInput
+from macprobe.method.stress.hearing import Item, OnRow, ask_about_rows, record
+from macprobe.method.tier1.panel import clerks
+from macprobe.records.map.appendix import Remark
+from macprobe.records.map.row import DECISION, Row, opposite
+from macprobe.records.map.wording import citations_of, every_citation, side_name
+from macprobe.records.seat import families
+from macprobe.records.text import counted
+
+FULL_OF_FIGHTS = 3
+
+
+class Advocate:
+    def __init__(self, run: Run, seat: str | None = None) -> None:
+        self._run, self._state, self._named = run, run.dive.state, seat
+
+    def calls(self) -> list[str]:
+        return [seat] if self._targets() and (seat := self._seat()) else []
+
+    def advice(self) -> tuple[bool, str]:
+        state, targets = self._state, self._targets()
+        fights = sum(row.bucket == "disagree" for row in state.map.rows.values())
+        if not targets:
+            return False, "There is no Agree row left to attack."
+        if not self._seat():
+            return False, "It needs a seat that is not trial-size."
+        if fights >= FULL_OF_FIGHTS and fights >= len(targets):
+            return False, f"The map has {fights} fights already."
+        unfounded = [
+            row for row in targets if row.id != DECISION and not any(c.located for c in citations_of(state, row))
+        ]
+        signs = {
+            "nothing is in Disagree": not fights,
+            "one family filed": len(families(sealed.author for sealed in state.packets.values())) < 2,
+            f"{counted(len(unfounded), 'Agree row')} with no found citation": bool(unfounded),
+        }
+        if seen := [sign for sign, applies in signs.items() if applies]:
+            return True, f"Agreement looks too clean: {'; '.join(seen)}."
+        return False, "The Agree rows are cited, and the seats did differ."
+
+    async def hold(self) -> None:
+        with self._run.dive.claimed("the advocate"):
+            if not self.calls():
+                raise BadInput(self.advice()[1])
+            (seat,), targets, job = self.calls(), self._targets(), self._run.job("advocate")
+            items = [Item(row.id, self._agreed(row), every_citation(self._state, row)) for row in targets]
+            with reporting(job, f"Advocate {seat}"):
+                attacks = await ask_about_rows(self._run, job, seat, "advocate", items, OnRow)
+            # With no evidence there is nothing to cite, and an argument is all that anyone has.
+            bare, remarks = not (await self._run.evidence()).sizes, {}
+            for row in (row for row in targets if row.id in attacks):
+                attack, citations = attacks[row.id]
+                lands = bare or any(citation.located and citation.cited.quote for citation in citations)
+                remarks[row.id] = Remark(
+                    stage="advocate",
+                    seat=seat,
+                    move="lands" if lands else "misses",
+                    side="against" if row.id == DECISION else opposite(row.held or "for"),
+                    words=attack.reasoning,
+                    citations=citations,
+                )
+            record(self._run, "advocate", seat, remarks, asked=[row.id for row in targets])
+            job.finish(f"lands on {sum(r.move == 'lands' for r in remarks.values())} of {counted(len(targets), 'row')}")
+
+    def _targets(self) -> list[Row]:
+        earlier = [done for done in self._state.remarked if done.stage == "advocate" and done.seat == self._seat()]
+        heard = {row for done in earlier for row in (*done.remarks, *done.passed_over)}
+        rows = [
+            row for row in self._state.map.rows.values() if row.bucket == "agree" and row.held and row.id not in heard
+        ]
+        return sorted(rows, key=lambda row: row.text)
+
+    def _seat(self) -> str | None:
+        """From a family that did not sit, where there is one."""
+        sat = {panelist.family for panelist in self._state.panel.values()}
+        capable = clerks(self._run.workspace.settings(self._run.dive))
+        if self._named and self._named not in [seat.name for seat in capable]:
+            raise BadInput(f'"{self._named}" is not a seat with a key, or it is trial-size.')
+        ranked = sorted(capable, key=lambda seat: (seat.name in self._state.failures, seat.lab in sat))
+        return self._named or next((seat.name for seat in ranked), None)
+
+    def _agreed(self, row: Row) -> str:
+        if row.id == DECISION:
+            return f'The best answer to "{row.text}" is {side_name(self._state, row.held or "")}'
+        return row.text if row.held == "for" else f"This is false: {row.text}"

@@ -1,0 +1,117 @@
+"""Asking one seat about several rows, in a fresh context, with no authors and no tallies."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Protocol, TypeVar
+
+from pydantic import create_model
+
+from macprobe.asking.conversation import ask, asking_for
+from macprobe.asking.run import Run
+from macprobe.errors import BadInput
+from macprobe.formats.replies.fitting import Answer
+from macprobe.method.tier1.filing import checked_in
+from macprobe.records.base import Text
+from macprobe.records.dive import DiveState
+from macprobe.records.events import Job
+from macprobe.records.journal import Remarked
+from macprobe.records.map.appendix import Remark, Stress
+from macprobe.records.packet import Citation, Words, Written
+from macprobe.records.sealed import CheckedCitation, Reading
+
+ROWS_PER_QUESTION = 25
+
+
+class OnRow(Written):
+    item: Text
+    reasoning: Words
+    citations: tuple[Citation, ...] = ()
+
+
+Said = TypeVar("Said", bound=OnRow)
+
+
+class Argument(NamedTuple):
+    side: str
+    words: str
+    citations: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Item:
+    row: str
+    statement: str
+    cited: Sequence[CheckedCitation]
+    arguments: Sequence[Argument] = ()
+    own_side: str = ""
+    sides: Sequence[tuple[str, str]] = ()
+
+    @property
+    def places(self) -> str:
+        return ", ".join(dict.fromkeys(citation.place for citation in self.cited if citation.located))
+
+
+class Step(Protocol):
+    """What the front ends need of a ballot, an advocate or a debate."""
+
+    def calls(self) -> list[str]:
+        """The seat of each question that it would put. With none, there is nothing to do."""
+
+    def advice(self) -> tuple[bool, str]:
+        """Whether it is proposed, and why or why not."""
+
+    async def hold(self) -> None: ...
+
+
+async def ask_about_rows(
+    run: Run, job: Job, seat: str, stage: Stress, items: Sequence[Item], kind: type[Said]
+) -> dict[str, tuple[Said, tuple[CheckedCitation, ...]]]:
+    """The seat's first answer on each row that it was asked about."""
+    answer = create_model("Answer", __base__=Written, answers=(tuple[kind, ...], ...))  # type: ignore[valid-type]
+    evidence, heard = await run.evidence(), {}
+    for start in range(0, len(items), ROWS_PER_QUESTION):
+        labelled = {f"i{n}": item for n, item in enumerate(items[start : start + ROWS_PER_QUESTION], 1)}
+        question = asking_for(answer, stage, f"submit_{stage}", brief=run.dive.state.brief, items=labelled)
+        question = replace(question, check=_one_stance_each)
+        caller = await run.caller(run.seat(seat), stage, job, may_search=True)
+        subject = "\n".join(item.statement for item in labelled.values())
+        reply, reading = await ask(
+            question, caller, evidence, subject, [c for item in labelled.values() for c in item.cited]
+        )
+        for said in reversed(dict(reply)["answers"]):
+            if item := labelled.get(said.item.strip().lower()):
+                heard[item.row] = said, await checked(run, said.citations, reading)
+    return heard
+
+
+def _one_stance_each(reply: Answer, _notes: list[str]) -> Answer:
+    stances: dict[str, object] = {}
+    for said in dict(reply)["answers"]:
+        stance = said.model_dump(exclude=set(OnRow.model_fields))
+        if stances.setdefault(said.item.strip().lower(), stance) != stance:
+            raise BadInput(f"it answers {said.item} in two ways; give only the one that you mean")
+    return reply
+
+
+async def checked(run: Run, citations: Sequence[Citation], reading: Reading) -> tuple[CheckedCitation, ...]:
+    return await asyncio.to_thread(checked_in, await run.evidence(), citations, reading)
+
+
+def record(
+    run: Run, stage: Stress, seat: str, remarks: dict[str, Remark], number: int = 0, asked: Sequence[str] = ()
+) -> None:
+    run.dive.record(
+        Remarked(
+            stage=stage,
+            seat=seat,
+            round=number,
+            remarks=remarks,
+            passed_over=tuple(row for row in asked if row not in remarks),
+        )
+    )
+
+
+def callable_seats(state: DiveState) -> list[str]:
+    """A packet from elsewhere has nobody behind it to ask."""
+    return [name for name, sealed in sorted(state.packets.items()) if sealed.author.called]

@@ -1,0 +1,1 @@
+"""The blind round: who sits, what they are asked, and how their packets are filed."""

@@ -1,0 +1,66 @@
+"""Checking a packet's citations and sealing it, wherever it was written."""
+
+import asyncio
+from collections.abc import Iterable
+
+from macprobe.asking.run import Run
+from macprobe.evidence.citations import check
+from macprobe.evidence.frozen import FrozenEvidence
+from macprobe.evidence.secrets import redact
+from macprobe.records.packet import Citation, Packet
+from macprobe.records.sealed import CheckedCitation, Reading, SealedPacket
+from macprobe.records.seat import Panelist
+from macprobe.records.text import counted
+
+
+async def seal(run: Run, author: Panelist, packet: Packet, reading: Reading, *, blind: bool) -> SealedPacket:
+    sealed = await checked_packet(run, author, packet, reading, blind=blind)
+    run.dive.seal_packet(sealed)
+    return sealed
+
+
+async def checked_packet(run: Run, author: Panelist, packet: Packet, reading: Reading, *, blind: bool) -> SealedPacket:
+    evidence, packet = await run.evidence(), Packet.model_validate(_redacted(packet.model_dump()))
+    reading = reading.model_copy(update={"dropped": tuple(map(redact, reading.dropped))})
+    checked = await asyncio.to_thread(lambda: tuple(checked_in(evidence, c.citations, reading) for c in packet.claims))
+    paths = await asyncio.to_thread(_frozen_paths, packet, evidence)
+    return SealedPacket(
+        author=author,
+        blind=blind,
+        packet=packet,
+        checked=checked,
+        frozen_paths=paths,
+        reading=reading,
+    )
+
+
+def _frozen_paths(packet: Packet, evidence: FrozenEvidence) -> dict[int, tuple[str, ...]]:
+    claims = enumerate(packet.claims, 1)
+    return {number: paths for number, claim in claims if (paths := evidence.names.named_in(claim.text))}
+
+
+def _redacted(value: object) -> object:
+    """Whoever wrote it elsewhere may have read the live tree, and a packet is committed."""
+    if isinstance(value, dict):
+        return {key: _redacted(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_redacted, value))
+    return redact(value) if isinstance(value, str) else value
+
+
+def checked_in(
+    evidence: FrozenEvidence, citations: Iterable[Citation], reading: Reading
+) -> tuple[CheckedCitation, ...]:
+    found_live = {source.url.rstrip("/") for source in reading.web}
+    live = {"live": True, "problem": "from its web search, and not in the freeze"}
+    return tuple(
+        each.model_copy(update=live) if not each.located and each.cited.source.rstrip("/") in found_live else each
+        for each in (check(citation, evidence) for citation in citations)
+    )
+
+
+def filing_summary(sealed: SealedPacket) -> str:
+    citations = [citation for checked in sealed.checked for citation in checked]
+    found = f"{sum(citation.located for citation in citations)} of {counted(len(citations), 'citation')} found"
+    dropped = f", {counted(len(sealed.reading.dropped), 'value')} dropped" if sealed.reading.dropped else ""
+    return f"sealed: {counted(len(sealed.checked), 'claim')}, {found if citations else 'no citations'}{dropped}"

@@ -1,0 +1,114 @@
+"""The blind round. A seat's request is built from the brief and the freeze, and from nothing else."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+
+from macprobe.asking.caller import SeatCaller
+from macprobe.asking.conversation import Question, ask, reading_of, small_questions
+from macprobe.asking.interview import EVIDENCE_CHARS, critique, interview
+from macprobe.asking.preflight import preflight
+from macprobe.asking.run import Run, all_of
+from macprobe.errors import BadInput, BudgetReached, SeatFailed
+from macprobe.evidence.frozen import FrozenEvidence
+from macprobe.evidence.reader import Reader
+from macprobe.formats.answers import held_to
+from macprobe.method.brief.options import DiveOptions
+from macprobe.method.tier1.filing import filing_summary, seal
+from macprobe.modes.harden.review import review_question
+from macprobe.records.brief import Brief
+from macprobe.records.family import UNKNOWN_FAMILY, family_of
+from macprobe.records.journal import Failed, Launched
+from macprobe.records.packet import Packet
+from macprobe.records.sealed import Reading
+from macprobe.records.seat import MAX_PANEL, Panelist
+from macprobe.seats.wire import Json
+from macprobe.store.consent import require_consent
+from macprobe.store.dive import DiveFolder
+
+
+def launch(run: Run, names: Sequence[str]) -> None:
+    """With no names, the packets that were filed from elsewhere are the whole panel."""
+    if not (names or run.dive.state.packets) or len(names) > MAX_PANEL:
+        raise BadInput(f"A panel has 1 to {MAX_PANEL} seats.")
+    require_consent(run.dive)
+    if run.dive.whole.state.search is None and run.workspace.settings(run.dive).search:
+        DiveOptions(search=True).apply(run.dive)
+    run.dive.record(Launched(panel=tuple(run.seat(name).panelist for name in names)))
+
+
+async def review(run: Run, names: Sequence[str]) -> None:
+    """Run these seats side by side."""
+    seats = [run.seat(name) for name in names]
+    # The operator may have mended a seat in the settings since it failed.
+    if mended := [seat.name for seat in seats if seat.panelist != run.dive.state.panel[seat.name]]:
+        launch(run, mended)
+    run.backends.encoder.warm()
+    await preflight(run, seats)
+    await all_of(_sit(run, name) for name in names)
+
+
+async def _sit(run: Run, name: str) -> None:
+    seat, job = run.seat(name), run.job(name)
+    with run.dive.claimed(f"seat {name}"):
+        if name in run.dive.state.packets:
+            return
+        job.start(f"{name} ({seat.label})")
+        try:
+            evidence = await run.evidence()
+            caller = await run.caller(seat, "tier1", job, may_search=True)
+            packet, reading = await _ask(caller, run.dive, evidence)
+        except (SeatFailed, BudgetReached) as error:
+            if isinstance(error, SeatFailed):
+                run.dive.record(Failed(seat=name, error=str(error), status=error.status))
+            job.finish(str(error), failed=True)
+            if isinstance(error, BudgetReached):
+                raise
+            return
+        sealed = await seal(run, _author(caller), packet, reading, blind=_was_blind(caller))
+        job.finish(filing_summary(sealed))
+        await asyncio.to_thread(run.backends.encoder.prepare, [*(c.text for c in packet.claims), *packet.unknowns])
+
+
+def _author(caller: SeatCaller) -> Panelist:
+    """The family is that of the model that answered, where the provider put another in."""
+    panelist, call = caller.seat.panelist, caller.turns[-1].call
+    answering = family_of(call.answered or "")
+    swapped = call.substituted and answering not in (UNKNOWN_FAMILY, family_of(call.asked))
+    return panelist.model_copy(update={"family": answering}) if swapped else panelist
+
+
+def _was_blind(caller: SeatCaller) -> bool:
+    """A program outside a sandbox could have read whatever another seat had said by then."""
+    state = caller.dive.state
+    others_spoke = state.packets or any(c.seat != caller.seat.name and c.stage != "preflight" for c in state.calls)
+    return not (others_spoke and any(turn.reply.exposed for turn in caller.turns))
+
+
+async def _ask(caller: SeatCaller, dive: DiveFolder, evidence: FrozenEvidence) -> tuple[Packet, Reading]:
+    brief, number = dive.state.brief, dive.state.round
+    if caller.seat.trial:
+        reader = Reader(evidence, has_tools=False)
+        passages = await asyncio.to_thread(reader.opening, brief.subject, EVIDENCE_CHARS)
+        return await (critique if number else interview)(brief, passages, small_questions(caller)), reading_of(
+            reader, evidence, caller
+        )
+    question = packet_question(brief, caller.seat.lens)
+    if number:
+        question = review_question(question, dive, caller.seat.name, evidence)
+    return await ask(question, caller, evidence, brief.subject)
+
+
+def packet_question(brief: Brief, lens: str | None) -> Question[Packet]:
+    values: dict[str, object] = {"brief": brief, "lens": lens}
+    return Question("tier1", values, "submit_packet", _schema(brief), Packet, partial(held_to, brief))
+
+
+def _schema(brief: Brief) -> Json:
+    """With the cruxes spelled out, since not every provider takes an object with free keys."""
+    schema = Packet.model_json_schema()
+    side = schema["properties"].pop("cruxes")["additionalProperties"]
+    if brief.cruxes:
+        schema["properties"]["cruxes"] = {"type": "object", "properties": dict.fromkeys(brief.cruxes_by_id, side)}
+        schema["required"].append("cruxes")
+    return schema

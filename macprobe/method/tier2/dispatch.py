@@ -1,0 +1,139 @@
+"""Specialists try to prove or kill the rows that the Integrator staffed. Code decides what their word is worth."""
+
+import asyncio
+from dataclasses import dataclass
+
+from macprobe.asking.run import Run, all_of, reporting
+from macprobe.method.tier1.filing import checked_in
+from macprobe.method.tier2.auditor import audit, auditor_for
+from macprobe.method.tier2.checks import Bench
+from macprobe.method.tier2.routing import Router
+from macprobe.method.tier2.specialist import investigate, statement_of
+from macprobe.records.events import Job
+from macprobe.records.headline import TRIAL_WARNING
+from macprobe.records.journal import Examined
+from macprobe.records.map.appendix import Audit, CheckRun, Staffing, Verdict
+from macprobe.records.map.row import Row
+from macprobe.records.map.wording import every_citation
+from macprobe.records.seat import Seat
+from macprobe.records.verdict import Finding
+
+AT_ONCE = 4
+
+
+async def dispatch(run: Run) -> None:
+    with run.dive.claimed("Tier 2"):
+        turn = asyncio.Semaphore(AT_ONCE)
+        await all_of(case.settle(turn) for case in _cases(run))
+
+
+def planned_calls(run: Run) -> list[str]:
+    """The seat of each specialist, and of the auditor who may follow it."""
+    return [name for case in _cases(run) for name in (case.staffing.seat, case.auditor and case.auditor.name) if name]
+
+
+def _cases(run: Run) -> list["_Case"]:
+    """A missing skill, seat or key stops everything here, before anything is spent."""
+    router, cases = Router(run.workspace, run.dive), []
+    for row in run.dive.state.map.rows.values():
+        if row.staffing and row.awaits_specialist:
+            router.skill(row.staffing.skill)
+            run.seat(row.staffing.seat)
+            auditor = auditor_for(run, router.seats, row.staffing.seat, row.stances())
+            cases.append(_Case(run, router, row, row.staffing, auditor, run.job(row.id)))
+    return cases
+
+
+@dataclass
+class _Case:
+    run: Run
+    router: Router
+    row: Row
+    staffing: Staffing
+    auditor: Seat | None
+    job: Job
+
+    async def settle(self, turn: asyncio.Semaphore) -> None:
+        async with turn:
+            with reporting(self.job, f"{self.row.id} ({self.staffing.skill}, {self.staffing.seat})"):
+                verdict = await self._verdict()
+        self.run.dive.record(Examined(row=self.row.id, verdict=verdict))
+        self.job.finish(verdict.outcome)
+
+    async def _verdict(self) -> Verdict:
+        run, evidence = self.run, await self.run.evidence()
+        caller = await run.caller(run.seat(self.staffing.seat), "tier2", self.job, may_search=True)
+        case = f"{self.row.id} {len(self.row.history)}"
+        skill = self.router.skill(self.staffing.skill)
+        finding, reading, troubles = await investigate(
+            caller, self.row, skill, Bench(run, evidence, f"specialist {case}")
+        )
+        citations = await asyncio.to_thread(checked_in, evidence, finding.citations, reading)
+        bench = Bench(run, evidence, f"auditor {case}")
+        checks = await _run_again(finding, bench)
+        judged = await self._audit(finding, checks, bench)
+        doubt = _doubt(finding, checks, judged, cited=any(citation.located for citation in citations))
+        troubles += [check.problem for check in checks if check.status is None]
+        return Verdict(
+            staffing=self.staffing,
+            statement=statement_of(run.dive.state, self.row),
+            outcome="inconclusive" if doubt else finding.outcome,
+            reasoning=finding.reasoning,
+            citations=citations,
+            caveats=(*filter(None, [doubt]), *self._caveats(checks, troubles, trial=caller.seat.trial)),
+            checks=checks,
+            audit=judged,
+            fix="" if doubt else finding.fix,
+            paths=finding.paths,
+            acceptance="" if doubt else await _acceptance(finding, checks, bench),
+        )
+
+    async def _audit(self, finding: Finding, checks: tuple[CheckRun, ...], bench: Bench) -> Audit | None:
+        ran = [check for check in checks if check.status is not None]
+        if not (self.auditor and ran) or finding.outcome == "inconclusive":
+            return None
+        statement = statement_of(self.run.dive.state, self.row)
+        claim = f"This is {'true' if finding.outcome == 'proved' else 'false'}: {statement}"
+        cited = every_citation(self.run.dive.state, self.row)
+        return await audit(self.run, self.job, self.auditor, self.staffing.seat, claim, ran, bench.evidence, cited)
+
+    def _caveats(self, checks: tuple[CheckRun, ...], troubles: list[str], *, trial: bool) -> list[str]:
+        ran = any(check.status is not None for check in checks)
+        why = f" ({troubles[0].removeprefix('not run: ')})" if troubles else ""
+        caveats = {
+            f"static analysis: no check was run{why}": not ran,
+            f"a check gave no result{why}": ran and bool(troubles),
+            "no other seat could audit it": ran and not self.auditor,
+            "it judged a row on which it had spoken": self.staffing.seat in self.row.stances(),
+            TRIAL_WARNING: trial,
+        }
+        return [caveat for caveat, applies in caveats.items() if applies]
+
+
+async def _run_again(finding: Finding, bench: Bench) -> tuple[CheckRun, ...]:
+    checks = []
+    for claimed in finding.checks:
+        reported = {"claimed_status": claimed.exit_status, "claimed_output": claimed.output}
+        checks.append((await bench.check(claimed.command)).model_copy(update=reported))
+    return tuple(checks)
+
+
+def _doubt(finding: Finding, checks: tuple[CheckRun, ...], judged: Audit | None, *, cited: bool) -> str:
+    """Why the specialist's outcome does not stand."""
+    said = f'it said "{finding.outcome}", but'
+    if false := next((check for check in checks if check.contradicts_the_report), None):
+        return f"{said} a check that it reported as exit {false.claimed_status} really ends with {false.ending}"
+    if finding.outcome == "inconclusive":
+        return ""
+    if judged and not judged.upheld:
+        return f"{said} the auditor found that the real output does not bear that out"
+    if not judged and any(check.status and check.claimed_status is None for check in checks):
+        return f"{said} a check fails, and no auditor could say whether it should"
+    return "" if cited or judged else f"{said} cited nothing that is in the freeze, and no check was confirmed"
+
+
+async def _acceptance(finding: Finding, checks: tuple[CheckRun, ...], bench: Bench) -> str:
+    """A command that already passes on the freeze could never show that a fix is in."""
+    if finding.acceptance and (await bench.check(finding.acceptance)).status:
+        return finding.acceptance
+    return next((check.command for check in checks if check.status), "") if finding.fix else ""

@@ -1,0 +1,1 @@
+"""The ways of working that are built on the method."""

@@ -1,0 +1,1 @@
+"""Looking at what shipped, and holding it against what was decided."""

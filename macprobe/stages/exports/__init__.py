@@ -1,1 +1,0 @@
-"""A dive written out for people and tools that do not have macprobe."""

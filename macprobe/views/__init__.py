@@ -1,0 +1,1 @@
+"""What a dive shows, formatted as Rich, Markdown, HTML and JSON."""

@@ -1,0 +1,60 @@
+"""A retro, and the weights that follow from them all."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from macprobe.records.dive import DiveState
+from macprobe.records.outcomes import open_outcomes, seat_record, view_lines
+from macprobe.records.weights import Figure
+from macprobe.views.terminal.layout import BLANK, hanging, heading, listing, stack
+from macprobe.views.terminal.marks import headline_text
+
+if TYPE_CHECKING:
+    from macprobe.method.retro.staffing import Standing
+
+
+def seat_detail(state: DiveState, seat: str) -> Group:
+    record, failure = seat_record(state, seat), state.failures.get(seat)
+    alone = [Text.assemble((f"Alone, {row.id}: ", "muted"), row.text) for row in record.alone]
+    return stack([Text(str(record), "muted"), Text(failure, "bad") if failure else None, *alone])
+
+
+def retro_page(state: DiveState) -> Group:
+    seats = hanging((Text(seat, "bold"), seat_detail(state, seat)) for seat in state.panel)
+    waiting = [Text.assemble((f"{row.id} ", "muted"), row.text) for row in open_outcomes(state)]
+    sections = {"Outcomes still open": waiting, "Recorded": [Text(line) for line in view_lines(state)]}
+    filled = [Group(BLANK, heading(title), *lines) for title, lines in sections.items() if lines]
+    return Group(headline_text(state), BLANK, seats, *filled)
+
+
+def weights_page(standings: Sequence["Standing"], last: DiveState | None) -> Group:
+    if not last:
+        return Group(Text("No retro yet, so every seat weighs the same.", "muted"))
+    parts: list[RenderableType] = []
+    for kind, group in groupby(standings, lambda standing: standing.kind):
+        table = listing("Model", "Sharpness", "Yield", "Seconds", "Cost", "Dives")
+        for _, model, weight, before in group:
+            table.add_row(
+                Text(model),
+                _figure(weight.sharpness, before and before.sharpness, ".0%"),
+                _figure(weight.finds, before and before.finds, ".1f"),
+                Text(f"{weight.seconds.value:.0f}" if weight.seconds else "?"),
+                Text(f"${weight.cost.value:.2f}" if weight.cost else "?"),
+                Text(str(weight.dives)),
+            )
+        parts += [BLANK, heading(kind), table]
+    meaning = "Sharpness is how often it is right, and yield how much it finds that holds."
+    return Group(
+        *parts, BLANK, Text(f'{meaning}\n▲▼ is what the last retro changed, on "{last.brief.title}".', "muted")
+    )
+
+
+def _figure(now: Figure, before: Figure | None, form: str) -> Text:
+    change = f"{abs(now.value - before.value):{form}}" if before else ""
+    moved = before and change != f"{0:{form}}"
+    arrow = (f" ▲{change}", "good") if before and now.value > before.value else (f" ▼{change}", "caution")
+    return Text.assemble(f"{now.value:{form}}", (f" ±{now.spread:{form}}", "muted"), arrow if moved else "")

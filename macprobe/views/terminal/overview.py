@@ -1,0 +1,155 @@
+"""A dive at a glance: its brief, its freeze, its seats and its map."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from macprobe.records.brief import Brief
+from macprobe.records.dive import STAGE_NAMES, DiveState
+from macprobe.records.freeze import Freeze
+from macprobe.records.map.row import in_reading_order
+from macprobe.records.map.wording import choice_of
+from macprobe.records.text import counted
+from macprobe.views.terminal import marks
+from macprobe.views.terminal.doctrine import doctrine_page
+from macprobe.views.terminal.layout import BLANK, hanging, heading, listing
+from macprobe.views.terminal.links import allowable_links
+
+if TYPE_CHECKING:
+    from macprobe.evidence.drift import Drift
+
+LISTED = 40
+OMITTED_LISTED = 6
+
+
+def dive_page(state: DiveState) -> Group:
+    parts: list[RenderableType] = [
+        Text.assemble((state.brief.title, "bold"), (f"  {state.id} · at {STAGE_NAMES[state.stage]}", "muted")),
+        marks.headline_text(state),
+    ]
+    if state.panel:
+        parts += [BLANK, _seats(state)]
+    if state.draft:
+        parts += [
+            *_map(state),
+            BLANK,
+            *(Text(note, "caution") for note in state.drafting_notes),
+            marks.legend(),
+        ]
+    for done in state.debate:
+        stopped = f"; stopped because {done.stopped}" if done.stopped else ""
+        parts.append(Text(f"Debate, round {done.round}. Open: {', '.join(done.open) or 'none'}{stopped}", "muted"))
+    if state.tenets is not None:
+        parts.append(doctrine_page(state))
+    return Group(*parts)
+
+
+def _seats(state: DiveState) -> Table:
+    table = listing("", "Seat", "Family", "Choice")
+    for seat, letter in marks.letters(state).items():
+        said = (
+            Text(choice_of(state, seat)) if seat in state.packets else Text(state.failures.get(seat, "waiting"), "bad")
+        )
+        table.add_row(Text(letter, "muted"), Text(seat, "bold"), Text(state.panel[seat].family), said)
+    return table
+
+
+def _map(state: DiveState) -> Iterator[RenderableType]:
+    columns = "".join(f" {letter}" for letter in marks.letters(state).values())
+    for bucket, rows in groupby(in_reading_order(state.map.rows), lambda row: row.bucket):
+        table = Table(box=None, pad_edge=False, expand=True, header_style="muted", padding=(0, 1, 0, 0))
+        table.add_column(Text(bucket.upper(), bucket), width=11, no_wrap=True)
+        table.add_column(columns, width=len(columns) + 1, no_wrap=True)
+        table.add_column(ratio=1, overflow="fold")
+        for row in rows:
+            status = "" if row.status == "open" else f"  {row.status}"
+            words = Text.assemble(
+                "" if row.kind == "decision" else marks.prefix(row), row.text, (status, marks.STATUS_STYLES[row.status])
+            )
+            table.add_row(Text.assemble(marks.gravity(row), (f" {row.id}", "muted")), marks.stances(state, row), words)
+        yield from (BLANK, table)
+
+
+def review_log(state: DiveState) -> Table:
+    table = listing("When", "Who", "What, and why")
+    for entry, what in state.review:
+        table.add_row(Text(f"{entry.at.astimezone():%Y-%m-%d %H:%M}", "muted"), Text(entry.by), Text(what))
+    return table
+
+
+def brief_page(brief: Brief) -> Group:
+    parts: list[RenderableType] = [
+        Text(brief.question, "bold"),
+        *([BLANK, Text(brief.context)] if brief.context else []),
+    ]
+    lists = {"Options": brief.options_by_id, "Cruxes": brief.cruxes_by_id, "Anti-brief": brief.anti_brief_by_id}
+    for title, lines in lists.items():
+        if lines:
+            parts += [BLANK, heading(title), _labelled(lines)]
+    return Group(*parts, BLANK, *(Text(doubt, "caution") for doubt in brief.doubts()))
+
+
+def freeze_page(freeze: Freeze, drifted: "Drift | None") -> Group:
+    parts: list[RenderableType] = [Text(f"✓ {line}", "good.bold") for line in freeze.contents()]
+    parts += [Text(f"! {gap}", "caution") for gap in freeze.gaps()]
+    parts += [drift_line(drifted)] if drifted else []
+    links = allowable_links(freeze)
+    lists = {
+        "Changed since the freeze": [Text(path) for path in drifted.changed] if drifted else [],
+        "Changed, but not shown to seats": [
+            Text.assemble(item.path, (f"  {item.change}; {item.reason}", "muted"))
+            for item in freeze.unshown
+            if item.change != "untracked"
+        ],
+        "Untracked, so seats get only the name; `git add` takes one in": [Text(item.path) for item in freeze.untracked],
+        "Not UTF-8": [Text.assemble(path, (f"  read as {name}", "muted")) for path, name in freeze.encodings.items()],
+        "Named in the brief": [Text(name) for name in freeze.named if "://" not in name],
+        "Uncommitted, and included": [Text(path) for path in freeze.uncommitted],
+        "Pages": [
+            Text.assemble(
+                page.url,
+                (f"  {page.title}, HTTP {page.status}, {counted(len(page.screenshots), 'screenshot')}", "muted"),
+                ("  behind your login" if page.behind_login else "", "caution"),
+                ("" if str(page.status) in page.failure else f"  {page.failure}", "bad"),
+            )
+            for page in freeze.pages
+        ],
+        "Links not followed; `- follow: URL` in the brief allows one, and * stands for anything": [
+            Text.assemble(item.path, (f"  {item.reason}", "muted")) for item in links
+        ],
+    }
+    for title, lines in lists.items():
+        if lines:
+            parts += [BLANK, heading(f"{title} ({len(lines):,})"), *_first(lines)]
+    reasons: dict[str, list[str]] = {}
+    listed = {item.path for item in freeze.unshown} | {item.path for item in links}
+    omitted = [item for item in freeze.omitted if item.path not in listed]
+    for item in omitted:
+        reasons.setdefault(item.reason, []).append(item.path)
+    if reasons:
+        parts += [BLANK, heading(f"Omitted ({len(omitted):,}; all are listed in freeze.json)")]
+    for reason, paths in sorted(reasons.items(), key=lambda each: len(each[1])):
+        more = f", and {len(paths) - OMITTED_LISTED:,} more" * (len(paths) > OMITTED_LISTED)
+        parts.append(Text.assemble((f"{reason}: ", "muted"), ", ".join(paths[:OMITTED_LISTED]), (more, "muted")))
+    return Group(*parts)
+
+
+def drift_line(drifted: "Drift") -> Text:
+    if not (drifted.commits or drifted.changed):
+        return Text("Nothing has changed since the freeze.", "muted")
+    commits = f"{counted(drifted.commits, 'commit')}, " if drifted.commits else ""
+    changes = f"{commits}{counted(len(drifted.changed), 'source')} changed"
+    return Text(f"Since the freeze: {changes}", "caution")
+
+
+def _first(lines: Sequence[Text]) -> list[Text]:
+    rest = [Text(f"and {len(lines) - LISTED:,} more, listed in freeze.json", "muted")] if len(lines) > LISTED else []
+    return [*lines[:LISTED], *rest]
+
+
+def _labelled(lines: Mapping[str, str]) -> Table:
+    return hanging((Text(label, "muted"), Text(line)) for label, line in lines.items())
