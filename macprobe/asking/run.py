@@ -8,12 +8,12 @@ from pathlib import Path
 
 from macprobe.asking.budget import BudgetGuard
 from macprobe.asking.caller import SeatCaller
+from macprobe.asking.clerks import clerk_for
 from macprobe.errors import BadInput, BudgetReached, SeatFailed
 from macprobe.evidence.export import export_tree
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.secrets import load_rules_early
 from macprobe.evidence.survey import Survey, survey
-from macprobe.method.tier1.panel import clerk_for
 from macprobe.records.brief import Evidence
 from macprobe.records.events import Emit, Job
 from macprobe.records.seat import Seat

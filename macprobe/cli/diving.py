@@ -73,10 +73,12 @@ def quick(
 ) -> None:
     """Put one question to the panel, and print the tally with every dissent."""
     from macprobe.cli import headless
+    from macprobe.method.brief.opening import typed_brief
     from macprobe.modes.quick import quick_brief
     from macprobe.views.terminal.tally import tally_page
 
-    with quick_brief(invocation.workspace, question, anti_brief, options, paths) as brief:
+    asked = quick_brief(invocation.workspace, question, anti_brief, options, paths)
+    with typed_brief(invocation.workspace, asked) as brief:
         invocation.page = tally_page
         return (
             headless.dry_run(invocation, brief, terms) if dry_run else headless.start(invocation, brief, "map", terms)

@@ -48,10 +48,10 @@ def move(
     why: str,
 ) -> str:
     """Overrule the bucket of rows. Their stances stay visible."""
-    from macprobe.method.gate import editor as review
+    from macprobe.method.gate.editor import MapEditor
     from macprobe.records.map.edits import Move
 
-    return review.edit(dive, Move(rows=rows, bucket=to, why=why))
+    return MapEditor(dive).apply(Move(rows=rows, bucket=to, why=why))
 
 
 @map_group.add_command
@@ -61,10 +61,10 @@ def move(
 @_REASON
 def rule(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...], side: str | None, why: str) -> str:
     """Rule on rows. Only the decision and open questions can be ruled on without a side."""
-    from macprobe.method.gate import editor as review
+    from macprobe.method.gate.editor import MapEditor
     from macprobe.records.map.edits import Rule
 
-    return review.edit(dive, Rule(rows=rows, side=side, why=why))
+    return MapEditor(dive).apply(Rule(rows=rows, side=side, why=why))
 
 
 @map_group.add_command
@@ -73,9 +73,9 @@ def rule(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...], side: str | N
 @WHY
 def park(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...], why: str) -> str:
     """Move rows to Out. A row that falls under the anti-brief needs no other reason."""
-    from macprobe.method.gate import editor as review
+    from macprobe.method.gate.editor import MapEditor
 
-    return review.park(dive, rows, why)
+    return MapEditor(dive).park(rows, why)
 
 
 @map_group.add_command
@@ -97,9 +97,9 @@ def staff(
 @_ROWS
 def unstaff(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...]) -> str:
     """Take rows back from their specialist."""
-    from macprobe.method.tier2.routing import unstaff
+    from macprobe.method.gate.editor import MapEditor
 
-    return unstaff(dive, rows)
+    return MapEditor(dive).unstaff(rows)
 
 
 @map_group.add_command
@@ -109,10 +109,10 @@ def unstaff(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...]) -> str:
 @WHY
 def reword(_: Invocation, dive: "DiveFolder", row: str, text: str, why: str) -> str:
     """Reword a row. The seats' own words do not change."""
-    from macprobe.method.gate import editor as review
+    from macprobe.method.gate.editor import MapEditor
     from macprobe.records.map.edits import Reword
 
-    return review.edit(dive, Reword(rows=(row,), text=text, why=why))
+    return MapEditor(dive).apply(Reword(rows=(row,), text=text, why=why))
 
 
 @map_group.add_command
@@ -121,9 +121,9 @@ def reword(_: Invocation, dive: "DiveFolder", row: str, text: str, why: str) -> 
 @WHY
 def add(_: Invocation, dive: "DiveFolder", text: str, why: str) -> str:
     """Add a row that no seat raised."""
-    from macprobe.method.gate import editor as review
+    from macprobe.method.gate.editor import MapEditor
 
-    return review.add(dive, text, why)
+    return MapEditor(dive).add(text, why)
 
 
 @map_group.add_command
@@ -133,9 +133,9 @@ def add(_: Invocation, dive: "DiveFolder", text: str, why: str) -> str:
 @WHY
 def merge(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...], opposed: bool, why: str) -> str:
     """Merge rows into the first."""
-    from macprobe.method.gate import editor as review
+    from macprobe.method.gate.editor import MapEditor
 
-    return review.merge(dive, rows, opposed=opposed, why=why)
+    return MapEditor(dive).merge(rows, opposed=opposed, why=why)
 
 
 @map_group.add_command
@@ -145,9 +145,9 @@ def merge(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...], opposed: boo
 @WHY
 def split(_: Invocation, dive: "DiveFolder", row: str, claims: tuple[str, ...], why: str) -> str:
     """Move claims to a new row. With none named, give each look-alike its own."""
-    from macprobe.method.gate import editor as review
+    from macprobe.method.gate.editor import MapEditor
 
-    return review.split(dive, row, claims, why)
+    return MapEditor(dive).split(row, claims, why)
 
 
 @map_group.add_command
@@ -156,10 +156,10 @@ def split(_: Invocation, dive: "DiveFolder", row: str, claims: tuple[str, ...], 
 @WHY
 def confirm(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...], why: str) -> str:
     """Confirm that a row's look-alikes make the same point."""
-    from macprobe.method.gate import editor as review
+    from macprobe.method.gate.editor import MapEditor
     from macprobe.records.map.edits import Confirm
 
-    return review.edit(dive, Confirm(rows=rows, why=why))
+    return MapEditor(dive).apply(Confirm(rows=rows, why=why))
 
 
 @map_group.add_command
@@ -170,37 +170,37 @@ def confirm(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...], why: str) 
 @_REASON
 def correct(_: Invocation, dive: "DiveFolder", row: str, who: str, side: str, why: str) -> str:
     """Correct a misread stance. WHO is a seat, or one claim's id."""
-    from macprobe.method.gate import editor as review
+    from macprobe.method.gate.editor import MapEditor
     from macprobe.records.map.edits import Correct
 
-    return review.edit(dive, Correct(rows=(row,), who=who, side=side, why=why))
+    return MapEditor(dive).apply(Correct(rows=(row,), who=who, side=side, why=why))
 
 
 @map_group.add_command
 @editing
 def undo(_: Invocation, dive: "DiveFolder") -> str:
     """Undo the last edit."""
-    from macprobe.method.gate import editor as review
+    from macprobe.method.gate.editor import MapEditor
 
-    return review.undo(dive)
+    return MapEditor(dive).undo()
 
 
 @map_group.add_command
 @editing
 def redo(_: Invocation, dive: "DiveFolder") -> str:
     """Redo the last edit that was undone."""
-    from macprobe.method.gate import editor as review
+    from macprobe.method.gate.editor import MapEditor
 
-    return review.redo(dive)
+    return MapEditor(dive).redo()
 
 
 @map_group.add_command
 @editing
 def sign(_: Invocation, dive: "DiveFolder") -> str:
     """Pass the gate. Each blocking Disagree or Unknown row must be staffed, ruled on or parked."""
-    from macprobe.method.gate import editor as review
+    from macprobe.method.gate.editor import MapEditor
 
-    return review.sign(dive)
+    return MapEditor(dive).sign()
 
 
 @map_group.add_command

@@ -11,6 +11,7 @@ from typing import TypeVar
 from rich.console import Group
 from rich.text import Text
 
+from macprobe.asking.clerks import clerk_for
 from macprobe.asking.estimate import Estimate, estimate
 from macprobe.asking.run import Run
 from macprobe.cli.progress import ProgressDisplay
@@ -20,10 +21,10 @@ from macprobe.engine.advance import Until, advance, announce
 from macprobe.errors import BudgetReached, SeatFailed
 from macprobe.evidence.survey import Survey
 from macprobe.method.brief.lessons import lessons_for
-from macprobe.method.brief.opening import dive_from, read_brief
+from macprobe.method.brief.opening import dive_from_file, read_brief
 from macprobe.method.brief.options import DiveOptions
 from macprobe.method.freeze import freeze, freeze_new
-from macprobe.method.tier1.panel import Candidate, clerk_for, propose_panel
+from macprobe.method.tier1.panel import Candidate, propose_panel
 from macprobe.modes.harden.rounds import harden, late_calls, round_calls
 from macprobe.records.seat import Seat
 from macprobe.seats.backends import Backends
@@ -62,7 +63,7 @@ def start(invocation: Invocation, brief_file: Path, until: Until, terms: DiveOpt
             require_key(candidate.seat)
         invocation.stderr.print(panel_table(candidates, {}))
         invocation.stderr.print(Text(f"Clerk: {clerk_line(_clerk(invocation, candidates))}", "muted"), soft_wrap=True)
-    dive = dive_from(invocation.workspace, brief_file, terms)
+    dive = dive_from_file(invocation.workspace, brief_file, terms)
 
     async def work(run: Run) -> None:
         if until != "freeze":
@@ -102,7 +103,7 @@ def dry_run(invocation: Invocation, brief_file: Path, terms: DiveOptions) -> Non
         return {seat.name: await estimate(run, seat) for seat in seats}, await run.redactions()
 
     with tempfile.TemporaryDirectory() as scratch:
-        dive = dive_from(invocation.workspace, brief_file, terms, Path(scratch))
+        dive = dive_from_file(invocation.workspace, brief_file, terms, Path(scratch))
         estimates, redactions = perform(invocation, dive, work)
         upkeep.catch_up()  # before the folder goes
     clerk = _clerk(invocation, candidates)

@@ -33,12 +33,12 @@ def plan_group() -> None:
 @click.option("--consequences", help="Your own words for the decision record.")
 def write(invocation: Invocation, dive: "DiveFolder", thin: bool | None, consequences: str | None) -> str:
     """Read the plan off the map as it stands. Your edits to it are kept."""
-    from macprobe.method.plan.editor import amend
+    from macprobe.method.plan.editor import PlanEditor
     from macprobe.method.plan.writing import write_plan
 
     write_plan(invocation.workspace, dive)
     if thin is not None or consequences is not None:
-        amend(dive, thin=thin, consequences=consequences)
+        PlanEditor(invocation.workspace, dive).amend(thin=thin, consequences=consequences)
     return "plan written"
 
 
@@ -48,7 +48,7 @@ def write(invocation: Invocation, dive: "DiveFolder", thin: bool | None, consequ
 @click.option("--row", "rows", multiple=True, help="A row that calls for it. Repeat for each.")
 @_item_options
 def add(
-    _: Invocation,
+    invocation: Invocation,
     dive: "DiveFolder",
     title: str,
     rows: tuple[str, ...],
@@ -57,9 +57,9 @@ def add(
     check: str | None,
 ) -> str:
     """Add a work item."""
-    from macprobe.method.plan.editor import add_item
+    from macprobe.method.plan.editor import PlanEditor
 
-    return add_item(dive, title, rows, paths, done_when or "", check or "")
+    return PlanEditor(invocation.workspace, dive).add(title, rows, paths, done_when or "", check or "")
 
 
 @plan_group.add_command
@@ -68,21 +68,21 @@ def add(
 @click.option("--title")
 @click.option("--owner", help="A seat, or a person.")
 @_item_options
-def edit(_: Invocation, dive: "DiveFolder", item: str, paths: tuple[str, ...], **fields: str | None) -> str:
+def edit(invocation: Invocation, dive: "DiveFolder", item: str, paths: tuple[str, ...], **fields: str | None) -> str:
     """Change a work item."""
-    from macprobe.method.plan.editor import edit_item
+    from macprobe.method.plan.editor import PlanEditor
 
-    return edit_item(dive, item, paths or None, **fields)
+    return PlanEditor(invocation.workspace, dive).edit(item, paths or None, **fields)
 
 
 @plan_group.add_command
 @editing
 @_ITEM
-def drop(_: Invocation, dive: "DiveFolder", item: str) -> str:
+def drop(invocation: Invocation, dive: "DiveFolder", item: str) -> str:
     """Take an item off the plan. Its rows stay in the record."""
-    from macprobe.method.plan.editor import drop_item
+    from macprobe.method.plan.editor import PlanEditor
 
-    return drop_item(dive, item)
+    return PlanEditor(invocation.workspace, dive).drop(item)
 
 
 @plan_group.add_command
@@ -90,19 +90,19 @@ def drop(_: Invocation, dive: "DiveFolder", item: str) -> str:
 @_ITEM
 def start(invocation: Invocation, dive: "DiveFolder", item: str) -> str:
     """Start an item, locking its paths until it is done or released."""
-    from macprobe.method.plan.editor import start_item
+    from macprobe.method.plan.editor import PlanEditor
 
-    return start_item(invocation.workspace, dive, item)
+    return PlanEditor(invocation.workspace, dive).start(item)
 
 
 @plan_group.add_command
 @editing
 @_ITEM
-def release(_: Invocation, dive: "DiveFolder", item: str) -> str:
+def release(invocation: Invocation, dive: "DiveFolder", item: str) -> str:
     """Give an item back, and unlock its paths."""
-    from macprobe.method.plan.editor import release_item
+    from macprobe.method.plan.editor import PlanEditor
 
-    return release_item(dive, item)
+    return PlanEditor(invocation.workspace, dive).release(item)
 
 
 @plan_group.add_command

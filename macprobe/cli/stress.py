@@ -9,7 +9,7 @@ from macprobe.cli.verb import Invocation, verb
 
 if TYPE_CHECKING:
     from macprobe.asking.run import Run
-    from macprobe.method.stress.hearing import Step
+    from macprobe.method.stress.hearing import Challenge
 
 _DIVE = click.argument("dive")
 _DRY_RUN = click.option("--dry-run", is_flag=True, help="Say what it would cost, and send nothing.")
@@ -22,7 +22,7 @@ class _Offer(NamedTuple):
     take: Callable[[], Awaitable[None]]
 
 
-def _offer(step: "Step") -> _Offer:
+def _offer(step: "Challenge") -> _Offer:
     return _Offer(step.calls(), *step.advice(), step.hold)
 
 

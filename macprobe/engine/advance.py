@@ -11,10 +11,8 @@ from macprobe.method.gate.draft import draft
 from macprobe.method.plan.writing import write_plan
 from macprobe.method.stress.advocate import Advocate
 from macprobe.method.tier1 import review as tier1
-from macprobe.method.tier1.panel import propose_panel
 from macprobe.method.tier2.dispatch import dispatch, planned_calls
 from macprobe.modes.audit.overlay import overlay, overlay_calls
-from macprobe.seats.keys import has_key
 
 Until = Literal["freeze", "tier1", "map", "plan"]
 
@@ -26,7 +24,7 @@ async def advance(run: Run, until: Until, seats: Sequence[str] = ()) -> None:
         return
     state = run.dive.state
     if not (state.launched or state.draft) or set(seats) - state.panel.keys():
-        tier1.launch(run, _to_launch(run, seats))
+        tier1.launch(run, tier1.to_launch(run, seats))
     # A seat that failed and was then taken out of the settings stays failed.
     gone = state.failures.keys() - run.workspace.settings(run.dive).seats.keys() if state.failures else set()
     if sitting := [seat for seat in state.waiting if seat not in gone]:
@@ -50,20 +48,6 @@ async def advance(run: Run, until: Until, seats: Sequence[str] = ()) -> None:
     if state.failures.keys() - gone:
         causes = "".join(f"\n  {seat}: {error}" for seat, error in state.failures.items())
         raise SeatFailed(f"Not every seat filed:{causes}\nTry them again with: macprobe resume {state.id}")
-
-
-def _to_launch(run: Run, named: Sequence[str]) -> list[str]:
-    """Packets filed from elsewhere are the whole panel if only they are named, or no seat of your own can sit."""
-    state = run.dive.state
-    unfiled = [name for name in named if name not in state.packets]
-    if named and not unfiled:
-        return []
-    candidates = propose_panel(run.workspace.settings(run.dive), state.brief, run.workspace.past(), unfiled)
-    filed = set(map(str.casefold, state.packets))
-    seats = [each.seat for each in candidates if each.sits and each.seat.name.casefold() not in filed]
-    if state.packets and not named and not any(has_key(seat) and not seat.trial for seat in seats):
-        return []
-    return [seat.name for seat in seats]
 
 
 async def announce(run: Run, step: str, calls: list[str]) -> str:

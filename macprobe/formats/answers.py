@@ -14,9 +14,9 @@ from macprobe.formats.replies.fitting import Answer, dropped, fitted, objects_in
 from macprobe.formats.replies.scanning import Scanned, scan, without_reasoning
 from macprobe.formats.replies.shapes import Shape
 from macprobe.formats.replies.words import normal
-from macprobe.records.brief import Brief
-from macprobe.records.packet import UNSURE, Claim, Packet
-from macprobe.records.text import one_line
+from macprobe.records.brief import Brief, option_chosen
+from macprobe.records.packet import Claim, Packet
+from macprobe.records.text import bare
 
 _KEY = re.compile(r"""\b(\w+)\\?["'”]?\s*:""")
 _LIST_ITEM = re.compile(r"^[ \t]*(?:[-*•]|\d+[.)]) +\S", re.MULTILINE)
@@ -139,20 +139,6 @@ def _on_its_crux(claim: Claim, number: int, brief: Brief, notes: list[str]) -> C
 
 def _crux_named(name: str, brief: Brief) -> str | None:
     for crux, words in brief.cruxes_by_id.items():
-        if _bare(name) in (crux, f"crux {crux}", f"crux {crux[1:]}", _bare(words), f"{crux} {_bare(words)}"):
+        if bare(name) in (crux, f"crux {crux}", f"crux {crux[1:]}", bare(words), f"{crux} {bare(words)}"):
             return crux
     return None
-
-
-def option_chosen(choice: str, brief: Brief) -> str | None:
-    """The option's id, or "unsure", when the choice says that and nothing more. None for the seat's own words."""
-    said = _bare(choice)
-    for option_id, option in brief.options_by_id.items():
-        number, words = option_id[1:], _bare(option)
-        if said in (words, option_id, f"option {number}", f"option {option_id}", f"{option_id} {words}"):
-            return option_id
-    return UNSURE if said == UNSURE else None
-
-
-def _bare(text: str) -> str:
-    return one_line(re.sub(r"""[-–—:.,()"'`*]""", " ", text.casefold()))

@@ -2,52 +2,29 @@
 
 import os
 import re
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 from macprobe.errors import BadInput
 from macprobe.evidence.repository import Repository
-from macprobe.formats.brief import brief_markdown
 from macprobe.records.brief import Brief, Evidence
 from macprobe.records.text import clip, one_line
-from macprobe.store import trust
-from macprobe.store.permissions import brief_permissions
 from macprobe.store.workspace import Workspace
 
 _YES_OR_NO = re.compile(r"(?:should|shall|is|are|can|could|do|does|will|would|must|has|have)\b(?!.*\bor\b)", re.I)
 
 
-@contextmanager
 def quick_brief(
     workspace: Workspace, question: str, anti_brief: Sequence[str], options: Sequence[str], names: Sequence[str]
-) -> Iterator[Path]:
+) -> Brief:
     question = one_line(question)
-    brief = Brief(
+    return Brief(
         title=clip(question, 80),
         question=question,
         options=tuple(options) or (("Yes", "No") if _YES_OR_NO.match(question) else ()),
         anti_brief=tuple(anti_brief),
         evidence=_evidence(workspace, names),
     )
-    with typed_brief(workspace, brief) as path:
-        yield path
-
-
-@contextmanager
-def typed_brief(workspace: Workspace, brief: Brief) -> Iterator[Path]:
-    """A file for a brief that the operator typed, and so trusts. The dive keeps its own copy."""
-    if not (brief.question.strip() and any(line.strip() for line in brief.anti_brief)):
-        raise BadInput("The question and --not must both say something.")
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch, "brief.md")
-        path.write_text(brief_markdown(brief), encoding="utf-8")
-        trust.grant(path, brief_permissions(workspace, brief))
-        try:
-            yield path
-        except BadInput as error:  # the operator never saw this file
-            raise BadInput(re.sub(rf"^{re.escape(str(path))}(, line \d+)?: ", "", str(error))) from None
 
 
 def _evidence(workspace: Workspace, names: Sequence[str]) -> Evidence:

@@ -5,7 +5,8 @@ import re
 from pydantic import Field
 
 from macprobe.records.base import Record, Text
-from macprobe.records.text import terms
+from macprobe.records.packet import UNSURE
+from macprobe.records.text import bare, terms
 
 MAX_PAGES = 200
 MAX_DEPTH = 10
@@ -111,3 +112,13 @@ def _rules_out(line: str, option_id: str, option: str, options: tuple[str, ...])
     own_words = set(name) - {word for other in options if other != option for word in terms(other)}
     # Either the line says nothing besides the option, or it repeats a name of several words.
     return bool(said & own_words) and (said <= set(terms(option)) or (len(name) > 1 and set(name) <= said))
+
+
+def option_chosen(choice: str, brief: Brief) -> str | None:
+    """The option's id, or "unsure", when the choice says that and nothing more. None for the seat's own words."""
+    said = bare(choice)
+    for option_id, option in brief.options_by_id.items():
+        number, words = option_id[1:], bare(option)
+        if said in (words, option_id, f"option {number}", f"option {option_id}", f"{option_id} {words}"):
+            return option_id
+    return UNSURE if said == UNSURE else None

@@ -63,3 +63,8 @@ class Job:
 
     def finish(self, result: str, *, failed: bool = False) -> None:
         self.emit(Finished(self.name, result, failed))
+
+    def tell(self, news: str) -> None:
+        """A job that is over as it starts."""
+        self.start(self.name)
+        self.finish(news)

@@ -43,3 +43,8 @@ def terms(text: str) -> list[str]:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def bare(text: str) -> str:
+    """For comparing names, whatever their case and punctuation."""
+    return one_line(re.sub(r"""[-–—:.,()"'`*]""", " ", text.casefold()))

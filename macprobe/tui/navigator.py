@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from macprobe.errors import BadInput
-from macprobe.method.brief.opening import dive_from
+from macprobe.method.brief.opening import dive_from_file
 from macprobe.method.brief.options import DiveOptions
 from macprobe.method.freeze import freeze_new
 from macprobe.records.dive import Stage
@@ -70,7 +70,7 @@ class Navigator:
         """Open a dive and freeze it. For a brief from a draft, `drafted` is called once that has worked."""
         self._backends.warm()
         terms = terms or DiveOptions()
-        dive = dive_from(self._app.workspace, brief, terms)
+        dive = dive_from_file(self._app.workspace, brief, terms)
         self.resume(dive, "freeze", terms)
         visit = self._visit(dive)
         try:

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from macprobe.method.gate import editor as review
+from macprobe.method.gate.editor import MapEditor
 from tests.support.console import console
 from tests.support.provider import Call, Fail
 from tests.support.shop import IN_SETTLE, PACKETS, claim, files, packet
@@ -180,7 +180,7 @@ def test_an_objection_follows_a_row_that_was_merged_while_the_ballot_ran(shop, p
     objecting = on_items("submit_ballot", lambda text: {"side": "against" if "Integer" in text else "unsure"})
 
     def merging_first(request):
-        review.merge(shop.workspace.open_dive(shop.folder.name), [kept, gone])
+        MapEditor(shop.workspace.open_dive(shop.folder.name)).merge([kept, gone])
         return objecting(request)
 
     for seat in "ab":

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from macprobe.errors import MacprobeError
-from macprobe.method.gate import editor as review
+from macprobe.method.gate.editor import MapEditor
 
 
 class Disk:
@@ -85,9 +85,9 @@ def test_an_edit_that_did_not_fit_is_not_believed_by_the_open_dive(shop, disk):
     dive = shop.workspace.open_any(shop.folder.name)
     disk.make_room(0)
     with pytest.raises(MacprobeError, match="No space"):
-        review.add(dive, "Too much", "")
+        MapEditor(dive).add("Too much", "")
     disk.make_room()
-    review.add(dive, "Just enough", "")
+    MapEditor(dive).add("Just enough", "")
 
     assert dive.state.map.rows == shop.state.map.rows
     assert [row.text for row in shop.state.map.rows.values() if row.text in ("Too much", "Just enough")] == [

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from macprobe.errors import CheckFailed
-from macprobe.method.gate import editor as review
+from macprobe.method.gate.editor import MapEditor
 from tests.support.console import console
 from tests.support.shop import BRIEF, PACKETS, files
 
@@ -22,7 +22,7 @@ def test_edits_made_at_the_same_time_are_all_kept(shop):
     texts = [f"Row {number}." for number in range(12)]
     processes = [shop.spawn("map", "add", shop.folder.name, text) for text in texts[:3]]
     with ThreadPoolExecutor(3) as pool:
-        list(pool.map(lambda dive, text: review.add(dive, text, ""), [opened(shop) for _ in texts[3:]], texts[3:]))
+        list(pool.map(lambda dive, text: MapEditor(dive).add(text, ""), [opened(shop) for _ in texts[3:]], texts[3:]))
 
     assert [(process.communicate()[1], process.returncode) for process in processes] == [("", 0)] * 3
     assert {row.text for row in shop.state.map.rows.values()} >= set(texts)
@@ -33,7 +33,7 @@ async def test_a_console_keeps_what_another_process_did_meanwhile(shop):
     await shop.dive_aside()
     async with console(shop, (120, 40), dive=opened(shop)) as user:
         await user.sees("DISAGREE")
-        review.add(opened(shop), "From the other one", "")
+        MapEditor(opened).add((shop), "From the other one", "")
         await user.press("z")
         await user.until(lambda: len(shop.state.review) == 2)
     assert [what.partition(" ")[0] for _, what in shop.state.review] == ["add", "undo:"]
@@ -60,11 +60,11 @@ def test_a_journal_that_git_replaced_under_an_open_dive_is_not_written_to(shop):
     shop.dive()
     journal, dive = shop.folder / "journal.jsonl", opened(shop)
     earlier = journal.read_bytes()
-    review.add(dive, "On this branch only", "")
+    MapEditor(dive).add("On this branch only", "")
     journal.write_bytes(earlier)
 
     with pytest.raises(CheckFailed, match="replaced while open"):
-        review.add(dive, "One more", "")
+        MapEditor(dive).add("One more", "")
     assert journal.read_bytes() == earlier
 
 
@@ -72,11 +72,11 @@ def test_a_last_line_torn_at_any_byte_is_whole_or_absent(shop):
     shop.dive()
     journal = shop.folder / "journal.jsonl"
     start, entries = journal.stat().st_size, opened(shop).entries
-    review.add(opened(shop), "Größe", "")
+    MapEditor(opened).add((shop), "Größe", "")
     whole = journal.read_bytes()
     for end in (start + 1, whole.index("ö".encode(), start) + 1, len(whole) - 2, len(whole) - 1):
         journal.write_bytes(whole[:end])
-        review.add(opened(shop), "Next", "")
+        MapEditor(opened).add((shop), "Next", "")
         assert opened(shop).entries == entries + 1 + (end == len(whole) - 1)
         assert shop.then("verify").status == 0
 

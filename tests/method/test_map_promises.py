@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 
 from macprobe.asking.run import Run
 from macprobe.errors import BadInput, SeatFailed
-from macprobe.method.gate import editor as review
 from macprobe.method.gate.draft import draft
+from macprobe.method.gate.editor import MapEditor
 from macprobe.records import journal
 from macprobe.records.brief import Brief
 from macprobe.records.map.edits import Confirm, Correct, Move, Reword, Rule
@@ -140,18 +140,18 @@ def some_edit(dive, luck):
     one, other = (luck.choice(list(dive.state.map.rows.values())) for _ in range(2))
     who = luck.choice([position.statement for position in one.positions] or ["nobody"])
     edits = [
-        lambda: review.edit(dive, Move(rows=(one.id,), bucket=luck.choice(["agree", "out"]), why="So.")),
-        lambda: review.edit(dive, Rule(rows=(one.id,), side="for" if one.needs_side else None, why="So.")),
-        lambda: review.edit(dive, Reword(rows=(one.id,), text="Other words")),
-        lambda: review.edit(dive, Confirm(rows=(one.id,))),
-        lambda: review.edit(dive, Correct(rows=(one.id,), who=who, side="against", why="Misread.")),
-        lambda: review.merge(dive, [one.id, other.id], opposed=luck.random() < 0.5),
-        lambda: review.merge(dive, [one.id, other.id]),
-        lambda: review.split(dive, one.id),
-        lambda: review.split(dive, one.id, [who]),
-        lambda: review.add(dive, luck.choice(WORDS)),
-        *[lambda: review.undo(dive)] * 3,
-        lambda: review.redo(dive),
+        lambda: MapEditor(dive).apply(Move(rows=(one.id,), bucket=luck.choice(["agree", "out"]), why="So.")),
+        lambda: MapEditor(dive).apply(Rule(rows=(one.id,), side="for" if one.needs_side else None, why="So.")),
+        lambda: MapEditor(dive).apply(Reword(rows=(one.id,), text="Other words")),
+        lambda: MapEditor(dive).apply(Confirm(rows=(one.id,))),
+        lambda: MapEditor(dive).apply(Correct(rows=(one.id,), who=who, side="against", why="Misread.")),
+        lambda: MapEditor(dive).merge([one.id, other.id], opposed=luck.random() < 0.5),
+        lambda: MapEditor(dive).merge([one.id, other.id]),
+        lambda: MapEditor(dive).split(one.id),
+        lambda: MapEditor(dive).split(one.id, [who]),
+        lambda: MapEditor(dive).add(luck.choice(WORDS)),
+        *[lambda: MapEditor(dive).undo()] * 3,
+        lambda: MapEditor(dive).redo(),
     ]
     with suppress(BadInput):
         luck.choice(edits)()
@@ -170,7 +170,7 @@ def test_no_sequence_of_edits_undos_and_late_packets_loses_a_claim(panel, clerk,
             check_promises(dive.state)
         assert DiveFolder(dive.folder, "Someone else").state.map.rows == dive.state.map.rows
         while dive.state.map.last_edit:
-            review.undo(dive)
+            MapEditor(dive).undo()
             check_promises(dive.state)
 
 
@@ -194,5 +194,5 @@ def test_drafting_again_keeps_every_call_and_every_claim(panel, clerk, seed):
             some_edit(dive, luck)
         assert DiveFolder(dive.folder, "Someone else").state.map.rows == dive.state.map.rows
         while dive.state.map.last_edit:
-            review.undo(dive)
+            MapEditor(dive).undo()
             check_promises(dive.state)

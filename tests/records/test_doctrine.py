@@ -1,7 +1,7 @@
 import pytest
 
 from macprobe.errors import BadInput
-from macprobe.records.doctrine import tenets_in
+from macprobe.formats.doctrine import tenets_in
 
 
 def test_items_rows_and_paragraphs_are_tenets_and_headings_and_code_are_not():

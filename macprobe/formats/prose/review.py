@@ -7,9 +7,8 @@ from dataclasses import dataclass, field, replace
 from pydantic import ValidationError
 
 from macprobe.errors import BadInput
-from macprobe.formats.answers import option_chosen
 from macprobe.records.base import explain
-from macprobe.records.brief import Brief
+from macprobe.records.brief import Brief, option_chosen
 from macprobe.records.packet import Claim, Packet
 from macprobe.records.text import counted
 

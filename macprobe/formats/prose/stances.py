@@ -6,11 +6,10 @@ from dataclasses import replace
 from itertools import dropwhile, groupby
 
 from macprobe.errors import BadInput
-from macprobe.formats.answers import option_chosen
 from macprobe.formats.prose.marks import TICKED, UNTICKED, heading_words, is_hearsay
 from macprobe.formats.prose.markup import unquoted
 from macprobe.formats.prose.points import Point, sentences
-from macprobe.records.brief import Brief
+from macprobe.records.brief import Brief, option_chosen
 from macprobe.records.packet import UNSURE, Side
 from macprobe.records.text import clip
 

@@ -1,15 +1,19 @@
 """From a brief's file to a new dive."""
 
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from macprobe.errors import BadInput
 from macprobe.evidence.repository import Repository
 from macprobe.evidence.secrets import redact
 from macprobe.formats.brief import brief_markdown, parse_brief
+from macprobe.formats.doctrine import tenets_in
 from macprobe.method.brief.lessons import accept
 from macprobe.method.brief.options import DiveOptions
 from macprobe.records.brief import Brief
-from macprobe.records.doctrine import tenets_in
 from macprobe.records.seat import MAX_PANEL
 from macprobe.store import trust
 from macprobe.store.dive import MARKER, DiveFolder
@@ -79,11 +83,31 @@ def _refuse_empty_doctrine(workspace: Workspace, path: Path, brief: Brief) -> No
             raise BadInput(f'{path}: doctrine "{name}" has no list item, table row or paragraph to audit against.')
 
 
-def dive_from(workspace: Workspace, path: Path, terms: DiveOptions, parent: Path | None = None) -> DiveFolder:
+def dive_from_file(workspace: Workspace, path: Path, options: DiveOptions, parent: Path | None = None) -> DiveFolder:
     brief, text = read_brief(path)
-    if terms.lessons:
-        brief = accept(workspace, brief, terms.lessons)
+    if options.lessons:
+        brief = accept(workspace, brief, options.lessons)
         text = brief_markdown(brief)
     check_brief(workspace, path, brief)
     trust.grant(path, brief_permissions(workspace, brief))
-    return terms.open(workspace, brief, text, parent)
+    return options.open(workspace, brief, text, parent)
+
+
+def dive_from_typed(workspace: Workspace, brief: Brief, options: DiveOptions, parent: Path | None = None) -> DiveFolder:
+    with typed_brief(workspace, brief) as path:
+        return dive_from_file(workspace, path, options, parent)
+
+
+@contextmanager
+def typed_brief(workspace: Workspace, brief: Brief) -> Iterator[Path]:
+    """A file for a brief that the operator typed, and so trusts. The dive keeps its own copy."""
+    if not (brief.question.strip() and any(line.strip() for line in brief.anti_brief)):
+        raise BadInput("The question and --not must both say something.")
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "brief.md")
+        path.write_text(brief_markdown(brief), encoding="utf-8")
+        trust.grant(path, brief_permissions(workspace, brief))
+        try:
+            yield path
+        except BadInput as error:  # the operator never saw this file
+            raise BadInput(re.sub(rf"^{re.escape(str(path))}(, line \d+)?: ", "", str(error))) from None

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from macprobe.formats.answers import option_chosen
 from macprobe.method.gate.layout import Judgements, Pair, proposition
+from macprobe.records.brief import option_chosen
 from macprobe.records.dive import DiveState
 from macprobe.records.map.row import Position, Row
 from macprobe.records.sealed import Statement

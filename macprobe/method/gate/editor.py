@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from macprobe.errors import BadInput, CheckFailed
 from macprobe.method.gate.merging import lapsed, refuse_losses
 from macprobe.records import journal
-from macprobe.records.map.edits import Add, Confirm, Correct, Edit, Merge, Move, Part, Rule, Split
+from macprobe.records.map.edits import Add, Confirm, Correct, Edit, Merge, Move, Part, Rule, Split, Staff
 from macprobe.records.map.row import DECISION, Row
 from macprobe.records.map.wording import exclusion, sides_open_to
 from macprobe.records.packet import UNSURE
@@ -13,94 +13,101 @@ from macprobe.records.text import clip, counted
 from macprobe.store.dive import DiveFolder
 
 
-def edit(dive: DiveFolder, change: Edit) -> str:
-    if isinstance(change, Rule | Correct) and change.side:
-        for row in map(dive.state.map.row, change.rows):
-            sides = [side for side in sides_open_to(dive.state, row) if side != UNSURE or isinstance(change, Correct)]
-            if change.side not in sides:
-                raise BadInput(f'Row {row.id} has no side "{change.side}". It has: {", ".join(sides)}.')
-    elif isinstance(change, Rule):
-        for row in map(dive.state.map.row, change.rows):
-            if row.needs_side:
-                raise BadInput(
-                    f'A ruling on {row.id} needs a side, which the plan follows: "{clip(row.text, 70)}"\n'
-                    "Add --side for if that is true, or --side against if it is not. To take no side, park the row."
-                )
-    dive.record(journal.Edited(edit=change))
-    return change.describe()
+class MapEditor:
+    """Each method returns what it did, in a few words."""
 
+    def __init__(self, dive: DiveFolder) -> None:
+        self._dive = dive
 
-def add(dive: DiveFolder, text: str, why: str = "") -> str:
-    with dive.locked():
-        return edit(dive, Add(rows=(next(dive.state.map.fresh_ids()),), text=text, why=why))
+    def unstaff(self, row_ids: Sequence[str]) -> str:
+        return self.apply(Staff(rows=tuple(row_ids), staffings=(None,) * len(row_ids)))
 
+    def apply(self, change: Edit) -> str:
+        if isinstance(change, Rule | Correct) and change.side:
+            for row in map(self._dive.state.map.row, change.rows):
+                sides = [
+                    side
+                    for side in sides_open_to(self._dive.state, row)
+                    if side != UNSURE or isinstance(change, Correct)
+                ]
+                if change.side not in sides:
+                    raise BadInput(f'Row {row.id} has no side "{change.side}". It has: {", ".join(sides)}.')
+        elif isinstance(change, Rule):
+            for row in map(self._dive.state.map.row, change.rows):
+                if row.needs_side:
+                    raise BadInput(
+                        f'A ruling on {row.id} needs a side, which the plan follows: "{clip(row.text, 70)}"\n'
+                        "Add --side for if that is true, or --side against if it is not. To take no side, park the row."
+                    )
+        self._dive.record(journal.Edited(edit=change))
+        return change.describe()
 
-def park(dive: DiveFolder, row_ids: Sequence[str], why: str = "") -> str:
-    """Move rows to Out. Where the anti-brief already suggests it, that is reason enough."""
-    rows = [dive.state.map.row(row_id) for row_id in row_ids]
-    if not why and all(row.excluded_by for row in rows):
-        why = "falls under " + " and ".join(dict.fromkeys(exclusion(dive.state, row) for row in rows))
-    return edit(dive, Move(rows=tuple(row_ids), bucket="out", why=why))
+    def add(self, text: str, why: str = "") -> str:
+        with self._dive.locked():
+            return self.apply(Add(rows=(next(self._dive.state.map.fresh_ids()),), text=text, why=why))
 
+    def park(self, row_ids: Sequence[str], why: str = "") -> str:
+        """Move rows to Out. Where the anti-brief already suggests it, that is reason enough."""
+        rows = [self._dive.state.map.row(row_id) for row_id in row_ids]
+        if not why and all(row.excluded_by for row in rows):
+            why = "falls under " + " and ".join(dict.fromkeys(exclusion(self._dive.state, row) for row in rows))
+        return self.apply(Move(rows=tuple(row_ids), bucket="out", why=why))
 
-def merge(dive: DiveFolder, row_ids: Sequence[str], *, opposed: bool = False, why: str = "") -> str:
-    """Into the first row, or into the crux if there is one among them."""
-    with dive.locked():
-        rows = sorted(map(dive.state.map.row, row_ids), key=lambda row: row.kind != "crux")
-        change = Merge(rows=tuple(row.id for row in rows), opposed=opposed, why=why)
-        refuse_losses(dive.state, change)
-        done = edit(dive, change)
-        return "; ".join([done, *lapsed(rows, dive.state.map.row(rows[0].id))])
+    def merge(self, row_ids: Sequence[str], *, opposed: bool = False, why: str = "") -> str:
+        """Into the first row, or into the crux if there is one among them."""
+        with self._dive.locked():
+            rows = sorted(map(self._dive.state.map.row, row_ids), key=lambda row: row.kind != "crux")
+            change = Merge(rows=tuple(row.id for row in rows), opposed=opposed, why=why)
+            refuse_losses(self._dive.state, change)
+            done = self.apply(change)
+            return "; ".join([done, *lapsed(rows, self._dive.state.map.row(rows[0].id))])
 
+    def split(self, row_id: str, statements: Sequence[str] = (), why: str = "") -> str:
+        """Move these statements to one new row. With none named, each look-alike gets a row of its own."""
+        with self._dive.locked():
+            state = self._dive.state
+            row = state.map.row(row_id)
+            if row_id == DECISION and not statements:
+                return self.apply(Confirm(rows=(row_id,), same=False, why=why))
+            if fixed := [statement for statement in statements if statement not in self.separable(row)]:
+                allowed = ", ".join(self.separable(row)) or "nothing"
+                raise BadInput(f'"{fixed[0]}" cannot be split off row {row_id}. What can: {allowed}.')
+            groups = (
+                [tuple(statements)]
+                if statements
+                else [(p.statement,) for p in row.positions if p.link == "unconfirmed"]
+            )
+            if not groups:
+                raise BadInput(f"Row {row_id} has no look-alikes. Name the claims to split off.")
+            parts = [
+                Part(row=new_id, text=state.statements[group[0]].text, statements=group)
+                for group, new_id in zip(groups, state.map.fresh_ids(), strict=False)
+            ]
+            return self.apply(Split(rows=(row_id,), parts=tuple(parts), why=why))
 
-def split(dive: DiveFolder, row_id: str, statements: Sequence[str] = (), why: str = "") -> str:
-    """Move these statements to one new row. With none named, each look-alike gets a row of its own."""
-    with dive.locked():
-        state = dive.state
-        row = state.map.row(row_id)
-        if row_id == DECISION and not statements:
-            return edit(dive, Confirm(rows=(row_id,), same=False, why=why))
-        if fixed := [statement for statement in statements if statement not in separable(dive, row)]:
-            allowed = ", ".join(separable(dive, row)) or "nothing"
-            raise BadInput(f'"{fixed[0]}" cannot be split off row {row_id}. What can: {allowed}.')
-        groups = (
-            [tuple(statements)] if statements else [(p.statement,) for p in row.positions if p.link == "unconfirmed"]
-        )
-        if not groups:
-            raise BadInput(f"Row {row_id} has no look-alikes. Name the claims to split off.")
-        parts = [
-            Part(row=new_id, text=state.statements[group[0]].text, statements=group)
-            for group, new_id in zip(groups, state.map.fresh_ids(), strict=False)
+    def separable(self, row: Row) -> list[str]:
+        """The statements that could have a row of their own."""
+        return [
+            position.statement
+            for position in row.positions
+            if position.link != "own" and self._dive.state.statements[position.statement].kind in ("claim", "unknown")
         ]
-        return edit(dive, Split(rows=(row_id,), parts=tuple(parts), why=why))
 
+    def undo(self) -> str:
+        self._dive.record(journal.Undone())
+        return self._dive.state.review[-1][1]
 
-def separable(dive: DiveFolder, row: Row) -> list[str]:
-    """The statements that could have a row of their own."""
-    return [
-        position.statement
-        for position in row.positions
-        if position.link != "own" and dive.state.statements[position.statement].kind in ("claim", "unknown")
-    ]
+    def redo(self) -> str:
+        with self._dive.locked():
+            if isinstance(change := self._dive.state.map.last_undone, Merge):
+                refuse_losses(self._dive.state, change)
+            self._dive.record(journal.Redone())
+        return self._dive.state.review[-1][1]
 
-
-def undo(dive: DiveFolder) -> str:
-    dive.record(journal.Undone())
-    return dive.state.review[-1][1]
-
-
-def redo(dive: DiveFolder) -> str:
-    with dive.locked():
-        if isinstance(change := dive.state.map.last_undone, Merge):
-            refuse_losses(dive.state, change)
-        dive.record(journal.Redone())
-    return dive.state.review[-1][1]
-
-
-def sign(dive: DiveFolder) -> str:
-    with dive.locked():
-        if holding := dive.state.map.holding_gate:
-            rows = "".join(f"\n  {row.id}  {clip(row.text, 70)}" for row in holding)
-            raise CheckFailed(f"Staff, rule on or park {counted(len(holding), 'blocking row')} first:{rows}")
-        dive.record(journal.Signed())
-    return f"gate signed by {dive.operator}"
+    def sign(self) -> str:
+        with self._dive.locked():
+            if holding := self._dive.state.map.holding_gate:
+                rows = "".join(f"\n  {row.id}  {clip(row.text, 70)}" for row in holding)
+                raise CheckFailed(f"Staff, rule on or park {counted(len(holding), 'blocking row')} first:{rows}")
+            self._dive.record(journal.Signed())
+        return f"gate signed by {self._dive.operator}"

@@ -5,11 +5,97 @@ from itertools import count
 
 from macprobe.errors import BadInput, CheckFailed
 from macprobe.method.plan.items import tidy_paths
+from macprobe.method.plan.writing import make_plan, write_plan
 from macprobe.records.dive import DiveState
 from macprobe.records.journal import Amended, Itemised
-from macprobe.records.plan import WorkItem
+from macprobe.records.plan import Plan, WorkItem
 from macprobe.store.dive import DiveFolder
 from macprobe.store.workspace import Workspace
+
+
+class PlanEditor:
+    """Each edit returns what it did, in a few words."""
+
+    def __init__(self, workspace: Workspace, dive: DiveFolder) -> None:
+        self._workspace, self._dive = workspace, dive
+
+    def preview(self) -> Plan:
+        """The plan that the map gives as it stands."""
+        return make_plan(self._dive.state)
+
+    def write(self) -> str:
+        write_plan(self._workspace, self._dive)
+        return "plan written"
+
+    def item(self, name: str) -> WorkItem:
+        return item_named(self._dive.state, name)
+
+    def amend(self, *, thin: bool | None = None, consequences: str | None = None) -> str:
+        earlier = self._dive.state.amendment.consequences if self._dive.state.amendment else ""
+        words = earlier if consequences is None else consequences
+        self._dive.record(Amended(thin=self._dive.state.thin if thin is None else thin, consequences=words))
+        return "amend the plan"
+
+    def add(self, title: str, rows: Sequence[str], paths: Sequence[str], done_when: str, check: str) -> str:
+        with self._dive.locked():
+            if not (self._dive.state.plan and title.strip()):
+                raise BadInput("An item needs a title." if self._dive.state.plan else "Write the plan first.")
+            item = WorkItem(
+                id=next(key for number in count(1) if (key := f"w-{number}") not in self._dive.state.items),
+                title=title,
+                rows=tuple(self._dive.state.map.row(row).id for row in rows),
+                because=f"Added by {self._dive.operator}.",
+                paths=_paths(paths),
+                done_when=done_when or f"This change is in: {title}",
+                check=check,
+            )
+            self._dive.record(Itemised(item=item))
+        return f"add {item.id}"
+
+    def edit(self, name: str, paths: Sequence[str] | None = None, **fields: str | None) -> str:
+        with self._dive.locked():
+            item, given = (
+                item_named(self._dive.state, name),
+                {key: value for key, value in fields.items() if value is not None},
+            )
+            if paths is not None and item.status == "started":
+                raise BadInput(f"{item.id} holds its paths. Release it before changing them.")
+            if any(not given.get(key, "-").strip() for key in ("title", "done_when")):
+                raise BadInput("An item needs a title, and words for when it is done.")
+            given |= {"owner_why": f"chosen by {self._dive.operator}"} if "owner" in given else {}
+            put_item(self._dive, item, **given, paths=item.paths if paths is None else _paths(paths))
+        return f"edit {item.id}"
+
+    def drop(self, name: str) -> str:
+        put_item(self._dive, item := item_named(self._dive.state, name), status="dropped")
+        return f"drop {item.id}"
+
+    def start(self, name: str) -> str:
+        """Its paths are locked against every dive of the workspace."""
+        with self._workspace.locked(), self._dive.locked():
+            item = item_named(self._dive.state, name)
+            if item.status == "started":
+                raise CheckFailed(f"{item.id} was started by {item.started_by} already.")
+            others = [state for state in self._workspace.dives_with("items_started") if state.id != self._dive.state.id]
+            started = [
+                (each, other)
+                for each in (self._dive.state, *others)
+                for other in each.work
+                if other.status == "started"
+            ]
+            for state, other in started:
+                if path := item.shared_path(other):
+                    raise CheckFailed(
+                        f"{path} is locked by {other.id} of {state.id}, which {other.started_by} started."
+                    )
+            put_item(self._dive, item, status="started", started_by=self._dive.operator)
+        return f"start {item.id}" + (f", locking {', '.join(item.paths)}" if item.paths else "")
+
+    def release(self, name: str) -> str:
+        if (item := item_named(self._dive.state, name)).status != "started":
+            raise BadInput(f"{item.id} is not started, so it locks nothing.")
+        put_item(self._dive, item, status="todo", started_by="")
+        return f"release {item.id}"
 
 
 def item_named(state: DiveState, name: str) -> WorkItem:
@@ -19,71 +105,6 @@ def item_named(state: DiveState, name: str) -> WorkItem:
     if item := items.get(name) or items.get(f"w-{name}") or items.get(f"q-{name}"):
         return item
     raise BadInput(f'The plan has no item "{name}". It has: {", ".join(items) or "none"}.')
-
-
-def amend(dive: DiveFolder, *, thin: bool | None = None, consequences: str | None = None) -> str:
-    earlier = dive.state.amendment.consequences if dive.state.amendment else ""
-    words = earlier if consequences is None else consequences
-    dive.record(Amended(thin=dive.state.thin if thin is None else thin, consequences=words))
-    return "amend the plan"
-
-
-def add_item(
-    dive: DiveFolder, title: str, rows: Sequence[str], paths: Sequence[str], done_when: str, check: str
-) -> str:
-    with dive.locked():
-        if not (dive.state.plan and title.strip()):
-            raise BadInput("An item needs a title." if dive.state.plan else "Write the plan first.")
-        item = WorkItem(
-            id=next(key for number in count(1) if (key := f"w-{number}") not in dive.state.items),
-            title=title,
-            rows=tuple(dive.state.map.row(row).id for row in rows),
-            because=f"Added by {dive.operator}.",
-            paths=_paths(paths),
-            done_when=done_when or f"This change is in: {title}",
-            check=check,
-        )
-        dive.record(Itemised(item=item))
-    return f"add {item.id}"
-
-
-def edit_item(dive: DiveFolder, name: str, paths: Sequence[str] | None = None, **fields: str | None) -> str:
-    with dive.locked():
-        item, given = item_named(dive.state, name), {key: value for key, value in fields.items() if value is not None}
-        if paths is not None and item.status == "started":
-            raise BadInput(f"{item.id} holds its paths. Release it before changing them.")
-        if any(not given.get(key, "-").strip() for key in ("title", "done_when")):
-            raise BadInput("An item needs a title, and words for when it is done.")
-        given |= {"owner_why": f"chosen by {dive.operator}"} if "owner" in given else {}
-        put_item(dive, item, **given, paths=item.paths if paths is None else _paths(paths))
-    return f"edit {item.id}"
-
-
-def drop_item(dive: DiveFolder, name: str) -> str:
-    put_item(dive, item := item_named(dive.state, name), status="dropped")
-    return f"drop {item.id}"
-
-
-def start_item(workspace: Workspace, dive: DiveFolder, name: str) -> str:
-    """Its paths are locked against every dive of the workspace."""
-    with workspace.locked(), dive.locked():
-        item = item_named(dive.state, name)
-        if item.status == "started":
-            raise CheckFailed(f"{item.id} was started by {item.started_by} already.")
-        others = [state for state in workspace.dives_with("items_started") if state.id != dive.state.id]
-        started = [(each, other) for each in (dive.state, *others) for other in each.work if other.status == "started"]
-        for state, other in started:
-            if path := item.shared_path(other):
-                raise CheckFailed(f"{path} is locked by {other.id} of {state.id}, which {other.started_by} started.")
-        put_item(dive, item, status="started", started_by=dive.operator)
-    return f"start {item.id}" + (f", locking {', '.join(item.paths)}" if item.paths else "")
-
-
-def release_item(dive: DiveFolder, name: str) -> str:
-    if (item := item_named(dive.state, name)).status != "started":
-        raise BadInput(f"{item.id} is not started, so it locks nothing.")
-    put_item(dive, item, status="todo", started_by="")
-    return f"release {item.id}"
 
 
 def put_item(dive: DiveFolder, item: WorkItem, **changes: object) -> None:

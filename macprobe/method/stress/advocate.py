@@ -1,9 +1,9 @@
 """A devil's advocate, for when agreement is too clean. An attack lands if it cites something that is found."""
 
+from macprobe.asking.clerks import clerks
 from macprobe.asking.run import Run, reporting
 from macprobe.errors import BadInput
 from macprobe.method.stress.hearing import Item, OnRow, ask_about_rows, record
-from macprobe.method.tier1.panel import clerks
 from macprobe.records.map.appendix import Remark
 from macprobe.records.map.row import DECISION, Row, opposite
 from macprobe.records.map.wording import citations_of, every_citation, side_name

@@ -52,8 +52,8 @@ class Item:
         return ", ".join(dict.fromkeys(citation.place for citation in self.cited if citation.located))
 
 
-class Step(Protocol):
-    """What the front ends need of a ballot, an advocate or a debate."""
+class Challenge(Protocol):
+    """A ballot, an advocate or a debate."""
 
     def calls(self) -> list[str]:
         """The seat of each question that it would put. With none, there is nothing to do."""

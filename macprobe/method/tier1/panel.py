@@ -1,18 +1,17 @@
 """Who sits: the proposal, its reasons, and the settings proposed to a newcomer."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from macprobe.errors import BadInput
 from macprobe.method.retro.staffing import Ranked, diverse_first, rank, weights_from
 from macprobe.records.brief import Brief
 from macprobe.records.dive import DiveState
-from macprobe.records.family import UNKNOWN_FAMILY, family_of
-from macprobe.records.seat import USUAL_PANEL, Panelist, Seat
+from macprobe.records.family import family_of
+from macprobe.records.seat import USUAL_PANEL, Seat
 from macprobe.records.settings import Budget, Settings
 from macprobe.records.vendors import VENDORS
-from macprobe.seats.keys import has_key
 
 
 @dataclass(frozen=True)
@@ -38,23 +37,6 @@ def propose_panel(
         for seat, reason in ranked
     ]
     return sorted(candidates, key=lambda candidate: not candidate.sits)
-
-
-def clerk_for(settings: Settings, state: DiveState | None, panel: Collection[Panelist]) -> Seat | None:
-    """The one that was named, else a capable seat from a family that is not on the panel, else any capable seat."""
-    named = (state.appointment.clerk or False) if state and state.appointment else settings.clerk
-    if named is not True:
-        return next((seat for seat in clerks(settings) if seat.name == named), None)
-    sitting, failed = {UNKNOWN_FAMILY, *(seat.family for seat in panel)}, state.failures if state else {}
-    return min(
-        clerks(settings),
-        key=lambda seat: (seat.name in failed, seat.lab in sitting, seat.panelist in panel, seat.name),
-        default=None,
-    )
-
-
-def clerks(settings: Settings) -> list[Seat]:
-    return [seat for seat in settings.seats.values() if not seat.trial and has_key(seat)]
 
 
 def propose_settings() -> Settings:

@@ -15,6 +15,7 @@ from macprobe.evidence.reader import Reader
 from macprobe.formats.answers import held_to
 from macprobe.method.brief.options import DiveOptions
 from macprobe.method.tier1.filing import filing_summary, seal
+from macprobe.method.tier1.panel import propose_panel
 from macprobe.modes.harden.review import review_question
 from macprobe.records.brief import Brief
 from macprobe.records.family import UNKNOWN_FAMILY, family_of
@@ -22,6 +23,7 @@ from macprobe.records.journal import Failed, Launched
 from macprobe.records.packet import Packet
 from macprobe.records.sealed import Reading
 from macprobe.records.seat import MAX_PANEL, Panelist
+from macprobe.seats.keys import has_key
 from macprobe.seats.wire import Json
 from macprobe.store.consent import require_consent
 from macprobe.store.dive import DiveFolder
@@ -112,3 +114,17 @@ def _schema(brief: Brief) -> Json:
         schema["properties"]["cruxes"] = {"type": "object", "properties": dict.fromkeys(brief.cruxes_by_id, side)}
         schema["required"].append("cruxes")
     return schema
+
+
+def to_launch(run: Run, named: Sequence[str]) -> list[str]:
+    """Packets filed from elsewhere are the whole panel if only they are named, or no seat of your own can sit."""
+    state = run.dive.state
+    unfiled = [name for name in named if name not in state.packets]
+    if named and not unfiled:
+        return []
+    candidates = propose_panel(run.workspace.settings(run.dive), state.brief, run.workspace.past(), unfiled)
+    filed = set(map(str.casefold, state.packets))
+    seats = [each.seat for each in candidates if each.sits and each.seat.name.casefold() not in filed]
+    if state.packets and not named and not any(has_key(seat) and not seat.trial for seat in seats):
+        return []
+    return [seat.name for seat in seats]

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
+from macprobe.asking.clerks import clerks
 from macprobe.asking.conversation import ask, asking_for
 from macprobe.asking.run import Run
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.method.tier1.filing import checked_in
-from macprobe.method.tier1.panel import clerks
 from macprobe.records.events import Job
 from macprobe.records.family import UNKNOWN_FAMILY
 from macprobe.records.map.appendix import Audit, CheckRun

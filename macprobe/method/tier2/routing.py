@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from macprobe.errors import BadInput
-from macprobe.method.gate.editor import edit
+from macprobe.method.gate.editor import MapEditor
 from macprobe.method.retro.staffing import Ranked, rank, weights_from
 from macprobe.records.dive import DiveState
 from macprobe.records.journal import Skipped
@@ -68,16 +68,12 @@ class Router:
             overruled = {name: value for name, value in chosen.items() if value and value != getattr(proposal, name)}
             why = {"why": f"chosen by {self._dive.operator}"} if overruled else {}
             staffings.append(proposal.model_copy(update=overruled | why))
-        return edit(self._dive, Staff(rows=tuple(row_ids), staffings=tuple(staffings)))
+        return MapEditor(self._dive).apply(Staff(rows=tuple(row_ids), staffings=tuple(staffings)))
 
     def skill(self, name: str) -> Skill:
         if name not in self.skills:
             raise BadInput(f'There is no skill "{name}". See: macprobe skills')
         return self.skills[name]
-
-
-def unstaff(dive: DiveFolder, row_ids: Sequence[str]) -> str:
-    return edit(dive, Staff(rows=tuple(row_ids), staffings=(None,) * len(row_ids)))
 
 
 def routable(state: DiveState) -> list[Row]:

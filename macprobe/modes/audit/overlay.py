@@ -9,10 +9,11 @@ from macprobe.asking.conversation import ask_plainly, asking_for
 from macprobe.asking.run import Run
 from macprobe.errors import BadInput, SeatFailed
 from macprobe.evidence.secrets import leads_to_secret_file, redact
+from macprobe.formats.doctrine import tenets_in
 from macprobe.method.gate.draft import look_alikes
 from macprobe.method.gate.layout import is_proposition, proposition
 from macprobe.records.dive import DiveState
-from macprobe.records.doctrine import MAX_TENETS, Standing, Tenet, tenets_in
+from macprobe.records.doctrine import MAX_TENETS, Standing, Tenet
 from macprobe.records.events import Job
 from macprobe.records.journal import Overlaid
 from macprobe.records.map.row import DECISION

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field
 from math import comb
 from typing import Literal
 
-from macprobe.formats.answers import option_chosen
 from macprobe.modes.calibrate.cases import FORMS, Case, Form
+from macprobe.records.brief import option_chosen
 from macprobe.records.call import Call, total_cost
 from macprobe.records.dive import DiveState
 from macprobe.records.seat import Panelist

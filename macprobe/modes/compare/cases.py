@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from macprobe.asking.clerks import clerks
 from macprobe.errors import BadInput
 from macprobe.evidence.secrets import leads_to_secret_file
-from macprobe.method.tier1.panel import clerks
 from macprobe.modes.harden.charter import MAX_CHARS, as_seen
 from macprobe.modes.harden.document import hardening_of
 from macprobe.records import headline

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from macprobe.asking.clerks import clerk_for, clerks
 from macprobe.errors import BadInput
 from macprobe.evidence.secrets import leads_to_secret_file, redact
 from macprobe.formats.brief import brief_markdown
 from macprobe.method.brief.options import DiveOptions
-from macprobe.method.tier1.panel import clerk_for, clerks, propose_panel
+from macprobe.method.tier1.panel import propose_panel
 from macprobe.records.brief import Brief
 from macprobe.records.encoding import Encoding
 from macprobe.records.hardening import Charter
@@ -31,7 +32,7 @@ def begin(
     workspace: Workspace,
     subject: str,
     anti_brief: Sequence[str],
-    terms: DiveOptions,
+    options: DiveOptions,
     *,
     rounds: int | None = None,
     reviewers: int = USUAL_PANEL,
@@ -44,7 +45,7 @@ def begin(
     title = f"Harden {Path(file).name}" if file else clip(text, 80)
     brief = Brief(title=title, question=QUESTION, options=OPTIONS, anti_brief=lines, kind="hardening")
     settings = workspace.settings()
-    writer, panel, judge = _cast(workspace, settings, brief, terms.seats, reviewers, author)
+    writer, panel, judge = _cast(workspace, settings, brief, options.seats, reviewers, author)
     reviewing = tuple(seat.panelist for seat in panel)
     clerk = clerk_for(settings, None, reviewing)
     charter = Charter(
@@ -57,14 +58,14 @@ def begin(
         clerk=clerk.panelist if clerk else None,
         rounds=rounds or USUAL_ROUNDS,
     )
-    if terms.search is None:
-        terms = replace(terms, search=settings.search)
-    return terms.open(workspace, brief, brief_markdown(brief), None, charter)
+    if options.search is None:
+        options = replace(options, search=settings.search)
+    return options.open(workspace, brief, brief_markdown(brief), None, charter)
 
 
-def search_is_undecided(workspace: Workspace, terms: DiveOptions) -> bool:
+def search_is_undecided(workspace: Workspace, options: DiveOptions) -> bool:
     """Neither a flag nor a setting says. Search then stays off, unless the operator is asked and agrees."""
-    return terms.search is None and "search" not in workspace.settings().model_fields_set
+    return options.search is None and "search" not in workspace.settings().model_fields_set
 
 
 def as_seen(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from macprobe.formats.answers import option_chosen
+from macprobe.records.brief import option_chosen
 from macprobe.records.dive import DiveState
 from macprobe.records.map.debate import debate_closed_on
 from macprobe.records.map.row import DECISION, Position, Row

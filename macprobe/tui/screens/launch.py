@@ -6,11 +6,12 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 
+from macprobe.asking.clerks import clerks
 from macprobe.asking.estimate import Estimate, estimate
 from macprobe.evidence.survey import Survey
 from macprobe.method.brief.options import DiveOptions
 from macprobe.method.tier1 import review as tier1
-from macprobe.method.tier1.panel import Candidate, clerks, propose_panel
+from macprobe.method.tier1.panel import Candidate, propose_panel
 from macprobe.records.journal import Appointed
 from macprobe.records.settings import Settings
 from macprobe.records.text import counted

@@ -101,7 +101,9 @@ class PlanScreen(DiveScreen):
         if self._list.cursor == _RECORD:
             earlier = self.state.amendment.consequences if self.state.amendment else ""
             about = "The decision itself is a ruling on the map."
-            work.amend(self.dive, consequences=await ask(self, Write("Consequences", about, earlier, required=False)))
+            work.PlanEditor(self.console.workspace, self.dive).amend(
+                consequences=await ask(self, Write("Consequences", about, earlier, required=False))
+            )
         else:
             await self._edit(self._item())
 
@@ -111,20 +113,20 @@ class PlanScreen(DiveScreen):
         rows = {row.id: Text(clip(row.reading, 200)) for row in self.state.map.rows.values()}
         row = await ask(self, Choose("Which row calls for it?", rows, title))
         paths = await ask(self, Write(_FIELDS["paths"], title, required=False))
-        work.add_item(self.dive, title, [row], paths.split(","), "", "")
+        work.PlanEditor(self.console.workspace, self.dive).add(title, [row], paths.split(","), "", "")
 
     @action
     async def action_drop(self) -> None:
         item = self._item()
         await ask(self, Agree(f"Drop {item.id}?", item.title))
-        work.drop_item(self.dive, item.id)
+        work.PlanEditor(self.console.workspace, self.dive).drop(item.id)
 
     @action
     async def action_start(self) -> None:
         if (item := self._item()).status == "started":
-            work.release_item(self.dive, item.id)
+            work.PlanEditor(self.console.workspace, self.dive).release(item.id)
         else:
-            work.start_item(self.console.workspace, self.dive, item.id)
+            work.PlanEditor(self.console.workspace, self.dive).start(item.id)
 
     @action
     async def action_done(self) -> None:
@@ -137,7 +139,7 @@ class PlanScreen(DiveScreen):
 
     @action
     async def action_thin(self) -> None:
-        work.amend(self.dive, thin=not self.state.thin)
+        work.PlanEditor(self.console.workspace, self.dive).amend(thin=not self.state.thin)
 
     @action
     async def action_export(self) -> None:
@@ -153,9 +155,9 @@ class PlanScreen(DiveScreen):
         name = await ask(self, Choose("Edit what?", choices, item.title))
         typed = await ask(self, Write(_FIELDS[name], item.title, values[name], required=False))
         if name == "paths":
-            work.edit_item(self.dive, item.id, typed.split(","))
+            work.PlanEditor(self.console.workspace, self.dive).edit(item.id, typed.split(","))
         elif typed != " ".join(values[name].split()):  # the field is one line, and a check may have several
-            work.edit_item(self.dive, item.id, None, **{name: typed})
+            work.PlanEditor(self.console.workspace, self.dive).edit(item.id, None, **{name: typed})
 
     @property
     def _is_written(self) -> bool:

@@ -8,9 +8,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from macprobe.errors import BadInput
+from macprobe.method.gate.editor import MapEditor
 from macprobe.method.plan.writing import write_plan
 from macprobe.method.tier2.dispatch import dispatch, planned_calls
-from macprobe.method.tier2.routing import Router, routable, unstaff
+from macprobe.method.tier2.routing import Router, routable
 from macprobe.records.map.appendix import Staffing
 from macprobe.records.map.row import Row
 from macprobe.records.text import clip, counted, plain
@@ -98,7 +99,7 @@ class Tier2Screen(DiveScreen):
         if row.verdict:
             raise BadInput("This row has its verdict. Press s to ask another specialist.")
         if row.staffing:
-            unstaff(self.dive, [row.id])
+            MapEditor(self.dive).unstaff([row.id])
         else:
             Router(self.console.workspace, self.dive).staff([row.id])
         self.redraw()

@@ -6,8 +6,9 @@ from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
+from macprobe.asking.clerks import clerk_for
 from macprobe.asking.estimate import Estimate, total
-from macprobe.method.tier1.panel import Candidate, clerk_for
+from macprobe.method.tier1.panel import Candidate
 from macprobe.records.dive import DiveState
 from macprobe.records.headline import TRIAL_WARNING
 from macprobe.records.seat import THIS_MACHINE, Seat, families

@@ -6,7 +6,7 @@ from rich.text import Text
 from textual.dom import DOMNode
 
 from macprobe.errors import BadInput
-from macprobe.method.gate import editor as review
+from macprobe.method.gate.editor import MapEditor
 from macprobe.method.tier2.routing import Router
 from macprobe.records.map.debate import debate_closed_on
 from macprobe.records.map.edits import Correct, Move, Reword, Rule
@@ -35,12 +35,12 @@ class Questions:
         if all(row.bucket == bucket for row in self._rows):
             raise BadInput(f"That is in {bucket.title()} already.")
         if bucket == "out" and all(row.excluded_by for row in self._rows):
-            return review.park(self._dive, self._ids)
+            return MapEditor(self._dive).park(self._ids)
         dissent = bucket == "agree" and any(row.contested for row in self._rows)
         title = f"Why {bucket.title()}?" + (
             " Seats disagree on it, and their dissent stays visible." if dissent else ""
         )
-        return review.edit(self._dive, Move(rows=self._ids, bucket=bucket, why=await self._write(title)))
+        return MapEditor(self._dive).apply(Move(rows=self._ids, bucket=bucket, why=await self._write(title)))
 
     async def rule(self) -> str:
         open_to_all = [sides_open_to(self._dive.state, row) for row in self._rows]
@@ -54,7 +54,7 @@ class Questions:
             raise BadInput("The decision has other sides than these rows. Rule on it by itself.")
         side = await ask(self._node, Choose("Which side stands?", sides, self._about, likely))
         why = await self._write("Your ruling, and why")
-        return review.edit(self._dive, Rule(rows=self._ids, side=None if side == _NO_SIDE else side, why=why))
+        return MapEditor(self._dive).apply(Rule(rows=self._ids, side=None if side == _NO_SIDE else side, why=why))
 
     async def staff(self, router: Router) -> str:
         proposal = self._rows[0].staffing or router.propose(self._rows[0])
@@ -73,7 +73,7 @@ class Questions:
     async def reword(self) -> str:
         row = self._only("reworded")
         text = await ask(self._node, Write("Reword the row", "The seats' own words do not change.", row.text))
-        return review.edit(self._dive, Reword(rows=(row.id,), text=text))
+        return MapEditor(self._dive).apply(Reword(rows=(row.id,), text=text))
 
     async def merge(self) -> str:
         ids = self._ids if len(self._ids) > 1 else (await self._merge_target(), *self._ids)
@@ -81,17 +81,19 @@ class Questions:
         about = Text("\n".join(f"{row.id}  {clip(row.text, 140)}" for row in (first, *others[:3])), "muted")
         ways = {"same": Text("The same point"), "opposed": Text(f"The opposite of {first.id}")}
         way = await ask(self._node, Choose(f"Merge into {first.id} as what?", ways, about))
-        return review.merge(self._dive, ids, opposed=way == "opposed")
+        return MapEditor(self._dive).merge(ids, opposed=way == "opposed")
 
     async def split(self) -> str:
         row = self._only("split")
         look_alikes = sum(position.link == "unconfirmed" for position in row.positions)
         if look_alikes:
-            return review.split(self._dive, row.id)
-        if not (separable := review.separable(self._dive, row)):
+            return MapEditor(self._dive).split(row.id)
+        if not (separable := MapEditor(self._dive).separable(row)):
             raise BadInput("This row has no claim that could stand apart from it.")
         claims = {key: label for key, label in self._positions(row).items() if key in separable}
-        return review.split(self._dive, row.id, await ask(self._node, Tick("Which go to a new row?", claims, row.text)))
+        return MapEditor(self._dive).split(
+            row.id, await ask(self._node, Tick("Which go to a new row?", claims, row.text))
+        )
 
     async def correct(self) -> str:
         row = self._only("corrected")
@@ -100,7 +102,7 @@ class Questions:
         who = await ask(self._node, Choose("Which stance was misread?", self._positions(row), row.text))
         sides = {side: self._side(side) for side in sides_open_to(self._dive.state, row)}
         side = await ask(self._node, Choose("What is it really?", sides, row.text))
-        return review.edit(self._dive, Correct(rows=(row.id,), who=who, side=side, why=await self._write("Why?")))
+        return MapEditor(self._dive).apply(Correct(rows=(row.id,), who=who, side=side, why=await self._write("Why?")))
 
     async def _merge_target(self) -> str:
         row = self._rows[0]

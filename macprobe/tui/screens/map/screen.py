@@ -10,7 +10,7 @@ from textual.binding import Binding
 from textual.containers import Container, Vertical
 
 from macprobe.errors import BadInput, MacprobeError
-from macprobe.method.gate import editor as review
+from macprobe.method.gate.editor import MapEditor
 from macprobe.method.stress.advocate import Advocate
 from macprobe.method.tier2.routing import Router
 from macprobe.records.map.edits import Confirm
@@ -177,20 +177,20 @@ class MapScreen(DiveScreen):
 
     @action
     async def action_confirm(self) -> None:
-        self._did(review.edit(self.dive, Confirm(rows=tuple(row.id for row in self._targets()))))
+        self._did(MapEditor(self.dive).apply(Confirm(rows=tuple(row.id for row in self._targets()))))
 
     @action
     async def action_add(self) -> None:
-        self._did(review.add(self.dive, await ask(self, Write("Add a row", "A statement that no seat made."))))
+        self._did(MapEditor(self.dive).add(await ask(self, Write("Add a row", "A statement that no seat made."))))
 
     @action
     async def action_undo(self) -> None:
         edit = self.state.map.last_edit
-        self._did(review.undo(self.dive), edit.rows[0] if edit else None)
+        self._did(MapEditor(self.dive).undo(), edit.rows[0] if edit else None)
 
     @action
     async def action_redo(self) -> None:
-        self._did(review.redo(self.dive))
+        self._did(MapEditor(self.dive).redo())
 
     @action
     async def action_sign(self) -> None:
@@ -198,7 +198,7 @@ class MapScreen(DiveScreen):
             if not self.state.map.holding_gate:
                 dissent = counted(sum(row.contested for row in self.state.map.rows.values()), "contested row")
                 await ask(self, Agree(f"Sign this map as {self.dive.operator}?", f"The plan will keep its {dissent}."))
-            review.sign(self.dive)
+            MapEditor(self.dive).sign()
         self.open_stage("plan" if self.state.stage == "done" else "tier2")
 
     def _did(self, what: str, cursor: str | None = None) -> None:

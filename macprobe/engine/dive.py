@@ -1,0 +1,126 @@
+"""One dive: what it shows, the edits that it takes, and the steps that move it on."""
+
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from macprobe.errors import BadInput
+from macprobe.method.brief.options import DiveOptions
+from macprobe.method.gate.editor import MapEditor
+from macprobe.records.dive import DiveState
+from macprobe.records.events import Emit
+from macprobe.records.map.edits import Edit
+from macprobe.records.settings import Settings
+from macprobe.store.dive import DiveFolder
+
+if TYPE_CHECKING:
+    from macprobe.asking.run import Run
+    from macprobe.engine.panel import Panel
+    from macprobe.engine.project import Project
+    from macprobe.engine.steps import Step, Steps
+    from macprobe.evidence.drift import Drift
+    from macprobe.evidence.frozen import FrozenEvidence
+    from macprobe.method.plan.editor import PlanEditor
+    from macprobe.method.tier2.routing import Router
+
+Until = Literal["freeze", "tier1", "map", "plan"]
+
+
+class Dive:
+    def __init__(
+        self,
+        project: "Project",
+        stored: DiveFolder,
+        options: DiveOptions | None = None,
+        new_from: Path | str | None = None,
+    ) -> None:
+        """`new_from` names the brief of a dive that was just opened. Such a dive is removed if it cannot be frozen."""
+        self.project, self.stored, self.options, self.new_from = project, stored, options or DiveOptions(), new_from
+        self.on_event: Emit = project.on_event
+        self.map = MapEditor(stored)
+
+    @property
+    def state(self) -> DiveState:
+        return self.stored.state
+
+    @property
+    def folder(self) -> Path:
+        return self.stored.folder
+
+    @property
+    def whole(self) -> "Dive":
+        """For a round its hardening, and else itself."""
+        return Dive(self.project, self.stored.whole) if self.state.round else self
+
+    def rounds(self) -> list["Dive"]:
+        return [Dive(self.project, each) for each in self.stored.rounds()]
+
+    def refresh(self) -> int:
+        """Take in what another process has recorded. Returns the journal's length, which tells if anything changed."""
+        self.stored.refresh()
+        return self.stored.entries
+
+    def settings(self) -> Settings:
+        return self.project.workspace.settings(self.stored)
+
+    def configure(self, options: DiveOptions) -> None:
+        """Change the budget, the search or who sits from here on."""
+        if options.lessons or (self.state.hardening and options.seats):
+            raise BadInput("Lessons are for a new dive, and a hardening keeps its seats.")
+        self.project.workspace.remember_config(self.folder)
+        options.apply(self.stored)
+        self.options = replace(options, seats=options.seats or self.options.seats)
+
+    def apply(self, edit: Edit) -> str:
+        """Edit the map. Returns what was done, in a few words."""
+        return self.map.apply(edit)
+
+    def steps(self) -> list["Step"]:
+        """What can run now, the likeliest first."""
+        return self.step.available()
+
+    async def advance(self, until: Until = "map") -> None:
+        """Steps that are done are not done again. Failed seats are tried again, and reported last."""
+        await self.step.advance(until)
+
+    async def evidence(self) -> "FrozenEvidence":
+        """Exactly what the seats can see."""
+        return await self.run.evidence()
+
+    def drift(self) -> "Drift | None":
+        """How far the repository has moved since the freeze."""
+        from macprobe.evidence.drift import drift
+
+        return drift(self.state.freeze, self.project.root) if self.state.freeze and not self.state.round else None
+
+    def router(self) -> "Router":
+        """Proposes a specialist for a row, and staffs it."""
+        from macprobe.method.tier2.routing import Router
+
+        return Router(self.project.workspace, self.stored)
+
+    @cached_property
+    def plan(self) -> "PlanEditor":
+        from macprobe.method.plan.editor import PlanEditor
+
+        return PlanEditor(self.project.workspace, self.stored)
+
+    @cached_property
+    def panel(self) -> "Panel":
+        from macprobe.engine.panel import Panel
+
+        return Panel(self)
+
+    @cached_property
+    def step(self) -> "Steps":
+        """Each step by name, as in `dive.step.debate(rounds=2)`."""
+        from macprobe.engine.steps import Steps
+
+        return Steps(self)
+
+    @cached_property
+    def run(self) -> "Run":
+        from macprobe.asking.run import Run
+
+        return Run(self.project.workspace, self.stored, self.project.backends, lambda event: self.on_event(event))

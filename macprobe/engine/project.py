@@ -1,0 +1,128 @@
+"""A workspace and its dives."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from macprobe.engine.dive import Dive
+from macprobe.method.brief.options import DiveOptions
+from macprobe.records.brief import Brief
+from macprobe.records.events import Emit
+from macprobe.records.seat import USUAL_PANEL
+from macprobe.records.settings import Settings
+from macprobe.store.places import under
+from macprobe.store.summary import Summary
+from macprobe.store.upkeep import upkeep
+from macprobe.store.workspace import Workspace
+
+if TYPE_CHECKING:
+    from macprobe.engine.briefs import Briefs
+    from macprobe.seats.backends import Backends
+
+USUAL = DiveOptions()
+
+
+class Project:
+    """Paths are relative to its root, never to the working folder. Closing it ends the processes that it started."""
+
+    def __init__(self, workspace: Workspace, on_event: Emit | None, backends: "Backends | None") -> None:
+        self.workspace, self.root = workspace, workspace.root
+        self.on_event: Emit = on_event or (lambda _: None)
+        self._lent = backends
+
+    @classmethod
+    def open(
+        cls,
+        root: Path | str,
+        *,
+        config: Path | None = None,
+        on_event: Emit | None = None,
+        backends: "Backends | None" = None,
+    ) -> Self:
+        """`root` may be any folder inside the workspace. A `config` file is trusted, and `backends` are left open."""
+        return cls(Workspace.around(Path(root).expanduser(), config), on_event, backends)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        upkeep.catch_up()
+        if (started := vars(self).pop("backends", None)) and not self._lent:
+            started.close()
+
+    @cached_property
+    def backends(self) -> "Backends":
+        from macprobe.seats.backends import Backends
+
+        return self._lent or Backends()
+
+    @cached_property
+    def briefs(self) -> "Briefs":
+        from macprobe.engine.briefs import Briefs
+
+        return Briefs(self.workspace)
+
+    def path(self, name: Path | str) -> Path:
+        return under(self.root, str(name))
+
+    def settings(self) -> Settings:
+        return self.workspace.settings()
+
+    def summaries(self) -> list[Summary]:
+        return self.workspace.summaries()
+
+    def dive(self, name: str) -> Dive:
+        """By folder, by id, or by any part of an id that only one dive has. A hardening's round is ID/NUMBER."""
+        return Dive(self, self.workspace.open_any(name))
+
+    def example(self) -> Dive:
+        return Dive(self, self.workspace.example())
+
+    def start(self, brief: Path | str | Brief, options: DiveOptions = USUAL) -> Dive:
+        """Open a new dive. Nothing is frozen or sent yet."""
+        return self._start(brief, options, None)
+
+    @contextmanager
+    def rehearse(self, brief: Path | str | Brief, options: DiveOptions = USUAL) -> Iterator[Dive]:
+        """A dive that is not kept, to see what it would send and cost."""
+        with tempfile.TemporaryDirectory() as scratch:
+            try:
+                yield self._start(brief, options, Path(scratch))
+            finally:
+                upkeep.catch_up()  # before the folder goes
+
+    def audit(
+        self, origin: str, doctrine: Sequence[str] = (), withheld: Sequence[str] = (), options: DiveOptions = USUAL
+    ) -> Dive:
+        """Look at what shipped after the dive `origin`, blind to it. `origin` may also be a brief."""
+        return self.start(self.briefs.for_audit(origin, doctrine, withheld), options)
+
+    def harden(
+        self,
+        subject: str,
+        anti_brief: Sequence[str],
+        options: DiveOptions = USUAL,
+        *,
+        rounds: int | None = None,
+        reviewers: int = USUAL_PANEL,
+        author: str | None = None,
+    ) -> Dive:
+        """`subject` is a file, or a sentence that stands in for one."""
+        from macprobe.modes.harden.charter import begin
+
+        opened = begin(self.workspace, subject, anti_brief, options, rounds=rounds, reviewers=reviewers, author=author)
+        return Dive(self, opened, options)
+
+    def _start(self, brief: Path | str | Brief, options: DiveOptions, parent: Path | None) -> Dive:
+        from macprobe.method.brief.opening import dive_from_file, dive_from_typed
+
+        if isinstance(brief, Brief):
+            return Dive(self, dive_from_typed(self.workspace, brief, options, parent), options, new_from="")
+        path = self.path(brief)
+        return Dive(self, dive_from_file(self.workspace, path, options, parent), options, new_from=path)

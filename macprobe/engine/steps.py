@@ -1,0 +1,196 @@
+"""Everything that takes time or money is a step: it can be priced, then run, and run again after a kill."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from macprobe.asking.estimate import quote
+from macprobe.asking.run import Run
+from macprobe.errors import SeatFailed
+from macprobe.method.freeze import freeze, freeze_new
+from macprobe.method.gate.draft import draft
+from macprobe.method.plan.acceptance import acceptance_auditor, report_done
+from macprobe.method.stress.advocate import Advocate
+from macprobe.method.stress.ballot import Ballot
+from macprobe.method.stress.debate import Debate
+from macprobe.method.stress.hearing import Challenge
+from macprobe.method.tier1.review import review, to_launch
+from macprobe.method.tier2.dispatch import dispatch, planned_calls
+from macprobe.modes.audit.overlay import overlay, overlay_calls
+from macprobe.modes.harden import rounds
+from macprobe.records.text import counted
+
+if TYPE_CHECKING:
+    from macprobe.engine.dive import Dive, Until
+
+_ROUTE = ("freeze", "tier1", "map", "overlay", "tier2", "plan")
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    label: str
+    run: Callable[[], Awaitable[None]] = field(repr=False)
+    _within: Run = field(repr=False)
+    calls: Sequence[str] = ()
+    """The seat of each question that it would put."""
+    proposed: bool = True
+    advice: str = ""
+    """Why it is proposed, or why not."""
+
+    async def quote(self) -> str:
+        return await quote(self._within, self.calls) if self.calls else "free"
+
+    async def announce(self) -> str:
+        """The quote, told to whoever follows the dive's events."""
+        cost = await self.quote()
+        if self.calls:
+            self._within.job("estimate").tell(f"{self.label}: {cost}")
+        return cost
+
+
+class Steps:
+    def __init__(self, dive: "Dive") -> None:
+        self._dive, self._run = dive, dive.run
+
+    def available(self) -> list[Step]:
+        if self._dive.state.hardening:
+            return self._of_hardening()
+        steps = [self._named(name) for name in _ROUTE if self._is_due(name)]
+        challenges = [step for step in self.challenges() if step.calls] if self._dive.state.draft else []
+        return sorted([*steps, *challenges], key=lambda step: (not step.proposed, step.name == "plan"))
+
+    async def advance(self, until: "Until") -> None:
+        if self._dive.state.hardening:
+            return await self._harden()
+        if until != "freeze" and (self._is_due("freeze") or self._is_due("tier1")):
+            self._run.backends.warm()
+        for name in _ROUTE[: _ROUTE.index(until) + 1]:
+            if self._is_due(name):
+                step = self._named(name)
+                await step.announce()
+                await step.run()
+        if until == "map" and self._dive.state.draft and (advocate := self.advocate()).proposed:
+            self._run.job("advice").tell(f"{advocate.advice} Try: macprobe advocate {self._dive.state.id}")
+        return None if until == "freeze" else self._report_failures()
+
+    def freeze(self) -> Step:
+        async def work() -> None:
+            dive = self._dive
+            await (freeze_new(self._run, dive.new_from) if dive.new_from is not None else freeze(self._run))
+            dive.options.apply(dive.stored)  # consent is for the pages that are frozen
+
+        return Step("freeze", "The freeze", work, self._run)
+
+    def tier1(self, seats: Sequence[str] | None = None) -> Step:
+        """Ask these seats, or all that owe a packet. The proposed panel is launched if none is."""
+        launching = seats is None and self._unlaunched()
+        joining = to_launch(self._run, self._dive.options.seats) if launching else []
+        asked = list(self._owing(joining) if seats is None else seats)
+
+        async def work() -> None:
+            if launching:
+                self._dive.panel.launch(joining)
+            await review(self._run, asked)
+
+        return Step("tier1", "Tier 1", work, self._run, asked)
+
+    def map(self) -> Step:
+        """Draft the map, or join the packets that came after it."""
+        return Step("map", "The map", partial(draft, self._run), self._run)
+
+    def challenges(self) -> list[Step]:
+        return [self.ballot(), self.advocate(), self.debate()]
+
+    def ballot(self) -> Step:
+        return self._challenge("ballot", Ballot(self._run))
+
+    def advocate(self, seat: str | None = None) -> Step:
+        return self._challenge("advocate", Advocate(self._run, seat))
+
+    def debate(self, rounds: int | None = None) -> Step:
+        return self._challenge("debate", Debate(self._run, rounds))
+
+    def overlay(self, documents: Sequence[Path] = ()) -> Step:
+        """Lay an audit's doctrine, and these documents, over its map."""
+        work = partial(overlay, self._run, [self._dive.project.path(each) for each in documents])
+        return Step("overlay", "The overlay", work, self._run, overlay_calls(self._run))
+
+    def tier2(self) -> Step:
+        staffed = sum(row.awaits_specialist for row in self._dive.state.map.rows.values())
+        calls, advice = planned_calls(self._run), f"{counted(staffed, 'row')} staffed."
+        return Step("tier2", "Tier 2", partial(dispatch, self._run), self._run, calls, bool(staffed), advice)
+
+    def plan(self) -> Step:
+        async def work() -> None:
+            self._dive.plan.write()
+
+        return Step("plan", "The plan", work, self._run)
+
+    def acceptance(self, item: str, rev: str = "HEAD") -> Step:
+        """Check a work item that is reported done, at this commit."""
+        auditor = acceptance_auditor(self._run, self._dive.plan.item(item))
+        work = partial(report_done, self._run, item, rev)
+        return Step("acceptance", "Audit", work, self._run, [auditor.name] if auditor else [])
+
+    def round(self) -> Step:
+        """A hardening's next reviews. Its quote covers the revision that follows them."""
+        calls = rounds.round_calls(self._dive.stored)
+        return Step("round", "Each round", partial(rounds.review, self._run), self._run, calls)
+
+    def revision(self) -> Step:
+        """The author's answer to a round, or to the rulings that came after the last."""
+        if late := rounds.late_calls(self._dive.stored):
+            return Step("rulings", "Your rulings", partial(rounds.apply_rulings, self._run), self._run, late)
+        return Step("revision", "The revision", partial(rounds.answer, self._run), self._run)
+
+    def _named(self, name: str) -> Step:
+        makers = self.freeze, self.tier1, self.map, self.overlay, self.tier2, self.plan
+        return makers[_ROUTE.index(name)]()
+
+    def _is_due(self, name: str) -> bool:
+        state = self._dive.state
+        rows = state.draft.rows.values() if state.draft else ()
+        return {
+            "freeze": not state.freeze,
+            "tier1": bool(state.freeze and (self._unlaunched() or state.waiting)),
+            "map": bool(state.packets.keys() - state.mapped_seats or state.clerk_failure),
+            "overlay": bool(rows and state.brief.is_audit and state.tenets is None),
+            "tier2": any(row.awaits_specialist for row in rows),
+            "plan": bool(rows and (state.plan_stale or not state.plan)),
+        }[name]
+
+    def _unlaunched(self) -> bool:
+        state = self._dive.state
+        return not (state.launched or state.draft) or bool(set(self._dive.options.seats) - state.panel.keys())
+
+    def _owing(self, joining: Sequence[str]) -> list[str]:
+        state, gone = self._dive.state, self._gone()
+        return [seat for seat in dict.fromkeys((*state.waiting, *joining)) if seat not in {*state.packets, *gone}]
+
+    def _gone(self) -> set[str]:
+        """A seat that failed and was then taken out of the settings stays failed."""
+        failures = self._dive.state.failures
+        return failures.keys() - self._dive.settings().seats.keys() if failures else set()
+
+    def _report_failures(self) -> None:
+        state = self._dive.state
+        if state.failures.keys() - self._gone():
+            causes = "".join(f"\n  {seat}: {error}" for seat, error in state.failures.items())
+            raise SeatFailed(f"Not every seat filed:{causes}\nTry them again with: macprobe resume {state.id}")
+
+    def _challenge(self, name: str, challenge: Challenge) -> Step:
+        return Step(name, name.title(), challenge.hold, self._run, challenge.calls(), *challenge.advice())
+
+    def _of_hardening(self) -> list[Step]:
+        stored = self._dive.stored
+        if rounds.late_calls(stored) or rounds.awaits_author(stored):
+            return [self.revision()]
+        return [] if self._dive.state.stage == "done" else [self.round()]
+
+    async def _harden(self) -> None:
+        hardening = self._dive.state.hardening
+        await (self.round() if hardening and not hardening.finished else self.revision()).announce()
+        await rounds.harden(self._run)
