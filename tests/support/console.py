@@ -16,8 +16,12 @@ class Driver:
         self.pilot, self.app = pilot, pilot.app
 
     @property
+    def strips(self):
+        return self.app.screen._compositor.render_strips()
+
+    @property
     def lines(self):
-        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+        return [strip.text for strip in self.strips]
 
     @property
     def text(self):

@@ -1,0 +1,2 @@
+def pytest_addoption(parser):
+    parser.addoption("--update-snapshots", action="store_true", help="rewrite the snapshots that differ")
