@@ -113,11 +113,11 @@ def _write_issues(invocation: Invocation, dive: "DiveFolder", folder: Path, forc
 def _file_issues(invocation: Invocation, dive: "DiveFolder", repo: str | None, yes: bool) -> None:
     from macprobe.engine.github import PUBLISHES, Filing
 
-    filing = Filing.preview(invocation.workspace.root, dive.state, repo)
+    filing = Filing.preview(invocation.workspace.root, dive, repo)
     if filing.pending:
         click.echo("\n".join([*filing.lines(), PUBLISHES]), err=True)
         if yes or (invocation.interactive and click.confirm(filing.question, err=True)):
-            filing.create(dive)
+            filing.create()
     unfiled = f"Nothing was created. {filing.question} Add --yes." if filing.pending else ""
     invocation.print(filing.report(), lambda: unfiled or "\n".join([*filing.lines(), "Nothing is left to file."]))
 

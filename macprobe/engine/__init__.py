@@ -3,5 +3,6 @@
 from macprobe.engine.dive import Dive
 from macprobe.engine.project import Project
 from macprobe.method.brief.options import DiveOptions
+from macprobe.store.exports import OwnWork
 
-__all__ = ["Dive", "DiveOptions", "Project"]
+__all__ = ["Dive", "DiveOptions", "OwnWork", "Project"]

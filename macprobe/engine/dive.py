@@ -1,9 +1,10 @@
 """One dive: what it shows, the edits that it takes, and the steps that move it on."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from macprobe.errors import BadInput
 from macprobe.method.brief.options import DiveOptions
@@ -16,13 +17,20 @@ from macprobe.store.dive import DiveFolder
 
 if TYPE_CHECKING:
     from macprobe.asking.run import Run
+    from macprobe.engine.document import Document
+    from macprobe.engine.exports import Exports
     from macprobe.engine.panel import Panel
     from macprobe.engine.project import Project
+    from macprobe.engine.retro import RetroEditor
     from macprobe.engine.steps import Step, Steps
     from macprobe.evidence.drift import Drift
     from macprobe.evidence.frozen import FrozenEvidence
+    from macprobe.evidence.survey import Survey
+    from macprobe.formats.prose.review import Review
     from macprobe.method.plan.editor import PlanEditor
     from macprobe.method.tier2.routing import Router
+    from macprobe.records.doctrine import Standing
+    from macprobe.records.seat import Panelist
 
 Until = Literal["freeze", "tier1", "map", "plan"]
 
@@ -88,6 +96,29 @@ class Dive:
         """Exactly what the seats can see."""
         return await self.run.evidence()
 
+    async def redactions(self) -> "Survey":
+        """The secrets that were taken out of the evidence."""
+        return await self.run.redactions()
+
+    def read_review(self, file: Path | str, **corrections: Any) -> "Review":
+        """An answer written elsewhere, as JSON or prose. Prose takes `choice`, `sides`, `blockers`, `not_blockers`."""
+        from macprobe.method.tier1.outside import Corrections, read_review
+
+        brief = self.state.brief
+        return Corrections(**corrections).applied(read_review(self.project.path(file), brief), brief)
+
+    async def file(self, review: "Review", author: "Panelist", *, blind: bool) -> None:
+        """Seal it as a packet, and join it to the map if there is one."""
+        from macprobe.method.tier1.outside import file_review
+
+        await file_review(self.run, review, author, blind=blind)
+
+    def mark(self, tenet: str, standing: "Standing", rows: Sequence[str] = (), why: str = "") -> str:
+        """Say whether an audit's tenet is kept or broken, and by which rows."""
+        from macprobe.modes.audit.overlay import mark
+
+        return mark(self.stored, tenet, standing, rows, why)
+
     def drift(self) -> "Drift | None":
         """How far the repository has moved since the freeze."""
         from macprobe.evidence.drift import drift
@@ -105,6 +136,24 @@ class Dive:
         from macprobe.method.plan.editor import PlanEditor
 
         return PlanEditor(self.project.workspace, self.stored)
+
+    @cached_property
+    def export(self) -> "Exports":
+        from macprobe.engine.exports import Exports
+
+        return Exports(self)
+
+    @cached_property
+    def document(self) -> "Document":
+        from macprobe.engine.document import Document
+
+        return Document(self)
+
+    @cached_property
+    def retro(self) -> "RetroEditor":
+        from macprobe.engine.retro import RetroEditor
+
+        return RetroEditor(self.stored)
 
     @cached_property
     def panel(self) -> "Panel":

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from macprobe.errors import BadInput, MacprobeError
-from macprobe.records.dive import DiveState
 from macprobe.records.text import clip, counted, plain
 from macprobe.store.dive import DiveFolder
 from macprobe.views.issues import MARKER, Issue, issues_of
@@ -50,15 +49,16 @@ class Tracker:
 
 @dataclass
 class Filing:
+    dive: DiveFolder
     tracker: Tracker
     issues: list[Issue]
     urls: dict[str, str]
     """By marker."""
 
     @classmethod
-    def preview(cls, root: Path, state: DiveState, repository: str | None) -> "Filing":
-        issues, tracker = issues_of(state), Tracker.find(root, repository)
-        filing = cls(tracker, issues, tracker.filed())
+    def preview(cls, root: Path, dive: DiveFolder, repository: str | None) -> "Filing":
+        issues, tracker = issues_of(dive.state), Tracker.find(root, repository)
+        filing = cls(dive, tracker, issues, tracker.filed())
         if long := next((issue for issue in filing.pending if len(issue.body) > MAX_BODY), None):
             raise BadInput(f"{long.item.id} is over GitHub's {MAX_BODY:,} characters. Export files with --to instead.")
         return filing
@@ -83,9 +83,10 @@ class Filing:
         ]
         return {"repository": self.tracker.name, "pending": [issue.item.id for issue in self.pending], "issues": issues}
 
-    def create(self, dive: DiveFolder) -> None:
+    def create(self) -> None:
         """It looks again first, since someone may have filed while the preview was on screen."""
-        with dive.claimed("the export of issues"):
+        # Opened anew, since this may be a thread, and a screen goes on reading the dive.
+        with DiveFolder(self.dive.folder, self.dive.operator).claimed("the export of issues"):
             self.urls |= self.tracker.filed()
             for issue in self.pending:
                 self.urls[issue.marker] = self.tracker.create(issue)

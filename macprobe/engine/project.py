@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from macprobe.engine.dive import Dive
+from macprobe.engine.setup import Setup
 from macprobe.method.brief.options import DiveOptions
 from macprobe.records.brief import Brief
 from macprobe.records.events import Emit
@@ -20,7 +21,11 @@ from macprobe.store.workspace import Workspace
 
 if TYPE_CHECKING:
     from macprobe.engine.briefs import Briefs
+    from macprobe.engine.document import Document
+    from macprobe.method.retro.staffing import Standing
+    from macprobe.records.dive import DiveState
     from macprobe.seats.backends import Backends
+    from macprobe.store.skills import Shelf
 
 USUAL = DiveOptions()
 
@@ -31,6 +36,7 @@ class Project:
     def __init__(self, workspace: Workspace, on_event: Emit | None, backends: "Backends | None") -> None:
         self.workspace, self.root = workspace, workspace.root
         self.on_event: Emit = on_event or (lambda _: None)
+        self.setup = Setup(workspace)
         self._lent = backends
 
     @classmethod
@@ -68,6 +74,15 @@ class Project:
 
         return Briefs(self.workspace)
 
+    def write_views(self) -> None:
+        """Bring the dives' Markdown up to date now. A thread does so anyway, a moment after each change."""
+        upkeep.finish()
+
+    def view_notes(self) -> list[str]:
+        """News for the operator: edits to a view that were set aside, and views that could not be written."""
+        upkeep.catch_up()
+        return upkeep.notes()
+
     def path(self, name: Path | str) -> Path:
         return under(self.root, str(name))
 
@@ -76,6 +91,31 @@ class Project:
 
     def summaries(self) -> list[Summary]:
         return self.workspace.summaries()
+
+    def skills(self) -> "Shelf":
+        from macprobe.store.skills import find_skills
+
+        return find_skills(self.root)
+
+    def weights(self) -> "tuple[list[Standing], DiveState | None]":
+        """Every model at every kind of work that it has done, and the dive whose retro came last."""
+        from macprobe.method.retro.staffing import standings
+
+        return standings(self.workspace.past())
+
+    def search_is_undecided(self, options: DiveOptions = USUAL) -> bool:
+        """Whether to ask, before a hardening, if its seats may search the web."""
+        from macprobe.modes.harden.charter import search_is_undecided
+
+        return search_is_undecided(self.workspace, options)
+
+    def document(self, name: str) -> "Document":
+        """A hardening's document, for saving. Unlike `dive(name).document`, it opens though a round is damaged."""
+        from macprobe.engine.document import Document
+        from macprobe.modes.harden.saving import open_for_saving
+
+        stored, damage = open_for_saving(self.workspace, name)
+        return Document(Dive(self, stored), damage)
 
     def dive(self, name: str) -> Dive:
         """By folder, by id, or by any part of an id that only one dive has. A hardening's round is ID/NUMBER."""

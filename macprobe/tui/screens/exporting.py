@@ -13,7 +13,6 @@ from macprobe.method.plan.editor import item_named
 from macprobe.records.dive import DiveState
 from macprobe.records.plan import WorkItem
 from macprobe.records.text import counted
-from macprobe.store.dive import DiveFolder
 from macprobe.store.exports import OwnWork, save
 from macprobe.store.places import under
 from macprobe.tui.asking import ask, say
@@ -58,12 +57,11 @@ async def _write(
 async def _file_issues(node: DOMNode, visit: Visit) -> None:
     dive = visit.dive
     repo = await ask(node, Write("Which repository?", "OWNER/NAME, or nothing for this one.", required=False))
-    filing = await asyncio.to_thread(Filing.preview, visit.run.workspace.root, dive.state, repo)
+    filing = await asyncio.to_thread(Filing.preview, visit.run.workspace.root, dive, repo)
     if not (pending := filing.pending):
         return say(node, "Nothing is left to file.")
     preview = "\n".join([*filing.lines(), *(f"\n{issue.body}" for issue in pending)])
     await node.app.push_screen_wait(Read("Preview of the issues", Text(preview)))
     await ask(node, Agree(filing.question, PUBLISHES))
-    # The thread opens the dive for itself, since the screens go on reading this one.
-    await visit.doing(asyncio.to_thread(filing.create, DiveFolder(dive.folder, dive.operator)))
+    await visit.doing(asyncio.to_thread(filing.create))
     return say(node, f"Filed {counted(len(pending), 'issue')} in {filing.tracker.name}.")
