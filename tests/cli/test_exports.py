@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
 
 from macprobe.evidence.site import find_browser
-from macprobe.method.plan.editor import amend
+from macprobe.method.plan.editor import PlanEditor
 from macprobe.records.freeze import EXPORT_MARK
 from macprobe.store.upkeep import upkeep
 from tests.cli.test_specialists import PROOF, TEST, bug, needs_sandbox  # noqa: F401
@@ -130,7 +130,7 @@ def test_a_signed_decision_is_an_accepted_record_that_keeps_the_dissent(planned)
 
 def test_a_thin_plan_keeps_the_deltas_and_the_dissent(planned):
     assert "### Decision Outcome" in (planned.folder / "plan.md").read_text()
-    amend(planned.workspace.open_dive(planned.folder.name), thin=True)
+    PlanEditor(planned.workspace, planned.workspace.open_dive(planned.folder.name)).amend(thin=True)
     upkeep.catch_up()
     thin = (planned.folder / "plan.md").read_text()
     assert re.findall("^## (.*)", thin, re.MULTILINE) == ["Decision", "Deltas", "Dissent"]
