@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,31 @@ settings.load_profile("seeded")
 for name in [name for name in os.environ if name.endswith("_API_KEY")]:
     del os.environ[name]
 os.environ.setdefault("XDG_CACHE_HOME", str(Path.home() / ".cache"))
+
+
+def pytest_addoption(parser):
+    parser.addoption("--rewrite-golden", action="store_true", help="write tests/prompts/golden from what is sent now")
+    parser.addoption("--require-sandbox", action="store_true", help="fail where the sandbox's tests would be skipped")
+
+
+def pytest_configure(config):
+    if config.getoption("require_sandbox") and (problem := _no_sandbox() or _no_bubblewrap()):
+        raise pytest.UsageError(f"The sandbox's tests would be skipped: {problem}")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("sandboxed") and (problem := _no_sandbox()):
+        pytest.skip(problem)
+
+
+def _no_sandbox():
+    from macprobe.seats.sandbox import sandbox_problem
+
+    return sandbox_problem()
+
+
+def _no_bubblewrap():
+    return None if sys.platform == "linux" else "most of them need Linux"
 
 
 @pytest.fixture(autouse=True)
