@@ -30,7 +30,7 @@ def pytest_runtest_setup(item):
 
 
 def _no_sandbox():
-    from macprobe.seats.sandbox import sandbox_problem
+    from macprobe.sandbox import sandbox_problem
 
     return sandbox_problem()
 

@@ -147,8 +147,7 @@ def test_an_audit_and_its_overlay(shop, provider, golden):
     golden("overlay", last(provider, "d"))
 
 
-def test_a_hardening_and_its_comparison(shop, provider, golden, monkeypatch):
-    monkeypatch.setattr("macprobe.seats.switchboard.Switchboard", lambda: shop.switchboard)
+def test_a_hardening_and_its_comparison(shop, provider, golden):
     shop.write({"rfc.md": RFC})
     shop.seat("abcdef")
     finding = claim("Misses cost time.", {"source": "document.md", "quote": "always faster"})
