@@ -20,7 +20,9 @@ class MapEditor:
         self._dive = dive
 
     def unstaff(self, row_ids: Sequence[str]) -> str:
-        return self.apply(Staff(rows=tuple(row_ids), staffings=(None,) * len(row_ids)))
+        if not (staffed := tuple(row.id for row in map(self._dive.state.map.row, row_ids) if row.staffing)):
+            return f"nothing, as no specialist has {', '.join(row_ids)}"
+        return self.apply(Staff(rows=staffed, staffings=(None,) * len(staffed)))
 
     def apply(self, change: Edit) -> str:
         if isinstance(change, Rule | Correct) and change.side:
