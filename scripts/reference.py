@@ -8,34 +8,15 @@ from pathlib import Path
 from typing import get_args
 
 import click
-from textual.binding import Binding
-from textual.keys import format_key
 
 from macprobe.cli import SECTIONS
 from macprobe.records.dive import STAGE_NAMES
 from macprobe.records.map.appendix import Stress
-from macprobe.tui import navigator
-from macprobe.tui.app import ConsoleApp
-from macprobe.tui.screens.doctrine import DoctrineScreen
-from macprobe.tui.screens.home import HomeScreen
+from macprobe.tui.keys import key_name
+from macprobe.tui.keys.table import GROUPS
 from macprobe.views.terminal.method import METHOD
 
 DOCS = Path(__file__).parent.parent / "docs"
-SCREENS = {
-    "Everywhere": ConsoleApp,
-    "Home": HomeScreen,
-    "Brief": navigator.BriefScreen,
-    "Every screen of a dive": navigator.DiveScreen,
-    "Freeze": navigator.FreezeScreen,
-    "Before launch": navigator.LaunchScreen,
-    "Tier 1": navigator.Tier1Screen,
-    "Map": navigator.MapScreen,
-    "An audit's doctrine": DoctrineScreen,
-    "Tier 2": navigator.Tier2Screen,
-    "Plan": navigator.PlanScreen,
-    "Retro": navigator.RetroScreen,
-    "Hardening": navigator.HardenScreen,
-}
 
 
 def flow() -> Iterator[str]:
@@ -47,12 +28,11 @@ def flow() -> Iterator[str]:
 
 
 def keys() -> Iterator[str]:
-    for title, screen in SCREENS.items():
-        yield from (f"## {title}", "", "| Key | Does |", "|---|---|")
-        for binding in screen.BINDINGS:
-            if isinstance(binding, Binding) and binding.tooltip:
-                names = (key if key in ("enter", "escape") else format_key(key) for key in binding.key.split(","))
-                yield f"| {' '.join(f'`{name}`' for name in names)} | {binding.tooltip} |"
+    for name, group in GROUPS.items():
+        yield from (f"## {group.title}", "", "| Key | Does | Id |", "|---|---|---|")
+        for key in group.keys:
+            names = " ".join(f"`{key_name(each)}`" for each in key.keys.split(","))
+            yield f"| {names} | {key.does} | `{name}.{key.name}` |"
         yield ""
 
 

@@ -52,7 +52,7 @@ def config(invocation: Invocation) -> None:
 
     settings, layers = invocation.workspace.settings(), invocation.workspace.layers()
     origins = {name: str(path) for path, layer in layers.items() for name in layer.model_fields_set}
-    values = settings.model_dump(exclude={"seat"}) | {
+    values = settings.model_dump(exclude={"seat", "keys"}) | {
         f"seat {name}": seat.model_dump(exclude_unset=True, exclude={"name"}) for name, seat in settings.seats.items()
     }
     shown = {name: {"value": value, "from": origins.get(name.split()[0], "default")} for name, value in values.items()}

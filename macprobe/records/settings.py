@@ -2,12 +2,13 @@
 
 from typing import Self
 
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import Field, PositiveInt, field_validator, model_validator
 
 from macprobe.records.base import Record, Text
 from macprobe.records.seat import MAX_PANEL, TRIAL_SEATS, USUAL_PANEL, Seat
 
 SEARCH_PERMISSION = "Let seats search the web, with words from the brief and the evidence"
+Keys = str | list[str]
 
 
 class Budget(Record):
@@ -34,6 +35,25 @@ class Settings(Record):
     live_checks: bool = True
     check_folders: tuple[Text, ...] = Field((), description="More folders to mount read-only for live checks.")
     browser: Text | None = None
+    keys: dict[str, Keys] = Field(
+        {}, description="The console's keys, by id. Only in your own settings, never in a workspace's."
+    )
+
+    @field_validator("keys", mode="before", json_schema_input_type=dict[str, Keys | dict[str, Keys]])
+    @classmethod
+    def _by_whole_id(cls, written: object) -> object:
+        """TOML reads map.rule = "R" as a table in a table."""
+        if not isinstance(written, dict):
+            raise ValueError('write a [keys] table, with lines such as map.rule = "R"')
+        flat = {name: keys for name, keys in written.items() if not isinstance(keys, dict)}
+        if misplaced := [name for name in flat if name in cls.model_fields]:
+            raise ValueError(f'"{misplaced[0]}" is a setting and not a key. Move it above [keys]')
+        for group in (name for name in written if name not in flat):
+            flat |= {f"{group}.{name}": keys for name, keys in written[group].items()}
+        for name, keys in flat.items():
+            if not all(isinstance(key, str) for key in (keys if isinstance(keys, list) else [keys])):
+                raise ValueError(f'{name} takes a key in quotes, such as "R", or a list of them')
+        return flat
 
     @model_validator(mode="after")
     def _distinct_names(self) -> Self:

@@ -38,6 +38,8 @@ def read_settings(path: Path) -> Settings:
 
 
 def _refuse_misplaced(data: dict[str, object], path: Path) -> None:
+    if "keys" in data and path.resolve() != user_file().resolve():
+        raise BadInput(f"{path}: only your own settings may change the console's keys. Move [keys] to {user_file()}.")
     seats = listed if isinstance(listed := data.get("seat"), list) else []
     for name in (name for seat in seats if isinstance(seat, dict) for name in seat):
         if name == "api_key":

@@ -20,6 +20,8 @@ from macprobe.store.workspace import Workspace
 from macprobe.tui.asking import Dismissed, action, ask, say, trusting
 from macprobe.tui.dialogs import Agree, Choose
 from macprobe.tui.keyboard import read_keys_in_the_terminals_encoding
+from macprobe.tui.keys import bindings
+from macprobe.tui.keys.remapping import user_keymap
 from macprobe.tui.screens.frame import Framed
 from macprobe.tui.screens.home import HomeScreen
 from macprobe.tui.themes import PALETTES, chosen_theme, remember_theme, textual_theme
@@ -36,11 +38,7 @@ class ConsoleApp(App[MacprobeError | None]):
 
     TITLE = "macprobe"
     CSS_PATH = "console.tcss"
-    BINDINGS = [
-        Binding("question_mark,f1", "help", "Help", tooltip="Search the keys of this screen"),
-        Binding("ctrl+t", "switch_theme", "Theme", show=False, tooltip="Switch between light and dark"),
-        Binding("q,ctrl+c", "leave", "Quit", tooltip="Quit; everything so far is kept"),
-    ]
+    BINDINGS = bindings("app")
 
     def __init__(
         self,
@@ -59,6 +57,7 @@ class ConsoleApp(App[MacprobeError | None]):
         for name, palette in PALETTES.items():
             self.register_theme(textual_theme(name, palette))
         self._use_theme(chosen_theme())
+        self.set_keymap(user_keymap())
 
     @cached_property
     def navigator(self) -> "Navigator":

@@ -8,12 +8,12 @@ from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.await_complete import AwaitComplete
-from textual.binding import Binding
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Input
 
 from macprobe.records.text import clip, one_line
+from macprobe.tui.keys import bindings, keyed
 from macprobe.tui.widgets.cursor_list import CursorList, Line
 from macprobe.tui.widgets.page import Block, Page
 
@@ -21,12 +21,12 @@ T = TypeVar("T")
 
 
 def keys_line(*pairs: tuple[str, str]) -> Text:
-    return Text("   ").join(Text.assemble((key, "accent.bold"), (f" {does}", "muted")) for key, does in pairs)
+    return Text("   ").join(Text.assemble((keyed(key), "accent.bold"), (f" {does}", "muted")) for key, does in pairs)
 
 
 class Dialog(ModalScreen[T | None]):
-    BINDINGS = [Binding("escape", "dismiss", "Cancel")]
-    KEYS: tuple[tuple[str, str], ...] = (("enter", "choose"), ("esc", "cancel"))
+    BINDINGS = bindings("dialog")
+    KEYS: tuple[tuple[str, str], ...] = (("enter", "choose"), ("{dialog.cancel}", "cancel"))
 
     def __init__(self, title: str, about: RenderableType = "") -> None:
         super().__init__()
@@ -50,12 +50,12 @@ class Dialog(ModalScreen[T | None]):
 
 
 class Agree(Dialog[bool]):
-    BINDINGS = [Binding("y", "dismiss(True)", "Yes"), Binding("n", "dismiss", "No")]
-    KEYS = (("y", "yes"), ("n", "no"))
+    BINDINGS = bindings("agree")
+    KEYS = (("{agree.yes}", "yes"), ("{agree.no}", "no"))
 
 
 class Write(Dialog[str]):
-    KEYS = (("enter", "save"), ("esc", "cancel"))
+    KEYS = (("enter", "save"), ("{dialog.cancel}", "cancel"))
 
     def __init__(self, title: str, about: str = "", value: str = "", *, required: bool = True) -> None:
         super().__init__(title, about)
@@ -72,8 +72,8 @@ class Write(Dialog[str]):
 class Choose(Dialog[str]):
     """Typing narrows the choices."""
 
-    BINDINGS = [Binding("down", "step(1)", show=False), Binding("up", "step(-1)", show=False)]
-    KEYS = (("↑↓", "move"), ("enter", "choose"), ("esc", "cancel"))
+    BINDINGS = bindings("choose")
+    KEYS = (("{choose.up}/{choose.down}", "move"), ("enter", "choose"), ("{dialog.cancel}", "cancel"))
 
     def __init__(
         self, title: str, choices: Mapping[str, Text], about: RenderableType = "", start: str | None = None
@@ -113,8 +113,8 @@ class Choose(Dialog[str]):
 
 
 class Tick(Dialog[list[str]]):
-    BINDINGS = [Binding("space", "tick", "Tick"), Binding("enter", "finish", "Done")]
-    KEYS = (("space", "tick"), ("enter", "done"), ("esc", "cancel"))
+    BINDINGS = bindings("tick")
+    KEYS = (("{tick.tick}", "tick"), ("{tick.done}", "done"), ("{dialog.cancel}", "cancel"))
 
     def __init__(self, title: str, choices: Mapping[str, Text], about: str = "") -> None:
         super().__init__(title, about)
@@ -146,8 +146,8 @@ def tick(ticked: bool) -> Text:
 
 
 class Read(Dialog[None]):
-    BINDINGS = [Binding("enter,q", "dismiss", "Close")]
-    KEYS: tuple[tuple[str, str], ...] = (("↑↓", "scroll"), ("esc", "close"))
+    BINDINGS = bindings("read")
+    KEYS: tuple[tuple[str, str], ...] = (("{list.up}/{list.down}", "scroll"), ("{dialog.cancel}", "close"))
     DEFAULT_CLASSES = "full"
 
     def __init__(self, title: str, content: RenderableType, about: RenderableType = "") -> None:

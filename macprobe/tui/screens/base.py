@@ -4,13 +4,13 @@ from functools import partial
 from typing import ClassVar, cast
 
 from rich.text import Text
-from textual.binding import Binding
 
 from macprobe.errors import MacprobeError
 from macprobe.records.dive import DiveState, Stage
 from macprobe.records.text import one_line
 from macprobe.tui.asking import action, say
 from macprobe.tui.dialogs import Read
+from macprobe.tui.keys import bindings
 from macprobe.tui.screens.frame import STAGES, Framed, stage_tabs
 from macprobe.tui.visit import Visit
 from macprobe.views.terminal.marks import headline_text
@@ -18,26 +18,11 @@ from macprobe.views.terminal.overview import drift_line
 from macprobe.views.terminal.spending import spending_table
 
 TICK_SECONDS = 0.1
-BROWSE = Binding("v", "browse", "Evidence", tooltip="Browse exactly what the seats can see")
 
 
 class DiveScreen(Framed):
     STAGE: ClassVar[Stage]
-    BINDINGS = [
-        Binding("E", "browse", "Evidence", show=False, tooltip="Browse exactly what the seats can see"),
-        Binding("dollar_sign", "spending", "Spending", show=False, tooltip="See the running total by seat and stage"),
-        Binding("escape", "home", "Home", show=False, tooltip="Go to the list of dives; running seats go on"),
-        Binding(
-            "left_square_bracket",
-            "neighbour(-1)",
-            "Previous stage",
-            show=False,
-            tooltip="Open the stage before this one",
-        ),
-        Binding(
-            "right_square_bracket", "neighbour(1)", "Next stage", show=False, tooltip="Open the stage after this one"
-        ),
-    ]
+    BINDINGS = bindings("dive")
 
     def __init__(self, visit: Visit) -> None:
         super().__init__()

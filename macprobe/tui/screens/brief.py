@@ -8,7 +8,6 @@ from functools import partial
 from rich.console import Group
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.widgets import TextArea
 
@@ -25,6 +24,7 @@ from macprobe.store.files import read_text, write_whole
 from macprobe.store.workspace import Workspace
 from macprobe.tui.asking import action, ask
 from macprobe.tui.dialogs import Agree
+from macprobe.tui.keys import bindings, keyed
 from macprobe.tui.screens.brief_fields import STEPS, Step, to_brief, to_typed
 from macprobe.tui.screens.frame import Framed, next_step, stage_tabs
 from macprobe.tui.screens.lessons import LessonsDialog
@@ -35,15 +35,7 @@ from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
 
 class BriefScreen(Framed):
     AUTO_FOCUS = "TextArea"
-    BINDINGS = [
-        Binding("enter", "enter", show=False, priority=True),
-        Binding("tab", "step(1)", "Next", priority=True, tooltip="Go to the next field"),
-        Binding("shift+tab", "step(-1)", "Back", priority=True, tooltip="Go to the field before"),
-        Binding("ctrl+s", "finish", "Save and freeze", tooltip="Save the brief under briefs/ and freeze its evidence"),
-        Binding("ctrl+o", "editor", "$EDITOR", tooltip="Edit the whole brief in your editor"),
-        Binding("ctrl+l", "lessons", "Lessons", show=False, tooltip="Accept or dismiss what earlier dives offer"),
-        Binding("escape", "home", "Home", tooltip="Leave; the draft is kept"),
-    ]
+    BINDINGS = bindings("brief")
 
     def __init__(self, workspace: Workspace, field: str) -> None:
         super().__init__()
@@ -136,7 +128,7 @@ class BriefScreen(Framed):
         editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
         with self.app.suspend():
             status = subprocess.run(f"{editor} {shlex.quote(str(file))}", shell=True, check=False).returncode
-        self._typed = to_typed(parse_draft(read_text(file), "The brief (ctrl+o opens it again)"))
+        self._typed = to_typed(parse_draft(read_text(file), keyed("The brief ({brief.editor} opens it again)")))
         self._draft.save(self._typed)
         file.unlink()
         self._open(self._step)
@@ -163,10 +155,12 @@ class BriefScreen(Framed):
         except BadInput as problem:
             self._notes.show(Group(Text(str(problem), "caution"), example))
         if step == STEPS[-1]:
-            self.next.show(next_step("enter", "Save the brief and freeze its evidence"))
+            self.next.show(next_step("{brief.enter}", "Save the brief and freeze its evidence"))
         else:
             following = STEPS[STEPS.index(step) + 1].name
-            self.next.show(next_step("enter", f"Go on to {following}", "on an empty line" if step.is_list else ""))
+            self.next.show(
+                next_step("{brief.enter}", f"Go on to {following}", "on an empty line" if step.is_list else "")
+            )
 
     def _draw_step(self, step: Step, width: int) -> Text:
         filled = self._typed.get(step.field, "").strip()
@@ -183,5 +177,5 @@ class BriefScreen(Framed):
         except MacprobeError:  # said in full, and trust asked for, when the dive starts
             sitting = []
         panel = hanging((Text(each.seat.name), Text(f"{each.seat.lab}, {each.reason}", "muted")) for each in sitting)
-        sections = {"From earlier dives (ctrl+l to accept)": notes, "Proposed panel": panel}
+        sections = {keyed("From earlier dives ({brief.lessons} to accept)"): notes, "Proposed panel": panel}
         return stack(Group(BLANK, heading(title), table) for title, table in sections.items() if table.row_count)

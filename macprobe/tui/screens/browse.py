@@ -6,7 +6,6 @@ from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.widgets import Input, TextArea
 
@@ -14,6 +13,7 @@ from macprobe.errors import BadInput, MacprobeError
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.tui.asking import action
 from macprobe.tui.dialogs import Dialog
+from macprobe.tui.keys import bindings
 from macprobe.tui.widgets.cursor_list import CursorList, Line
 from macprobe.tui.widgets.page import Page
 from macprobe.views.terminal.picture import Sketch
@@ -21,8 +21,13 @@ from macprobe.views.terminal.picture import Sketch
 
 class BrowseDialog(Dialog[None]):
     DEFAULT_CLASSES = "full"
-    BINDINGS = [Binding("down", "step(1)"), Binding("up", "step(-1)"), Binding("ctrl+o", "open_outside")]
-    KEYS = (("↑↓", "source"), ("tab", "read it"), ("^o", "open picture outside"), ("esc", "close"))
+    BINDINGS = bindings("evidence")
+    KEYS = (
+        ("{evidence.up}/{evidence.down}", "source"),
+        ("tab", "read it"),
+        ("{evidence.open}", "open picture outside"),
+        ("{dialog.cancel}", "close"),
+    )
 
     def __init__(self, evidence: FrozenEvidence, headline: Text) -> None:
         super().__init__("What the seats can see", headline)

@@ -6,7 +6,6 @@ from pathlib import Path
 from rich.console import Group, RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 
 from macprobe.errors import BadInput
 from macprobe.modes.audit.overlay import mark, overlay, overlay_calls
@@ -16,6 +15,7 @@ from macprobe.records.text import clip
 from macprobe.store.places import under
 from macprobe.tui.asking import action, ask
 from macprobe.tui.dialogs import Choose, Write
+from macprobe.tui.keys import bindings, keyed, rebound
 from macprobe.tui.screens.base import DiveScreen
 from macprobe.tui.screens.cost import agree_to_cost
 from macprobe.tui.screens.frame import next_step
@@ -29,13 +29,7 @@ from macprobe.views.terminal.rows import row_detail
 
 class DoctrineScreen(DiveScreen):
     STAGE = "map"
-    BINDINGS = [
-        Binding("enter,escape", "open_map", "Map", tooltip="Go back to the map"),
-        Binding("y", "mark('kept')", "Kept", tooltip="Mark the tenet as kept"),
-        Binding("b", "mark('broken')", "Broken", tooltip="Mark the tenet as broken, and by which row"),
-        Binding("u", "mark('unseen')", "Unrelated", tooltip="No finding bears on the tenet"),
-        Binding("plus", "add", "Add doctrine", tooltip="Overlay another document"),
-    ]
+    BINDINGS = [*bindings("doctrine"), rebound("dive.home", "open_map")]
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
@@ -55,7 +49,9 @@ class DoctrineScreen(DiveScreen):
         self._list.show([Line(key, partial(_draw, standing, text)) for key, standing, text in lines])
         self.on_cursor_list_moved()
         waiting = next_step("", "Overlaying the doctrine…")
-        self.next.show(waiting if self.visit.busy else next_step("enter", "Back to the map", outcome(self.state)))
+        self.next.show(
+            waiting if self.visit.busy else next_step("{doctrine.map}", "Back to the map", outcome(self.state))
+        )
 
     def on_cursor_list_moved(self) -> None:
         self._detail.show(self._about(), from_top=True)
@@ -98,7 +94,10 @@ class DoctrineScreen(DiveScreen):
         if row := self.state.map.rows.get(self._list.cursor or ""):
             return Group(heading("New: the doctrine does not explain it"), row_detail(self.state, row))
         if not (tenet := self._tenet):
-            return Text("" if self.state.tenets is None else "No doctrine yet. Press + to name a document.", "muted")
+            return Text(
+                "" if self.state.tenets is None else keyed("No doctrine yet. Press {doctrine.add} to name a document."),
+                "muted",
+            )
         findings = [part for row in rows_of(self.state, tenet) for part in (BLANK, row_detail(self.state, row))]
         meaning = Text(tenet.marked or MEANINGS[tenet.standing], "muted")
         return Group(heading(f"{tenet.id}, from {tenet.source}"), Text(tenet.text, "bold"), meaning, *findings)

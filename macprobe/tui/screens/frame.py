@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, cast
 from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
+from textual.binding import ActiveBinding, Binding
 from textual.containers import Vertical
+from textual.keys import key_to_character
 from textual.screen import Screen
 from textual.widgets import Footer
 
 from macprobe.records.dive import STAGE_NAMES, Stage
+from macprobe.tui.keys import keyed
 from macprobe.tui.widgets.page import Block
 from macprobe.tui.widgets.tabs import Tabs
 
@@ -22,8 +24,9 @@ STAGES: list[Stage] = [stage for stage in STAGE_NAMES if stage not in ("harden",
 
 
 def next_step(key: str, does: str, aside: str = "") -> Text:
+    """`key` is written as for `keyed`. The rest may hold anyone's words, and is left as it is."""
     return Text.assemble(
-        (f" {key} ", "key") if key else "", (f" {does}" if key else does, "bold"), (f"  {aside}", "muted")
+        (f" {keyed(key)} ", "key") if key else "", (f" {does}" if key else does, "bold"), (f"  {aside}", "muted")
     )
 
 
@@ -68,6 +71,13 @@ class Framed(Screen[None]):
     def legend(self) -> RenderableType:
         """What the screen's signs mean, for the help."""
         return ""
+
+    @property
+    def active_bindings(self) -> dict[str, ActiveBinding]:
+        """Textual leaves out the keys that a field would type, but it does so before it remaps them."""
+        field = self.focused or self
+        active = super().active_bindings
+        return {key: each for key, each in active.items() if not field.check_consume_key(key, key_to_character(key))}
 
     def keys(self) -> Iterator[Binding]:
         """One table feeds the footer, the help and the command palette."""

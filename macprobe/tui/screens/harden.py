@@ -6,7 +6,6 @@ from functools import partial
 from rich.console import Group, RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 
 from macprobe.errors import BadInput
 from macprobe.method.brief.options import DiveOptions
@@ -20,6 +19,7 @@ from macprobe.store.files import write_whole
 from macprobe.store.places import under
 from macprobe.tui.asking import action, ask, say
 from macprobe.tui.dialogs import Agree, Choose, Read, Write
+from macprobe.tui.keys import bindings, keyed
 from macprobe.tui.screens.base import DiveScreen
 from macprobe.tui.screens.cost import agree_to_cost
 from macprobe.tui.screens.frame import next_step
@@ -46,17 +46,7 @@ Entry = tuple[str, Text, Callable[[], RenderableType]]
 
 class HardenScreen(DiveScreen):
     STAGE = "harden"
-    BINDINGS = [
-        Binding("enter", "go_on", "Go on", show=False, tooltip="Run the next step"),
-        Binding("y", "decide(True)", "Accept", tooltip="Keep the change"),
-        Binding("n", "decide(False)", "Reject", tooltip="Take the change back"),
-        Binding("v", "versions", "Versions", tooltip="See the version whole, beside the one before it"),
-        Binding("m", "map", "Map", tooltip="Open the round's map, to read the reviews or rule on a contradiction"),
-        Binding("x", "export", "Export", tooltip="Write the final document or the full log"),
-        Binding("w", "search", "Web", show=False, tooltip="Let the seats search the web, or not"),
-        Binding("b", "budget", "Budget", show=False, tooltip="Change what this hardening may spend"),
-        Binding("tab", "app.focus_next", "Scroll", tooltip="Go between the list and the page, to scroll it"),
-    ]
+    BINDINGS = bindings("harden")
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
@@ -96,9 +86,7 @@ class HardenScreen(DiveScreen):
         self._detail.show(Group(*(Group(heading(name), working(job, 240)) for name, job in running.items())))
 
     def on_cursor_list_moved(self) -> None:
-        start = partial(
-            Group, search_line(self.state, "press w", "press w"), heading("The document"), Text(self._hardening.text)
-        )
+        start = partial(Group, self._search_line(), heading("The document"), Text(self._hardening.text))
         page = self._pages.get(self._list.cursor or "")
         if not page and rounds.awaits_author(self.dive):
             owed = (Text(f"· {clip(each.wordings[0], 400)}") for each in pending_findings(self.state))
@@ -151,7 +139,7 @@ class HardenScreen(DiveScreen):
 
     def action_search(self) -> None:
         DiveOptions(search=not self.state.search).apply(self.dive)
-        say(self, search_line(self.state, "press w", "press w").plain)
+        say(self, self._search_line().plain)
 
     @action
     async def action_budget(self) -> None:
@@ -182,22 +170,28 @@ class HardenScreen(DiveScreen):
     def _rulings(self) -> str:
         return counted(len(waiting_rulings(self.state)), "ruling")
 
+    def _search_line(self) -> Text:
+        how = keyed("press {harden.search}")
+        return search_line(self.state, how, how)
+
     def _next_step(self) -> Text:
         if self.visit.busy:
             step = "The revision" if rounds.late_calls(self.dive) else f"Round {len(self._hardening.closed) + 1}"
             return next_step("", f"{step} is running…")
         if rounds.late_calls(self.dive):
-            return next_step("enter", f"Have the author apply {self._rulings}")
+            return next_step("{harden.go_on}", f"Have the author apply {self._rulings}")
         if self._hardening.finished:
-            return next_step("x", "Export the document", "or y and n to accept and reject its changes")
+            return next_step(
+                "{harden.export}",
+                "Export the document",
+                keyed("or {harden.accept} and {harden.reject} to accept and reject its changes"),
+            )
         if rounds.awaits_author(self.dive):
             fights = len(contradictions(self.state))
-            aside = (
-                f"or m to rule on {counted(fights, 'contradiction')} first" if fights else "or m to read the reviews"
-            )
-            return next_step("enter", "Have the author revise", aside)
+            aside = f"rule on {counted(fights, 'contradiction')} first" if fights else "read the reviews"
+            return next_step("{harden.go_on}", "Have the author revise", keyed("or {harden.map} to ") + aside)
         return next_step(
-            "enter", f"Run round {len(self._hardening.closed) + 1}", "changes stand unless you reject them"
+            "{harden.go_on}", f"Run round {len(self._hardening.closed) + 1}", "changes stand unless you reject them"
         )
 
 

@@ -7,7 +7,6 @@ from typing import cast
 from rich.console import Group, RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 
 from macprobe.errors import BadInput, MacprobeError
 from macprobe.records.dive import STAGE_NAMES, DiveState, Stage
@@ -20,6 +19,7 @@ from macprobe.store.summary import Summary
 from macprobe.store.trust import Untrusted
 from macprobe.store.workspace import Workspace
 from macprobe.tui.asking import action
+from macprobe.tui.keys import bindings, keyed
 from macprobe.tui.screens.frame import Framed, next_step
 from macprobe.tui.widgets.cursor_list import CursorList, Line, fitted
 from macprobe.tui.widgets.page import Page
@@ -29,18 +29,7 @@ from macprobe.views.terminal.method import METHOD
 
 
 class HomeScreen(Framed):
-    BINDINGS = [
-        Binding("n", "new", "New", tooltip="Write a brief and start a dive"),
-        Binding("enter", "open", "Open", show=False, tooltip="Open the dive under the cursor"),
-        Binding("b", "start('from_brief')", "Brief", tooltip="Start a dive from a file in briefs/"),
-        Binding("h", "start('harden')", "Harden", tooltip="Improve a document through rounds of blind review"),
-        Binding("a", "start('audit')", "Audit", tooltip="Audit what shipped after this dive, blind to it"),
-        Binding("r", "open('retro')", "Retro", show=False, tooltip="Open the dive's retro, to mark how it turned out"),
-        Binding("w", "start('weights')", "Weights", tooltip="See the weights, and what the last retro changed"),
-        Binding("e", "start('example')", "Example", tooltip="Open a finished dive; it needs no key and no download"),
-        Binding("d", "start('demo')", "Demo", show=False, tooltip="Run the bundled brief; it needs no key"),
-        Binding("i", "start('set_up')", "Set up", tooltip="Propose a panel from your API keys and write macprobe.toml"),
-    ]
+    BINDINGS = bindings("home")
 
     def __init__(self) -> None:
         super().__init__()
@@ -59,7 +48,9 @@ class HomeScreen(Framed):
         self._dives = {dive["dive"]: dive for dive in dives}
         self._list.show([Line(dive["dive"], partial(_draw, dive)) for dive in dives])
         self._list.display = bool(dives)
-        trial = Text("No macprobe.toml: two trial-size models will sit. Press i for a real panel.", "caution")
+        trial = Text(
+            keyed("No macprobe.toml: two trial-size models will sit. Press {home.set_up} for a real panel."), "caution"
+        )
         configured = workspace.settings_file().exists() or user_file().exists()
         self.headline.show(
             stack(
@@ -74,14 +65,18 @@ class HomeScreen(Framed):
     def on_cursor_list_moved(self) -> None:
         dive = self._dives.get(self._list.cursor or "", {})
         if dive.get("stage") not in (None, "done"):
-            self.next.show(next_step("enter", f"Go on at {STAGE_NAMES[dive['stage']]}", "or n for a new dive"))
+            self.next.show(
+                next_step(
+                    "{home.open}", f"Go on at {STAGE_NAMES[dive['stage']]}", keyed("or {home.new} for a new dive")
+                )
+            )
         else:
             aside = (
-                "or r to mark how this one turned out"
+                "or {home.retro} to mark how this one turned out"
                 if dive.get("open_outcomes")
-                else "or e to explore a finished one"
+                else "or {home.example} to explore a finished one"
             )
-            self.next.show(next_step("n", "Start a new dive", aside))
+            self.next.show(next_step("{home.new}", "Start a new dive", keyed(aside)))
         if dive:
             self.call_after_refresh(self._describe)  # opening a dive should not hold up the list
         else:

@@ -4,7 +4,6 @@ from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 
 from macprobe.asking.clerks import clerks
 from macprobe.asking.estimate import Estimate, estimate
@@ -17,7 +16,8 @@ from macprobe.records.settings import Settings
 from macprobe.records.text import counted
 from macprobe.tui.asking import action, ask
 from macprobe.tui.dialogs import Choose, Read, tick
-from macprobe.tui.screens.base import BROWSE, DiveScreen
+from macprobe.tui.keys import bindings, keyed
+from macprobe.tui.screens.base import DiveScreen
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.screens.setup import ask_for_budget, set_up_panel
 from macprobe.tui.visit import Visit
@@ -30,18 +30,7 @@ from macprobe.views.terminal.redactions import redactions_line, redactions_table
 
 class LaunchScreen(DiveScreen):
     STAGE = "tier1"
-    BINDINGS = [
-        Binding("enter", "launch", "Launch", tooltip="Send the brief and the evidence to the ticked seats"),
-        Binding("space", "toggle_seat", "Sit", tooltip="Put the seat on the panel, or take it off"),
-        BROWSE,
-        Binding("r", "redactions", "Redacted", tooltip="List where secrets were taken out, and of what kind"),
-        Binding("c", "clerk", "Clerk", tooltip="Choose the seat that matches up the claims, or none"),
-        Binding("w", "search", "Web", tooltip="Let the seats search the web, or not"),
-        Binding("b", "budget", "Budget", tooltip="Change what this dive may spend"),
-        Binding(
-            "i", "set_up", "Set up", show=False, tooltip="Propose a panel from your API keys and write macprobe.toml"
-        ),
-    ]
+    BINDINGS = bindings("launch")
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
@@ -107,7 +96,7 @@ class LaunchScreen(DiveScreen):
             )
             self._terms.show(stack([heading(here.seat.name), about, BLANK, heading("On launch"), sent]))
         ready = self._candidates and all(seat.name in self._estimates for seat in seats)
-        launching = next_step("enter", f"Launch {counted(len(seats), 'seat')}", "in parallel and blind")
+        launching = next_step("{launch.go_on}", f"Launch {counted(len(seats), 'seat')}", "in parallel and blind")
         self.next.show(launching if ready else next_step("", "Estimating the cost…"))
 
     def on_cursor_list_moved(self) -> None:
@@ -158,7 +147,9 @@ class LaunchScreen(DiveScreen):
     def _secrets_line(self) -> str:
         if not self._redactions:
             return "Counting what is redacted…"
-        return redactions_line(self._redactions) + " r lists them." * bool(self._redactions.found)
+        return redactions_line(self._redactions) + keyed(" {launch.redactions} lists them.") * bool(
+            self._redactions.found
+        )
 
     def _draw_seat(self, name: str | None, width: int) -> Text:
         rows = {None: ("Seat", "Family", "Sent to", "Model")} | {

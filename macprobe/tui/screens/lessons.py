@@ -7,12 +7,12 @@ from rich.console import Group
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding
 
 from macprobe.method.brief.lessons import Lesson, dismiss
 from macprobe.records.text import clip
 from macprobe.store.workspace import Workspace
 from macprobe.tui.dialogs import Dialog
+from macprobe.tui.keys import bindings
 from macprobe.tui.widgets.cursor_list import CursorList, Line
 from macprobe.tui.widgets.page import Block
 from macprobe.views.terminal.layout import BLANK
@@ -21,8 +21,13 @@ from macprobe.views.terminal.layout import BLANK
 class LessonsDialog(Dialog[str]):
     """Someone who types or pastes their question closes it, and its result is that text."""
 
-    BINDINGS = [Binding("plus", "answer(True)"), Binding("minus", "answer(False)"), Binding("enter", "dismiss('')")]
-    KEYS = (("+", "accept"), ("-", "dismiss for good"), ("↑↓", "move"), ("enter", "leave the rest"))
+    BINDINGS = bindings("lessons")
+    KEYS = (
+        ("{lessons.accept}", "accept"),
+        ("{lessons.dismiss}", "dismiss for good"),
+        ("{list.up}/{list.down}", "move"),
+        ("{lessons.close}", "leave the rest"),
+    )
 
     def __init__(self, workspace: Workspace, lessons: Sequence[Lesson], accept: Callable[[Lesson], None]) -> None:
         super().__init__("From earlier dives", "Only what you accept reaches a seat.")
@@ -37,7 +42,8 @@ class LessonsDialog(Dialog[str]):
         self._show()
 
     def on_key(self, event: events.Key) -> None:
-        if event.is_printable and event.key not in ("plus", "minus"):
+        bound = self.active_bindings.get(event.key)
+        if event.is_printable and not (bound and bound.node is self):
             event.stop()
             self.dismiss(event.character)
 

@@ -5,7 +5,6 @@ from functools import partial
 from rich.console import Group
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 
 from macprobe.errors import BadInput
 from macprobe.method.plan import editor as work
@@ -15,6 +14,7 @@ from macprobe.records.plan import WorkItem, waves
 from macprobe.records.text import clip
 from macprobe.tui.asking import action, ask
 from macprobe.tui.dialogs import Agree, Choose, Write
+from macprobe.tui.keys import bindings, keyed
 from macprobe.tui.screens.base import DiveScreen
 from macprobe.tui.screens.cost import agree_to_cost
 from macprobe.tui.screens.exporting import export
@@ -38,17 +38,7 @@ _FIELDS = {
 
 class PlanScreen(DiveScreen):
     STAGE = "plan"
-    BINDINGS = [
-        Binding("enter", "go_on", "Go on", show=False, tooltip="Write the plan, then go on to the retro"),
-        Binding("e", "edit", "Edit", tooltip="Edit the item, or the decision's consequences"),
-        Binding("plus", "add", "Add", tooltip="Add a work item"),
-        Binding("minus", "drop", "Drop", tooltip="Take the item off the plan"),
-        Binding("s", "start", "Start", tooltip="Start the item and lock its paths, or release it"),
-        Binding("d", "done", "Done", tooltip="Report the item done; the auditor checks it at HEAD"),
-        Binding("x", "export", "Export", tooltip="Export the plan, a report, issues or a work order"),
-        Binding("t", "thin", "Thin or pack", show=False, tooltip="Switch between a list of deltas and the whole pack"),
-        Binding("tab", "app.focus_next", "Read", show=False, tooltip="Go between the list and the page, to scroll it"),
-    ]
+    BINDINGS = bindings("plan")
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
@@ -82,12 +72,16 @@ class PlanScreen(DiveScreen):
         if self.visit.busy:
             return next_step("", "The auditor is checking it…")
         if not self._is_written:
-            return next_step("enter", "Write this plan", "it is read off the map, and keeps your edits")
+            return next_step("{plan.go_on}", "Write this plan", "it is read off the map, and keeps your edits")
         if item and item.status == "started":
-            return next_step("d", "Report it done", "commit first; or s to release it")
+            return next_step("{plan.done}", "Report it done", keyed("commit first; or {plan.start} to release it"))
         if item and item.status == "todo" and not item.first:
-            return next_step("s", "Start it", "that locks its paths; x exports its work order")
-        return next_step("enter", "Go on to the retro", "or x to export; ↓ for the work items")
+            return next_step(
+                "{plan.start}", "Start it", keyed("that locks its paths; {plan.export} exports its work order")
+            )
+        return next_step(
+            "{plan.go_on}", "Go on to the retro", keyed("or {plan.export} to export; {list.down} for the work items")
+        )
 
     @action
     async def action_go_on(self) -> None:

@@ -6,7 +6,6 @@ from functools import partial
 from rich.console import Group, RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 
 from macprobe.errors import BadInput
 from macprobe.method.retro.recording import outcomes_open_to, record_retro, revised
@@ -18,6 +17,7 @@ from macprobe.records.text import clip
 from macprobe.store.drafts import Draft
 from macprobe.tui.asking import action, ask, say
 from macprobe.tui.dialogs import Choose, Write
+from macprobe.tui.keys import bindings, keyed
 from macprobe.tui.screens.base import DiveScreen
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.visit import Visit
@@ -30,23 +30,16 @@ from macprobe.views.terminal.rows import row_detail
 
 _MEANINGS = {"for": "It was true", "against": "It was false", OPEN: "Too early to say"}
 _NEXT = {
-    "row": ("enter", "Mark how it turned out", "u if its dissent forced a useful check"),
-    "seat": ("1-5", "Rate how sharp it was", "f if it was fast"),
-    "note": ("enter", "Add a note", "the next brief offers it; backspace takes it back"),
-    "kind": ("enter", "Change the kind of work", "weights are kept for each"),
+    "row": ("{retro.fill_in}", "Mark how it turned out", "{retro.useful} if its dissent forced a useful check"),
+    "seat": ("{retro.rate_1}-{retro.rate_5}", "Rate how sharp it was", "{retro.fast} if it was fast"),
+    "note": ("{retro.fill_in}", "Add a note", "the next brief offers it; {retro.take_back} takes it back"),
+    "kind": ("{retro.fill_in}", "Change the kind of work", "weights are kept for each"),
 }
 
 
 class RetroScreen(DiveScreen):
     STAGE = "retro"
-    BINDINGS = [
-        *(Binding(str(rating), f"rate({rating})", show=False) for rating in range(6)),
-        Binding("enter", "fill_in", "Fill in", tooltip="Mark the row's outcome, or add a note"),
-        Binding("f", "flip('fast', 'seat')", "Fast", tooltip="The seat was fast, or was not"),
-        Binding("u", "flip('useful', 'row')", "Useful dissent", tooltip="Dissent on the row forced a useful check"),
-        Binding("backspace,delete", "take_back", "Take back", show=False, tooltip="Remove the last note"),
-        Binding("s,ctrl+s", "save", "Save", tooltip="Record the retro; it can be corrected at any time"),
-    ]
+    BINDINGS = bindings("retro")
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
@@ -84,7 +77,8 @@ class RetroScreen(DiveScreen):
 
     def on_cursor_list_moved(self) -> None:
         self._detail.show(Group(heading(""), self._about(*self._here)), from_top=True)
-        self.next.show(next_step(*_NEXT[self._here[0]]))
+        key, does, aside = _NEXT[self._here[0]]
+        self.next.show(next_step(key, does, keyed(aside)))
 
     def on_cursor_list_chosen(self) -> None:
         self.action_fill_in()
@@ -119,7 +113,7 @@ class RetroScreen(DiveScreen):
     async def action_save(self) -> None:
         record_retro(self.dive, self._retro)
         self._draft.discard()
-        say(self, "Retro recorded. Press w to see what it changed.")
+        say(self, keyed("Retro recorded. Press {home.weights} to see what it changed."))
         self.action_home()
 
     async def _ask_outcome(self, row: Row) -> str:

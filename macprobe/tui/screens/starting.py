@@ -16,6 +16,7 @@ from macprobe.modes.harden.charter import begin, search_is_undecided
 from macprobe.records.text import plain
 from macprobe.tui.asking import ask
 from macprobe.tui.dialogs import Choose, Read, Write
+from macprobe.tui.keys import keyed
 from macprobe.tui.screens.lessons import LessonsDialog
 from macprobe.tui.screens.setup import set_up_panel
 from macprobe.views.terminal.hardening import SEARCH_QUESTION, SEARCH_RISK
@@ -32,7 +33,7 @@ class Starting:
     async def from_brief(self) -> None:
         briefs = {str(path): Text(plain(path.name)) for path in sorted(self._workspace.briefs.glob("*.md"))}
         if not briefs:
-            raise BadInput("There is no brief in briefs/ yet. Press n to write one.")
+            raise BadInput(keyed("There is no brief in briefs/ yet. Press {home.new} to write one."))
         path, accepted = Path(await ask(self._app, Choose("Which brief?", briefs))), list[Lesson]()
         if offered := lessons_for(self._workspace, self._workspace.past(), read_brief(path)[0]):
             await ask(self._app, LessonsDialog(self._workspace, offered, accepted.append))

@@ -5,7 +5,6 @@ import asyncio
 from rich.console import Group
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Grid
 from textual.content import Content
 from textual.worker import Worker
@@ -15,6 +14,7 @@ from macprobe.method.tier1.filing import filing_summary
 from macprobe.records.text import counted, plain
 from macprobe.tui.asking import action
 from macprobe.tui.garbage import SWEEP_SECONDS, Sweeper
+from macprobe.tui.keys import bindings, keyed
 from macprobe.tui.screens.base import DiveScreen
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.screens.setup import ask_for_budget
@@ -52,20 +52,14 @@ class SeatPane(Page):
         if sealed := state.packets.get(self.seat):
             return Group(Text(f"✓ {filing_summary(sealed)}", "good"), BLANK, packet(state, self.seat))
         if error := (last and last.result) or state.failures.get(self.seat):
-            return Group(Text(f"✗ {plain(error)}", "bad"), BLANK, Text("Press r here to try this seat again.", "muted"))
+            remedy = Text(keyed("Press {tier1.retry} here to try this seat again."), "muted")
+            return Group(Text(f"✗ {plain(error)}", "bad"), BLANK, remedy)
         return Group(Text("Waiting.", "muted"))
 
 
 class Tier1Screen(DiveScreen):
     STAGE = "tier1"
-    BINDINGS = [
-        Binding("enter", "go_on", "Go on", tooltip="Run the seats that are waiting, or open the map"),
-        Binding("r", "retry", "Retry seat", tooltip="Run the focused seat again, if it has not filed"),
-        Binding("m", "map", "Map", tooltip="Open the map with the packets that are in; later ones join it"),
-        Binding("b", "budget", "Budget", tooltip="Change what this dive may spend"),
-        Binding("right", "app.focus_next", "Next seat", show=False, priority=True, tooltip="Focus the next seat"),
-        Binding("left", "app.focus_previous", show=False, priority=True),
-    ]
+    BINDINGS = bindings("tier1")
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
@@ -120,8 +114,12 @@ class Tier1Screen(DiveScreen):
                 "", f"Waiting for {counted(len(self.visit.sitting), 'seat')}…", "each packet is sealed as it arrives"
             )
         if any(seat in state.failures for seat in idle):
-            return next_step("r", "Try the failed seat again", "or m for the map without it" if state.packets else "")
-        return next_step("enter", f"Run {', '.join(idle)}" if idle else "Open the map")
+            return next_step(
+                "{tier1.retry}",
+                "Try the failed seat again",
+                keyed("or {tier1.map} for the map without it") if state.packets else "",
+            )
+        return next_step("{tier1.go_on}", f"Run {', '.join(idle)}" if idle else "Open the map")
 
     def _idle(self) -> list[str]:
         return [seat for seat in self.state.waiting if seat not in self.visit.sitting]

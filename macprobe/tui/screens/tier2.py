@@ -5,7 +5,6 @@ from functools import partial
 from rich.console import Group, RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 
 from macprobe.errors import BadInput
 from macprobe.method.gate.editor import MapEditor
@@ -17,6 +16,7 @@ from macprobe.records.map.row import Row
 from macprobe.records.text import clip, counted, plain
 from macprobe.tui.asking import action
 from macprobe.tui.dialogs import tick
+from macprobe.tui.keys import bindings, keyed
 from macprobe.tui.screens.base import DiveScreen
 from macprobe.tui.screens.cost import agree_to_cost
 from macprobe.tui.screens.frame import next_step
@@ -33,13 +33,7 @@ from macprobe.views.terminal.rows import row_detail, verdict_detail
 
 class Tier2Screen(DiveScreen):
     STAGE = "tier2"
-    BINDINGS = [
-        Binding("enter", "go_on", "Go on", tooltip="Run the ticked rows; with none, write the plan"),
-        Binding("space", "toggle_row", "Staff or not", tooltip="Staff the row as proposed, or take it back"),
-        Binding("s", "change", "Change skill", tooltip="Choose another skill or seat for the row"),
-        Binding("p", "plan", "Skip to plan", tooltip="Write the plan without running anything more"),
-        Binding("b", "budget", "Budget", show=False, tooltip="Change what this dive may spend"),
-    ]
+    BINDINGS = bindings("tier2")
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
@@ -65,13 +59,27 @@ class Tier2Screen(DiveScreen):
         if self.visit.busy:
             self.next.show(next_step("", f"Waiting for {counted(waiting, 'specialist')}…"))
         elif waiting:
-            self.next.show(next_step("enter", f"Run {counted(waiting, 'specialist')}", "or p to skip them"))
+            self.next.show(
+                next_step(
+                    "{tier2.go_on}", f"Run {counted(waiting, 'specialist')}", keyed("or {tier2.plan} to skip them")
+                )
+            )
         elif self.state.plan and not self.state.plan_stale:
-            self.next.show(next_step("enter", "See the plan", "or space to staff a row" * bool(rows)))
+            self.next.show(
+                next_step("{tier2.go_on}", "See the plan", keyed("or {tier2.staff} to staff a row") * bool(rows))
+            )
         elif any(row.verdict for row in rows):
-            self.next.show(next_step("enter", "Write the plan", "or [ to rule on the map first"))
+            self.next.show(
+                next_step("{tier2.go_on}", "Write the plan", keyed("or {dive.previous_stage} to rule on the map first"))
+            )
         else:
-            self.next.show(next_step("enter", "Skip Tier 2 and write the plan", "or space to staff a row" * bool(rows)))
+            self.next.show(
+                next_step(
+                    "{tier2.go_on}",
+                    "Skip Tier 2 and write the plan",
+                    keyed("or {tier2.staff} to staff a row") * bool(rows),
+                )
+            )
 
     def on_cursor_list_moved(self) -> None:
         row = self.state.map.rows.get(self._list.cursor or "")
@@ -97,7 +105,7 @@ class Tier2Screen(DiveScreen):
     async def action_toggle_row(self) -> None:
         row = self._idle_row()
         if row.verdict:
-            raise BadInput("This row has its verdict. Press s to ask another specialist.")
+            raise BadInput(keyed("This row has its verdict. Press {tier2.change} to ask another specialist."))
         if row.staffing:
             MapEditor(self.dive).unstaff([row.id])
         else:

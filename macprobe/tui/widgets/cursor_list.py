@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from rich.text import Text
 from textual import events
-from textual.binding import Binding
 from textual.cache import LRUCache
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
+
+from macprobe.tui.keys import bindings
 
 
 @dataclass(frozen=True)
@@ -29,14 +30,7 @@ def fitted(left: Text, right: Text, width: int) -> Text:
 
 
 class CursorList(ScrollView, can_focus=True):
-    BINDINGS = [
-        Binding("down,j", "step(1)", show=False),
-        Binding("up,k", "step(-1)", show=False),
-        Binding("pagedown", "step(10)", show=False),
-        Binding("pageup", "step(-10)", show=False),
-        Binding("end", "step(1000000)", show=False),
-        Binding("home", "step(-1000000)", show=False),
-    ]
+    BINDINGS = bindings("list")
 
     class Moved(Message):
         pass

@@ -1,12 +1,12 @@
 """Rich renderables on screen."""
 
 from rich.console import Group, RenderableType
-from textual.binding import Binding
 from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widgets import Static
 
+from macprobe.tui.keys import rebound
 from macprobe.views.terminal.layout import BLANK
 
 
@@ -27,7 +27,7 @@ class Block(Static):
 class Page(ScrollView, can_focus=True):
     """Scrolls. It is laid out once for each width, so a long page costs nothing to move through."""
 
-    BINDINGS = [Binding("j", "scroll_down", show=False), Binding("k", "scroll_up", show=False)]
+    BINDINGS = [rebound("list.down", "scroll_down"), rebound("list.up", "scroll_up")]
 
     def __init__(self, content: RenderableType = BLANK, id: str | None = None) -> None:
         super().__init__(id=id)

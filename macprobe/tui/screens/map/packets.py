@@ -1,9 +1,8 @@
 """Whole packets side by side, as many as fit."""
 
-from textual.binding import Binding
-
 from macprobe.records.dive import DiveState
 from macprobe.tui.dialogs import Read
+from macprobe.tui.keys import bindings
 from macprobe.views.terminal.layout import BLANK
 from macprobe.views.terminal.marks import headline_text
 from macprobe.views.terminal.packets import packets
@@ -12,12 +11,8 @@ PACKET_WIDTH = 38
 
 
 class PacketsDialog(Read):
-    BINDINGS = [
-        Binding("right,l", "shift(1)", priority=True),
-        Binding("left,h", "shift(-1)", priority=True),
-        Binding("v", "dismiss"),
-    ]
-    KEYS = (("←→", "other seats"), *Read.KEYS)
+    BINDINGS = bindings("packets")
+    KEYS = (("{packets.previous}/{packets.next}", "other seats"), *Read.KEYS)
 
     def __init__(self, state: DiveState) -> None:
         super().__init__("Packets, as they were sealed", BLANK, headline_text(state))

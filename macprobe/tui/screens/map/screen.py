@@ -6,7 +6,6 @@ from typing import cast
 from rich.console import Group
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Container, Vertical
 
 from macprobe.errors import BadInput, MacprobeError
@@ -18,12 +17,12 @@ from macprobe.records.map.row import BUCKETS, Bucket, Row, in_reading_order
 from macprobe.records.text import counted
 from macprobe.tui.asking import action, ask, say
 from macprobe.tui.dialogs import Agree, Read, Write
+from macprobe.tui.keys import bindings, keyed, rebound
 from macprobe.tui.screens.base import DiveScreen
 from macprobe.tui.screens.doctrine import DoctrineScreen
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.screens.map import matrix
 from macprobe.tui.screens.map.guidance import next_on_map
-from macprobe.tui.screens.map.keys import KEYS
 from macprobe.tui.screens.map.packets import PacketsDialog
 from macprobe.tui.screens.map.questions import Questions
 from macprobe.tui.screens.map.redraft import redraft
@@ -41,7 +40,7 @@ WIDE = 120
 
 class MapScreen(DiveScreen):
     STAGE = "map"
-    BINDINGS = [*KEYS, Binding("escape", "back", show=False)]
+    BINDINGS = [*bindings("map"), rebound("dive.home", "back")]
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
@@ -71,7 +70,7 @@ class MapScreen(DiveScreen):
         self._advice = ""
         with suppress(MacprobeError):  # settings that are not trusted are asked about when a step is chosen
             proposed = not self.state.map.holding_gate and Advocate(self.visit.run).advice()[0]
-            self._advice = "agreement looks too clean: b for a devil's advocate" if proposed else ""
+            self._advice = keyed("agreement looks too clean: {map.stress} for a devil's advocate") if proposed else ""
         rows = in_reading_order(self.state.map.rows)
         self._rows = [row for row in rows if matrix.matches(self.state, row, self._search)] if self._search else rows
         self._selected &= {row.id for row in self._rows}
@@ -152,7 +151,9 @@ class MapScreen(DiveScreen):
     @action
     async def action_doctrine(self) -> None:
         if not self.state.brief.is_audit:
-            raise BadInput("Only an audit has a doctrine. Start one from Home with a, once this has shipped.")
+            raise BadInput(
+                keyed("Only an audit has a doctrine. Start one from Home with {home.audit}, once this has shipped.")
+            )
         self.console.show(DoctrineScreen(self.visit))
 
     def action_log(self) -> None:
@@ -250,9 +251,10 @@ class MapScreen(DiveScreen):
             self.next.show(next_step("", f"Waiting for {', '.join(running)}…", "you can go on editing"))
         elif self._selected:
             selected = f"{counted(len(self._selected), 'row')} selected"
-            self.next.show(next_step("", selected, "a d u o r s m act on all; esc clears"))
+            edits = "{map.agree} {map.disagree} {map.unknown} {map.park} {map.rule} {map.staff} {map.merge}"
+            self.next.show(next_step("", selected, keyed(edits + " act on all; {dive.home} clears")))
         else:
-            filtered = f'filter "{self._search}", esc clears' if self._search else ""
+            filtered = f'filter "{self._search}", ' + keyed("{dive.home} clears") if self._search else ""
             aside = f"✓ {self._last_done}" if self._last_done else filtered
             self.next.show(next_on_map(self.state, self._row, aside or self._advice))
 
