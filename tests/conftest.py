@@ -16,6 +16,7 @@ os.environ.setdefault("XDG_CACHE_HOME", str(Path.home() / ".cache"))
 
 def pytest_addoption(parser):
     parser.addoption("--rewrite-golden", action="store_true", help="write tests/prompts/golden from what is sent now")
+    parser.addoption("--update-snapshots", action="store_true", help="rewrite the snapshots of screens that differ")
     parser.addoption("--require-sandbox", action="store_true", help="fail where the sandbox's tests would be skipped")
 
 

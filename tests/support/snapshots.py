@@ -21,6 +21,7 @@ class Camera:
 
     async def take(self, name, *phrases):
         await self.user.sees(*phrases)
+        assert not _dead_keys(self.user.app), "these keys name an action that is not there"
         width, height = self.user.app.size
         path = FOLDER / f"{width}x{height}" / f"{name}.txt"
         kept = path.read_text(encoding="utf-8") if path.exists() else ""
@@ -51,6 +52,13 @@ class Camera:
         for varying, stand_in in self.masks.items():
             text = text.replace(varying, stand_in)
         return "\n".join([text, "", *_places(strips, _ink), *_places(strips, _paper), ""])
+
+
+def _dead_keys(app):
+    """Textual ignores them in silence."""
+    ours = (active for active in app.active_bindings.values() if active.binding.id)
+    actions = {active.binding.id: app._parse_action(active.binding.action, active.node) for active in ours}
+    return [key_id for key_id, (node, name, _) in actions.items() if not hasattr(node, f"action_{name}")]
 
 
 def _ink(character, style):
