@@ -1,5 +1,6 @@
-"""Write the parts of the manual that come from the code. With --check, fail if they have drifted."""
+"""Write the settings' schema, and the parts of the manual that come from the code. With --check, fail if they have drifted."""
 
+import json
 import re
 import sys
 from collections.abc import Iterator
@@ -8,15 +9,18 @@ from pathlib import Path
 from typing import get_args
 
 import click
+from pydantic.json_schema import GenerateJsonSchema
 
 from macprobe.cli import SECTIONS
 from macprobe.records.dive import STAGE_NAMES
 from macprobe.records.map.appendix import Stress
+from macprobe.records.settings import Settings
 from macprobe.tui.keys import key_name
 from macprobe.tui.keys.table import GROUPS
 from macprobe.views.terminal.method import METHOD
 
 DOCS = Path(__file__).parent.parent / "docs"
+SCHEMA = DOCS.parent / "macprobe" / "macprobe.schema.json"
 
 
 def flow() -> Iterator[str]:
@@ -57,18 +61,43 @@ def described(command: click.Command, prefix: str) -> Iterator[str]:
     yield from [""] * bool(records)
 
 
+class ForToml(GenerateJsonSchema):
+    """TOML has no null: a setting is left out instead."""
+
+    def nullable_schema(self, schema):
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema):
+        return {word: value for word, value in super().default_schema(schema).items() if value is not None}
+
+    def field_title_should_be_set(self, schema):
+        return False
+
+
+def settings_schema() -> str:
+    """In draft 7, which the most editors read."""
+    schema = Settings.model_json_schema(ref_template="#/definitions/{model}", schema_generator=ForToml)
+    schema["definitions"] = schema.pop("$defs")
+    about = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "macprobe.toml"}
+    return json.dumps(about | schema | about, indent=2) + "\n"
+
+
+def filled(page: Path, part: Iterator[str]) -> str:
+    text, generated = page.read_text(), "\n".join(part).strip()
+    start, end = re.search(r"(?s)<!-- generated[^>]*>\n(.*)<!-- end -->", text).span(1)
+    return f"{text[:start]}\n{generated}\n\n{text[end:]}"
+
+
 def main(check: bool) -> int:
-    drifted = []
-    for name, part in {"method.md": flow, "keys.md": keys, "commands.md": commands}.items():
-        text, generated = (DOCS / name).read_text(), "\n".join(part()).strip()
-        start, end = re.search(r"(?s)<!-- generated[^>]*>\n(.*)<!-- end -->", text).span(1)
-        if text[start:end] != f"\n{generated}\n\n":
-            drifted.append(name)
-            if not check:
-                (DOCS / name).write_text(f"{text[:start]}\n{generated}\n\n{text[end:]}")
+    parts = {DOCS / "method.md": flow, DOCS / "keys.md": keys, DOCS / "commands.md": commands}
+    wanted = {page: filled(page, part()) for page, part in parts.items()} | {SCHEMA: settings_schema()}
+    drifted = [path for path, text in wanted.items() if path.read_text() != text]
     if check and drifted:
-        print(f"Out of date: {', '.join(drifted)}. Run scripts/reference.py.", file=sys.stderr)
-    return int(check and bool(drifted))
+        print(f"Out of date: {', '.join(path.name for path in drifted)}. Run scripts/reference.py.", file=sys.stderr)
+        return 1
+    for path in drifted:
+        path.write_text(wanted[path])
+    return 0
 
 
 if __name__ == "__main__":

@@ -51,26 +51,26 @@ class Panelist(Record):
 
 
 class Seat(Record):
-    name: SeatName
-    model: Text = ""
-    agent: Text | None = Field(None, description="A coding agent's preset.")
+    name: SeatName = Field(description="What the map and --seat call it.")
+    model: Text = Field("", description="A litellm model as PROVIDER/NAME, or gguf/ and a file.")
+    agent: Text | None = Field(None, description="A coding agent's preset.", json_schema_extra={"enum": [*AGENT_LABS]})
     command: tuple[Text, ...] | None = Field(None, min_length=1, description="Any program that answers a prompt.")
     env: tuple[Text, ...] = Field((), description="More environment variables that it needs.")
     folders: tuple[Text, ...] = Field((), description="More folders that a preset agent's program needs to read.")
-    family: Text | None = None
-    api_base: Text | None = None
-    api_key_env: str | None = None
-    api_key_command: tuple[Text, ...] | None = Field(None, min_length=1)
+    family: Text | None = Field(None, description="The lab that made the model, where its name does not tell.")
+    api_base: Text | None = Field(None, description="Another host. It gets no key unless the seat names one.")
+    api_key_env: str | None = Field(None, description="The environment variable that holds its key.")
+    api_key_command: tuple[Text, ...] | None = Field(None, min_length=1, description="Prints its key.")
     input_price: float | None = Field(None, ge=0, description="Dollars per million tokens.")
     output_price: float | None = Field(None, ge=0, description="Dollars per million tokens.")
-    context: PositiveInt | None = None
-    max_tokens: PositiveInt | None = None
-    timeout: PositiveFloat = 600
-    tools: bool | None = None
-    vision: bool | None = None
+    context: PositiveInt | None = Field(None, description="The tokens that the model can hold.")
+    max_tokens: PositiveInt | None = Field(None, description="The longest reply, in tokens.")
+    timeout: PositiveFloat = Field(600, description="Seconds for one call.")
+    tools: bool | None = Field(None, description="Whether it calls tools, if litellm's list is wrong.")
+    vision: bool | None = Field(None, description="Whether it sees pictures, if litellm's list is wrong.")
     lens: Text | None = Field(None, description="A point of view, added to this seat's prompt alone.")
 
-    @field_validator("command", "api_key_command", mode="before")
+    @field_validator("command", "api_key_command", mode="before", json_schema_input_type=str | list[str])
     @classmethod
     def _words(cls, command: object) -> object:
         return shlex.split(command) if isinstance(command, str) else command

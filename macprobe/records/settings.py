@@ -25,16 +25,16 @@ class Budget(Record):
 
 
 class Settings(Record):
-    seat: tuple[Seat, ...] = ()
-    panel: int | None = Field(None, ge=1, le=MAX_PANEL)
+    seat: tuple[Seat, ...] = Field((), description="One [[seat]] for each reviewer. With none, two trial models sit.")
+    panel: int | None = Field(None, ge=1, le=MAX_PANEL, description="How many seats sit in Tier 1.")
     clerk: bool | Text = Field(True, description="A seat's name, or false for none. True lets macprobe choose.")
-    budget: float = Field(Budget().dollars, ge=0, allow_inf_nan=False)
-    token_budget: PositiveInt = Budget().tokens
-    search: bool = False
-    max_rounds: int = Field(3, ge=1, le=20)
-    live_checks: bool = True
+    budget: float = Field(Budget().dollars, ge=0, allow_inf_nan=False, description="Dollars for one dive.")
+    token_budget: PositiveInt = Field(Budget().tokens, description="Tokens of unknown price for one dive.")
+    search: bool = Field(False, description="Let seats use their provider's web search.")
+    max_rounds: int = Field(3, ge=1, le=20, description="The most rounds in a debate.")
+    live_checks: bool = Field(True, description="Let specialists run commands in the sandbox.")
     check_folders: tuple[Text, ...] = Field((), description="More folders to mount read-only for live checks.")
-    browser: Text | None = None
+    browser: Text | None = Field(None, description="A Chromium to crawl with.")
     keys: dict[str, Keys] = Field(
         {}, description="The console's keys, by id. Only in your own settings, never in a workspace's."
     )
