@@ -1,8 +1,69 @@
-"""Failures that the operator can act on. The message names the cause; the class sets the exit status."""
+"""Failures that the operator can act on. Each has a cause and may have a remedy; the class sets the exit status."""
+
+import shlex
+from typing import NamedTuple
+
+# Each begins with what parts it from the cause. The console has its own words for those that it has a key for.
+COMMANDS = {
+    "resume": " Go on with: macprobe resume {dive}",
+    "write_plan": " Write it with: macprobe resume {dive} --until plan",
+    "raise_budget": " Raise it with: macprobe resume {dive} --budget DOLLARS",
+    "raise_token_budget": " Raise it with: macprobe resume {dive} --token-budget TOKENS",
+    "redraft": " Draft again with: macprobe resume {dive}",
+    "retry_seats": "\nTry them again with: macprobe resume {dive}",
+    "retry_reviewers": "\n`macprobe resume {dive}` tries again, and goes on without one that fails twice.",
+    "mend_seats": "\nMend the settings, or go on without, with: macprobe resume {dive}",
+    "file_again": " `macprobe resume` files it again.",
+    "make_room": " Make room, then repeat the step, or go on with `macprobe resume`.",
+    "advocate": " Try: macprobe advocate {dive}",
+    "take_side": "\nAdd --side for if that is true, or --side against if it is not. To take no side, park the row.",
+    "add_check": " (see `macprobe plan edit --check`).",
+    "trust": " If you agree, run: macprobe trust {file}",
+    "send_logged_in": " If you agree, run: macprobe resume {dive} --send-logged-in",
+    "log_in": " Save it again with `macprobe login`.",
+    "renew_login": " Save it again with `macprobe login`, or name that address to review the form.",
+    "log_in_elsewhere": " Run `macprobe login` on a machine with a screen, and copy the file over.",
+    "set_up": " For real work: macprobe init",
+    "see_dives": " See: macprobe list",
+    "see_lessons": " See: macprobe lessons BRIEF",
+    "see_skills": " See: macprobe skills",
+    "see_tenets": " See: macprobe overlay {dive}",
+    "name_round": " Name a round, as {dive}/1, or see: macprobe document",
+    "name_seats": " Name them with --seat.",
+    "overwrite": " Choose another name, or add --force.",
+    "export_files": " Export files with --to instead.",
+    "install_gh": " Install it, or export files with --to.",
+    "change_author": " Harden with a full-size --author, or compare two files.",
+    "repeat": " Run the same command again; no recorded call is repeated.",
+    "repeat_with_budget": " Run the same command again with a higher --budget or --token-budget; "
+    "no recorded call is repeated.",
+    "recalibrate": " Run it again with a higher --budget or --token-budget, or with fewer seats.",
+}
+
+
+class Remedy(NamedTuple):
+    """What to do, which is a key of COMMANDS, and to what."""
+
+    do: str
+    dive: str = ""
+    file: str = ""
+    row: str = ""
+
+    def __str__(self) -> str:
+        return worded("", self).lstrip()
+
+
+def worded(cause: str, remedy: Remedy | None) -> str:
+    """With the remedy as a command."""
+    return cause + COMMANDS[remedy.do].format(dive=remedy.dive, file=shlex.quote(remedy.file)) if remedy else cause
 
 
 class MacprobeError(Exception):
     exit_status = 1
+
+    def __init__(self, cause: str, remedy: Remedy | None = None) -> None:
+        super().__init__(worded(cause, remedy))
+        self.cause, self.remedy = cause, remedy
 
 
 class BadInput(MacprobeError):

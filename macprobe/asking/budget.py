@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import NamedTuple
 
-from macprobe.errors import BudgetReached
+from macprobe.errors import BudgetReached, Remedy
 from macprobe.records.call import known_cost, tokens, unpriced_tokens
 from macprobe.records.dive import DiveState
 
@@ -30,7 +30,7 @@ class BudgetGuard:
         while shortfall := _shortfall(hold, self._holds, state):
             # Calls in flight usually cost far less than was held for them.
             if _shortfall(hold, [], state):
-                raise BudgetReached(shortfall)
+                raise shortfall
             self._released.clear()
             await self._released.wait()
         self._holds.append(hold)
@@ -48,17 +48,19 @@ def _dollars(hold: Hold, state: DiveState) -> float:
     return hold.dollars or rate * hold.tokens
 
 
-def _shortfall(hold: Hold, others: list[Hold], state: DiveState) -> str | None:
+def _shortfall(hold: Hold, others: list[Hold], state: DiveState) -> BudgetReached | None:
     spent, used = known_cost(state.calls), unpriced_tokens(state.calls)
     dollars = _dollars(hold, state)
     if dollars and spent + dollars + sum(_dollars(other, state) for other in others) > state.budget.dollars:
-        return (
+        return BudgetReached(
             f"The next call could cost ${dollars:.2f}, and ${spent:.2f} of the ${state.budget.dollars:g} budget "
-            f"is spent. Raise it with: macprobe resume {state.id} --budget DOLLARS"
+            "is spent.",
+            Remedy("raise_budget", state.id),
         )
     if hold.tokens and used + hold.tokens + sum(other.tokens for other in others) > state.budget.tokens:
-        return (
+        return BudgetReached(
             f"The next call has no known price and could take {hold.tokens:,} tokens, and {used:,} of "
-            f"{state.budget.tokens:,} are used. Raise it with: macprobe resume {state.id} --token-budget TOKENS"
+            f"{state.budget.tokens:,} are used.",
+            Remedy("raise_token_budget", state.id),
         )
     return None

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from macprobe.asking.prompts import prompt
 from macprobe.asking.run import Run
-from macprobe.errors import BudgetReached, SeatFailed
+from macprobe.errors import BudgetReached, Remedy, SeatFailed
 from macprobe.records.events import Job
 from macprobe.records.journal import Failed
 from macprobe.records.seat import Seat
@@ -36,8 +36,8 @@ async def preflight(run: Run, seats: Sequence[Seat]) -> None:
             run.dive.record(Failed(seat=name, error=str(fault), status=fault.status))
         causes = "".join(f"\n  {name}: {fault}" for name, fault in refused.items())
         raise SeatFailed(
-            f"The preflight stopped the dive before any seat was sent the evidence:{causes}\n"
-            f"Mend the settings, or go on without, with: macprobe resume {state.id}"
+            f"The preflight stopped the dive before any seat was sent the evidence:{causes}",
+            Remedy("mend_seats", state.id),
         )
 
 

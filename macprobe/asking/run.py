@@ -9,7 +9,7 @@ from pathlib import Path
 from macprobe.asking.budget import BudgetGuard
 from macprobe.asking.caller import SeatCaller
 from macprobe.asking.clerks import clerk_for
-from macprobe.errors import BadInput, BudgetReached, SeatFailed
+from macprobe.errors import BadInput, BudgetReached, Remedy, SeatFailed
 from macprobe.evidence.export import export_tree
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.secrets import load_rules_early
@@ -97,7 +97,7 @@ class Run:
     async def evidence(self) -> FrozenEvidence:
         async with self._opening:
             if not (freeze := self.dive.state.freeze):
-                raise BadInput(f"Nothing is frozen yet. Go on with: macprobe resume {self.dive.state.id}")
+                raise BadInput("Nothing is frozen yet.", Remedy("resume", self.dive.state.id))
             if self._evidence is None:
                 load_rules_early()
                 # A dive that came with a clone is frozen again from the folder that it names.
@@ -114,8 +114,9 @@ def reporting(job: Job, label: str) -> Iterator[None]:
     try:
         yield
     except (SeatFailed, BudgetReached) as error:
-        job.finish(str(error), failed=True)
-        raise (SeatFailed if isinstance(error, SeatFailed) else BudgetReached)(f"{label}: {error}") from None
+        job.fail(error)
+        kind = SeatFailed if isinstance(error, SeatFailed) else BudgetReached
+        raise kind(f"{label}: {error.cause}", error.remedy) from None
 
 
 async def all_of(jobs: Iterable[Awaitable[None]]) -> None:

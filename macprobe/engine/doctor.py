@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from macprobe.asking.bill import billed
 from macprobe.asking.preflight import probe
-from macprobe.errors import MacprobeError
+from macprobe.errors import MacprobeError, Remedy, worded
 from macprobe.evidence.site.browser import HOW_TO_GET_ONE, find_browser
 from macprobe.records.events import Job
 from macprobe.records.family import UNKNOWN_FAMILY
@@ -59,7 +59,7 @@ def _panel(settings: Settings) -> Checkup:
 async def _seat(seat: Seat, backends: Backends) -> Checkup:
     part = f"seat {seat.name}"
     if seat.trial:
-        return Checkup(part, "note", f"One of the {TRIAL_WARNING}. For real work: macprobe init")
+        return Checkup(part, "note", worded(f"One of the {TRIAL_WARNING}.", Remedy("set_up")))
     if seat.runs:
         problem = agent_problem(seat)
         return Checkup(part, "broken" if problem else "ok", problem or "Its program is there. It was not run.")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from macprobe.errors import BadInput, MacprobeError
+from macprobe.errors import BadInput, MacprobeError, Remedy
 from macprobe.records.text import clip, counted, plain
 from macprobe.store.dive import DiveFolder
 from macprobe.views.issues import MARKER, Issue, issues_of
@@ -39,7 +39,7 @@ class Tracker:
         wanted = ("--state", "all", "--limit", str(MAX_LISTED), "--json", "url,body")
         listed = json.loads(_gh(self.root, "issue", "list", "--repo", self.name, *wanted))
         if len(listed) >= MAX_LISTED:
-            raise BadInput(f"{self.name} has too many issues to rule out duplicates. Export files with --to instead.")
+            raise BadInput(f"{self.name} has too many issues to rule out duplicates.", Remedy("export_files"))
         return {marker[0]: issue["url"] for issue in listed if (marker := MARKER.search(issue["body"]))}
 
     def create(self, issue: Issue) -> str:
@@ -60,7 +60,7 @@ class Filing:
         issues, tracker = issues_of(dive.state), Tracker.find(root, repository)
         filing = cls(dive, tracker, issues, tracker.filed())
         if long := next((issue for issue in filing.pending if len(issue.body) > MAX_BODY), None):
-            raise BadInput(f"{long.item.id} is over GitHub's {MAX_BODY:,} characters. Export files with --to instead.")
+            raise BadInput(f"{long.item.id} is over GitHub's {MAX_BODY:,} characters.", Remedy("export_files"))
         return filing
 
     @property
@@ -98,7 +98,7 @@ def _gh(root: Path, *arguments: str, stdin: str = "") -> str:
             ["gh", *arguments], cwd=root, input=stdin, capture_output=True, encoding="utf-8", timeout=_PATIENCE_SECONDS
         )
     except FileNotFoundError:
-        raise BadInput("The gh program is not installed. Install it, or export files with --to.") from None
+        raise BadInput("The gh program is not installed.", Remedy("install_gh")) from None
     except subprocess.TimeoutExpired:
         raise MacprobeError("gh gave no answer in ten minutes. Run this again: no issue is filed twice.") from None
     if ran.returncode:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from macprobe.asking.estimate import quote
 from macprobe.asking.run import Run
-from macprobe.errors import SeatFailed
+from macprobe.errors import Remedy, SeatFailed
 from macprobe.method.freeze import freeze, freeze_new
 from macprobe.method.gate.draft import draft
 from macprobe.method.plan.acceptance import acceptance_auditor, report_done
@@ -73,7 +73,7 @@ class Steps:
                 await step.announce()
                 await step.run()
         if until == "map" and self._dive.state.draft and (advocate := self.advocate()).proposed:
-            self._run.job("advice").tell(f"{advocate.advice} Try: macprobe advocate {self._dive.state.id}")
+            self._run.job("advice").tell(advocate.advice, Remedy("advocate", self._dive.state.id))
         return None if until == "freeze" else self._report_failures()
 
     def freeze(self) -> Step:
@@ -179,7 +179,7 @@ class Steps:
         state = self._dive.state
         if state.failures.keys() - self._gone():
             causes = "".join(f"\n  {seat}: {error}" for seat, error in state.failures.items())
-            raise SeatFailed(f"Not every seat filed:{causes}\nTry them again with: macprobe resume {state.id}")
+            raise SeatFailed(f"Not every seat filed:{causes}", Remedy("retry_seats", state.id))
 
     def _challenge(self, name: str, challenge: Challenge) -> Step:
         return Step(name, name.title(), challenge.hold, self._run, challenge.calls(), *challenge.advice())

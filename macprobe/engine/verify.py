@@ -10,7 +10,7 @@ from pathlib import Path
 
 from git import Git
 
-from macprobe.errors import CheckFailed, MacprobeError
+from macprobe.errors import CheckFailed, MacprobeError, Remedy, worded
 from macprobe.evidence.objects import ObjectStore
 from macprobe.evidence.raw import RawFolder
 from macprobe.method.brief.stored import check_stored_brief
@@ -112,7 +112,7 @@ class _Inspection:
         seated = {seat.name for what in self.history if isinstance(what, journal.Launched) for seat in what.panel}
         for path in sorted(self.folder.glob("packets/[!.]*")):
             if path.stem in seated - filed and path.suffix == ".json":
-                self.found.notes.append(f"{path}: its filing was interrupted. `macprobe resume` files it again.")
+                self.found.notes.append(worded(f"{path}: its filing was interrupted.", Remedy("file_again")))
             elif path.stem not in filed:
                 self.found.problems.append(f"{path}: the journal knows no such packet. {_CUT}")
         for name, kind in {"map.md": journal.Drafted, "plan.md": journal.Planned}.items():

@@ -50,7 +50,7 @@ async def freeze_new(run: Run, brief_name: object) -> None:
         shutil.rmtree(run.dive.folder)
         if isinstance(error, NothingWithheld) and isinstance(brief_name, Path):
             brief_name = place_of_withhold(error.name, read_text(brief_name), str(brief_name))
-        raise BadInput(f"{brief_name}: {error}" if brief_name else str(error)) from None
+        raise BadInput(f"{brief_name}: {error.cause}" if brief_name else error.cause, error.remedy) from None
 
 
 def freeze_files(root: Path, brief: Brief, raw: Path) -> Freeze:

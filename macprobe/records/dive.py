@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from macprobe.errors import BadInput
+from macprobe.errors import BadInput, Remedy
 from macprobe.records import journal
 from macprobe.records.brief import Brief
 from macprobe.records.call import Call
@@ -80,7 +80,7 @@ class DiveState:
     @property
     def map(self) -> ConflictMap:
         if self.draft is None:
-            raise BadInput(f"This dive has no map yet. Go on with: macprobe resume {self.id}")
+            raise BadInput("This dive has no map yet.", Remedy("resume", self.id))
         return self.draft
 
     @property

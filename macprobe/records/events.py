@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from macprobe.errors import MacprobeError, Remedy
+
 
 @dataclass(frozen=True)
 class Event:
@@ -37,6 +39,7 @@ class Noted(Event):
 class Finished(Event):
     result: str
     failed: bool = False
+    remedy: Remedy | None = None
 
 
 Emit = Callable[[Event], None]
@@ -61,10 +64,13 @@ class Job:
     def note(self, note: str) -> None:
         self.emit(Noted(self.name, note))
 
-    def finish(self, result: str, *, failed: bool = False) -> None:
-        self.emit(Finished(self.name, result, failed))
+    def finish(self, result: str, *, failed: bool = False, remedy: Remedy | None = None) -> None:
+        self.emit(Finished(self.name, result, failed, remedy))
 
-    def tell(self, news: str) -> None:
+    def fail(self, error: MacprobeError) -> None:
+        self.finish(error.cause, failed=True, remedy=error.remedy)
+
+    def tell(self, news: str, remedy: Remedy | None = None) -> None:
         """A job that is over as it starts."""
         self.start(self.name)
-        self.finish(news)
+        self.finish(news, remedy=remedy)

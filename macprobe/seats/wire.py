@@ -118,6 +118,9 @@ class Fault(SeatFailed):
         self.status = status
         self.retry_after = retry_after
 
+    def as_json(self) -> dict[str, object]:
+        return {"kind": self.kind, "message": self.cause, "status": self.status, "retry_after": self.retry_after}
+
     @property
     def passing(self) -> bool:
         """Whether the same call may succeed later."""

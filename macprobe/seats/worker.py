@@ -172,7 +172,7 @@ class _Desk:
             send(result=(await _fulfil(order, lambda text: send(text=text))).model_dump())
         except Exception as error:
             failure = diagnose(error, RawResponse(), [])
-            send(fault={"message": str(failure), **vars(failure)})
+            send(fault=failure.as_json())
 
 
 async def _fulfil(order: Json, on_text: Callable[[str], None]) -> Reply | ModelFacts:

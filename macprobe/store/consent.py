@@ -1,5 +1,6 @@
 """What was captured behind a login goes to a seat only once the operator has agreed, dive by dive."""
 
+from macprobe.errors import Remedy
 from macprobe.records.text import counted
 from macprobe.store import trust
 from macprobe.store.dive import DiveFolder
@@ -9,7 +10,7 @@ def require_consent(dive: DiveFolder) -> None:
     try:
         trust.require(dive.folder / "brief.md", _asked(dive))
     except trust.Untrusted as untrusted:
-        remedy = f"macprobe resume {dive.state.id} --send-logged-in"
+        remedy = Remedy("send_logged_in", dive.state.id)
         raise trust.Untrusted(untrusted.file, untrusted.permissions, remedy) from None
 
 

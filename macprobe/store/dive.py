@@ -32,7 +32,7 @@ class Damaged(CheckFailed):
     """A dive that does not open, with the first reason."""
 
     def __init__(self, folder: Path, cause: CheckFailed) -> None:
-        super().__init__(*cause.args)
+        super().__init__(cause.cause, cause.remedy)
         self.folder = folder
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from macprobe.errors import BadInput
+from macprobe.errors import BadInput, Remedy
 from macprobe.records.dive import DiveState
 from macprobe.records.freeze import EXPORT_MARK
 from macprobe.records.map.row import FALSE
@@ -24,7 +24,7 @@ class OwnWork(BadInput):
             else f"macprobe did not export {path}."
             for path, text in files.items()
         )
-        super().__init__(f"{self.what} Choose another name, or add --force.")
+        super().__init__(self.what, Remedy("overwrite", file=str(next(iter(files)))))
 
 
 def save(dive: DiveFolder, export: Export, *, force: bool = False) -> list[Path]:

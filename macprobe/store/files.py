@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from macprobe.errors import BadInput, MacprobeError
+from macprobe.errors import BadInput, MacprobeError, Remedy
 from macprobe.records.decoding import decode, is_binary
 
 MAX_BYTES = 5_000_000
@@ -27,8 +27,7 @@ def needing_room(path: Path) -> Iterator[None]:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT):
             raise
         raise DiskFull(
-            f"{path}: {error.strerror}. Nothing that was recorded is lost. "
-            "Make room, then repeat the step, or go on with `macprobe resume`."
+            f"{path}: {error.strerror}. Nothing that was recorded is lost.", Remedy("make_room", file=str(path))
         ) from None
 
 

@@ -1,21 +1,20 @@
 """What the operator has allowed a file to do. It is kept outside every workspace, where a clone cannot put it."""
 
-import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
-from macprobe.errors import BadInput
+from macprobe.errors import BadInput, Remedy
 from macprobe.records.base import digest
 from macprobe.store import places
 
 
 class Untrusted(BadInput):
-    def __init__(self, file: Path, permissions: list[str], remedy: str = "") -> None:
+    def __init__(self, file: Path, permissions: list[str], remedy: Remedy | None = None) -> None:
         self.file, self.permissions = file, permissions
         asks = "".join(f"\n  - {line}" for line in permissions)
         super().__init__(
-            f"{file} is not trusted yet. It asks to:{asks}\nNothing was sent. "
-            f"If you agree, run: {remedy or f'macprobe trust {shlex.quote(str(file))}'}"
+            f"{file} is not trusted yet. It asks to:{asks}\nNothing was sent.",
+            remedy or Remedy("trust", file=str(file)),
         )
 
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import count
 from pathlib import Path
 
-from macprobe.errors import BadInput, MacprobeError
+from macprobe.errors import BadInput, MacprobeError, Remedy
 from macprobe.records.base import digest
 from macprobe.records.dive import DiveState
 from macprobe.records.journal import Happening, Opened
@@ -104,9 +104,7 @@ class Workspace:
         """A dive with a map of its own, or on the way to one."""
         dive = self.open_any(name)
         if dive.state.hardening:
-            raise BadInput(
-                f"{dive.state.id} is a hardening. Name a round, as {dive.state.id}/1, or see: macprobe document"
-            )
+            raise BadInput(f"{dive.state.id} is a hardening.", Remedy("name_round", dive.state.id))
         return dive
 
     def open_any(self, name: str) -> DiveFolder:
@@ -126,7 +124,7 @@ class Workspace:
         if not matches and name == EXAMPLE:
             return self.example()
         if not matches:
-            raise BadInput(f'There is no dive "{name}" in {self.dives}. See: macprobe list')
+            raise BadInput(f'There is no dive "{name}" in {self.dives}.', Remedy("see_dives"))
         if len(matches) > 1:
             raise BadInput(f'"{name}" fits several dives: {", ".join(folder.name for folder in matches[:5])}')
         return DiveFolder(matches[0], self.operator)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from macprobe.asking.run import Run
+from macprobe.errors import worded
 from macprobe.evidence.drift import Drift, drift
 from macprobe.method.brief.options import DiveOptions
 from macprobe.method.gate.draft import draft
@@ -94,7 +95,7 @@ class Visit:
                 view.said = view.said + text if len(view.said) < KEPT_CHARS else text
             case events.Noted(note=note):
                 view.doing, view.said = note, ""
-            case events.Finished(result=result, failed=failed):
-                view.result, view.failed = result, failed
+            case events.Finished(result=result, failed=failed, remedy=remedy):
+                view.result, view.failed = worded(result, remedy), failed
                 self.sitting.discard(event.job)
                 self.on_finish()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playwright.async_api import BrowserContext, Error
 
-from macprobe.errors import BadInput, MacprobeError
+from macprobe.errors import BadInput, MacprobeError, Remedy
 from macprobe.evidence.secrets import redact
 from macprobe.evidence.site.address import identity, named_origin
 from macprobe.evidence.site.browser import ensure_browser
@@ -36,7 +36,7 @@ async def crawl_sites(
         program = await ensure_browser(browser, progress)
         found = await _crawl_origins(program, fences, limits, private, _discreet(progress, private))
     except MacprobeError as error:
-        raise type(error)(redact(private.hide(str(error)))) from None
+        raise type(error)(redact(private.hide(error.cause)), error.remedy) from None
     in_order = sorted(found.pages, key=lambda page: urls.index(page.url) if page.url in urls else len(urls))
     return await asyncio.to_thread(private.hide_in, Crawl(tuple(in_order), found.unvisited))
 
@@ -63,7 +63,7 @@ def _fences(urls: Sequence[str], login: Path | None) -> list[Fence]:
     origins = list(dict.fromkeys(map(named_origin, urls)))
     logins = share_login(login, origins) if login else {}
     if login and not logins:
-        raise BadInput(f"The saved login {login} holds nothing for {urls[0]}. Save it again with `macprobe login`.")
+        raise BadInput(f"The saved login {login} holds nothing for {urls[0]}.", Remedy("log_in", file=str(login)))
     distinct = [url for index, url in enumerate(urls) if identity(url) not in map(identity, urls[:index])]
     return [
         Fence(origin, tuple(url for url in distinct if named_origin(url) == origin), logins.get(origin))
@@ -135,6 +135,7 @@ def _record(frontier: Frontier, visited: Visit, depth: int) -> None:
     if depth == 0 and visited.capture.behind_login and visited.capture.landed_on and visited.asks_to_sign_in:
         raise BadInput(
             f"Cannot crawl {url}: it redirects to a sign-in form at {visited.capture.landed_on}, so the saved login"
-            " has expired. Save it again with `macprobe login`, or name that address to review the form."
+            " has expired.",
+            Remedy("renew_login"),
         )
     frontier.record(visited.capture, visited.links, depth)

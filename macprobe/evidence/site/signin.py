@@ -10,7 +10,7 @@ from tempfile import NamedTemporaryFile
 
 from playwright.async_api import BrowserContext, Error, Page, StorageState
 
-from macprobe.errors import BadInput, MacprobeError
+from macprobe.errors import BadInput, MacprobeError, Remedy
 from macprobe.evidence.site import scripts
 from macprobe.evidence.site.address import named_origin
 from macprobe.evidence.site.browser import ensure_browser
@@ -34,10 +34,7 @@ async def sign_in(url: str, file: Path, browser: str | None) -> None:
 
 def _require_display() -> None:
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        raise BadInput(
-            "Signing in opens a browser window, and there is no display here. "
-            "Run `macprobe login` on a machine with a screen, and copy the file over."
-        )
+        raise BadInput("Signing in opens a browser window, and there is no display here.", Remedy("log_in_elsewhere"))
 
 
 def _require_place(file: Path) -> None:

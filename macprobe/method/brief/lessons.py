@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from macprobe.errors import BadInput
+from macprobe.errors import BadInput, Remedy
 from macprobe.records.base import digest
 from macprobe.records.brief import Brief
 from macprobe.records.dive import DiveState
@@ -68,7 +68,7 @@ def accept(workspace: Workspace, brief: Brief, ids: Sequence[str]) -> Brief:
     offered = {lesson.id: lesson for lesson in lessons_for(workspace, workspace.past(), brief)}
     for key in dict.fromkeys(ids):
         if key not in offered:
-            raise BadInput(f'No lesson "{key}" is offered to this brief. See: macprobe lessons BRIEF')
+            raise BadInput(f'No lesson "{key}" is offered to this brief.', Remedy("see_lessons"))
         brief = offered[key].taken_into(brief)
     return brief
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from macprobe.errors import BadInput, CheckFailed
+from macprobe.errors import BadInput, CheckFailed, Remedy
 from macprobe.method.gate.merging import lapsed, refuse_losses
 from macprobe.records import journal
 from macprobe.records.map.edits import Add, Confirm, Correct, Edit, Merge, Move, Part, Rule, Split, Staff
@@ -38,8 +38,8 @@ class MapEditor:
             for row in map(self._dive.state.map.row, change.rows):
                 if row.needs_side:
                     raise BadInput(
-                        f'A ruling on {row.id} needs a side, which the plan follows: "{clip(row.text, 70)}"\n'
-                        "Add --side for if that is true, or --side against if it is not. To take no side, park the row."
+                        f'A ruling on {row.id} needs a side, which the plan follows: "{clip(row.text, 70)}"',
+                        Remedy("take_side", self._dive.state.id, row=row.id),
                     )
         self._dive.record(journal.Edited(edit=change))
         return change.describe()

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from macprobe.asking.run import Run, reporting
-from macprobe.errors import BadInput, CheckFailed
+from macprobe.errors import BadInput, CheckFailed, Remedy
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.method.freeze import freeze_files
 from macprobe.method.plan.editor import item_named, put_item
@@ -83,8 +83,9 @@ async def _accept(run: Run, job: Job, item: WorkItem, evidence: FrozenEvidence) 
         return Acceptance(commit=commit, passed=False, run=ran)
     if not auditor:
         if not runs:
-            lack = f"its check was {ran.problem}" if ran else "it has no check (see `macprobe plan edit --check`)"
-            raise BadInput(f"{item.id} cannot be accepted: no seat can audit it, and {lack}.")
+            lack = f"its check was {ran.problem}" if ran else "it has no check"
+            remedy = None if ran else Remedy("add_check", run.dive.state.id)
+            raise BadInput(f"{item.id} cannot be accepted: no seat can audit it, and {lack}" + "." * bool(ran), remedy)
         return Acceptance(commit=commit, passed=True, run=ran)
     judged = await audit(run, job, auditor, _executor(run, item), item.done_when, runs, evidence)
     return Acceptance(commit=commit, passed=judged.upheld, run=ran, audit=judged)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import count
 
-from macprobe.errors import BadInput, CheckFailed
+from macprobe.errors import BadInput, CheckFailed, Remedy
 from macprobe.method.plan.items import tidy_paths
 from macprobe.method.plan.writing import make_plan, write_plan
 from macprobe.records.dive import DiveState
@@ -100,7 +100,7 @@ class PlanEditor:
 
 def item_named(state: DiveState, name: str) -> WorkItem:
     if not state.plan:
-        raise BadInput(f"This dive has no plan yet. Write it with: macprobe resume {state.id} --until plan")
+        raise BadInput("This dive has no plan yet.", Remedy("write_plan", state.id))
     items = {item.id: item for item in state.work}
     if item := items.get(name) or items.get(f"w-{name}") or items.get(f"q-{name}"):
         return item

@@ -63,7 +63,7 @@ async def _sit(run: Run, name: str) -> None:
         except (SeatFailed, BudgetReached) as error:
             if isinstance(error, SeatFailed):
                 run.dive.record(Failed(seat=name, error=str(error), status=error.status))
-            job.finish(str(error), failed=True)
+            job.fail(error)
             if isinstance(error, BudgetReached):
                 raise
             return

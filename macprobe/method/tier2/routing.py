@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from macprobe.errors import BadInput
+from macprobe.errors import BadInput, Remedy
 from macprobe.method.gate.editor import MapEditor
 from macprobe.method.retro.staffing import Ranked, rank, weights_from
 from macprobe.records.dive import DiveState
@@ -72,7 +72,7 @@ class Router:
 
     def skill(self, name: str) -> Skill:
         if name not in self.skills:
-            raise BadInput(f'There is no skill "{name}". See: macprobe skills')
+            raise BadInput(f'There is no skill "{name}".', Remedy("see_skills"))
         return self.skills[name]
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from macprobe.asking.conversation import ask_plainly, asking_for
 from macprobe.asking.run import Run
-from macprobe.errors import BadInput, SeatFailed
+from macprobe.errors import BadInput, Remedy, SeatFailed
 from macprobe.evidence.secrets import leads_to_secret_file, redact
 from macprobe.formats.doctrine import tenets_in
 from macprobe.method.gate.draft import look_alikes
@@ -66,7 +66,7 @@ async def _overlay(run: Run, documents: Sequence[Path]) -> None:
 def mark(dive: DiveFolder, tenet_id: str, standing: Standing, row_ids: Sequence[str], why: str) -> str:
     """With no rows named, the tenet keeps the findings that it has."""
     if not (tenet := next((each for each in dive.state.tenets or () if each.id == tenet_id), None)):
-        raise BadInput(f'There is no tenet "{tenet_id}". See: macprobe overlay {dive.state.id}')
+        raise BadInput(f'There is no tenet "{tenet_id}".', Remedy("see_tenets", dive.state.id))
     named = tuple(position.statement for row in map(dive.state.map.row, row_ids) for position in row.positions)
     statements = () if standing == "unseen" else named or tenet.statements
     marked = f"marked by {dive.operator}" + (f": {why}" if why else "")

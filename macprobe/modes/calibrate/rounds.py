@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from macprobe.asking.run import Run
-from macprobe.errors import BadInput, BudgetReached
+from macprobe.errors import BadInput, BudgetReached, Remedy
 from macprobe.formats.brief import brief_markdown
 from macprobe.method.brief.options import DiveOptions
 from macprobe.method.freeze import freeze
@@ -48,7 +48,7 @@ def prepare(settings: Settings, names: Sequence[str]) -> Calibration:
         raise BadInput(f'The settings have no seat "{strangers[0]}". They have: {", ".join(settings.seats)}.')
     seats = [settings.seats[name] for name in dict.fromkeys(names)] or settings.reviewers
     if len(seats) > MAX_PANEL:
-        raise BadInput(f"At most {MAX_PANEL} seats can sit. Name them with --seat.")
+        raise BadInput(f"At most {MAX_PANEL} seats can sit.", Remedy("name_seats"))
     for seat in seats:
         require_key(seat)
     return Calibration(bundled_cases(), [seat.panelist for seat in seats])
@@ -66,7 +66,9 @@ async def calibrate(calibration: Calibration, home: Workspace, budget: Budget, b
         try:
             await tier1.review(run, calibration.names)
         except BudgetReached:
-            raise BudgetReached(_out_of_budget(budget, calibration, f"{number} of {len(forms)}")) from None
+            raise BudgetReached(
+                _out_of_budget(budget, calibration, f"{number} of {len(forms)}"), Remedy("recalibrate")
+            ) from None
 
 
 def _open(case: Case, form: Form, bench: Workspace, backends: Backends, emit: Emit) -> Run:
@@ -78,8 +80,8 @@ def _open(case: Case, form: Form, bench: Workspace, backends: Backends, emit: Em
 def _prefixed(prefix: str, emit: Emit) -> Emit:
     def relay(event: Event) -> None:
         if isinstance(event, Finished):
-            # The purse's remedy is to resume this one dive, which would not go on with the calibration.
-            event = replace(event, result=event.result.partition(" Raise it with:")[0])
+            # The budget's remedy is to resume this one dive, which would not go on with the calibration.
+            event = replace(event, remedy=None)
         emit(replace(event, job=f"{prefix} {event.job}"))
 
     return relay
@@ -93,6 +95,5 @@ def _remaining(budget: Budget, calibration: Calibration) -> DiveOptions:
 def _out_of_budget(budget: Budget, calibration: Calibration, place: str) -> str:
     return (
         f"Stopped in dive {place}, after {spending(calibration.calls(calibration.names))}: the next call could pass "
-        f"the budget of ${budget.dollars:g}, or of {budget.tokens:,} tokens of unknown price. "
-        "Run it again with a higher --budget or --token-budget, or with fewer seats."
+        f"the budget of ${budget.dollars:g}, or of {budget.tokens:,} tokens of unknown price."
     )

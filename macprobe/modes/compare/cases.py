@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from macprobe.asking.clerks import clerks
-from macprobe.errors import BadInput
+from macprobe.errors import BadInput, Remedy
 from macprobe.evidence.secrets import leads_to_secret_file
 from macprobe.modes.harden.charter import MAX_CHARS, as_seen
 from macprobe.modes.harden.document import hardening_of
@@ -87,7 +87,7 @@ def _given(name: str) -> Entrant:
 def _of_hardening(workspace: Workspace, dive: DiveFolder, named: str | None) -> Case:
     state, hardening, settings = dive.state, hardening_of(dive), workspace.settings(dive)
     if state.stage != "done":
-        raise BadInput(f"{state.id} is not finished. Go on with: macprobe resume {state.id}")
+        raise BadInput(f"{state.id} is not finished.", Remedy("resume", state.id))
     charter = hardening.charter
     start = Start(_author(settings, charter.author), charter.text, bool(state.search))
     trust.require(dive.folder / "brief.md", [SEARCH_PERMISSION] * start.search)
@@ -103,7 +103,8 @@ def _author(settings: Settings, author: Panelist) -> Seat:
     if author.trial:
         raise BadInput(
             f'The author "{author.name}" is a trial-size model, which cannot revise without findings, so there is no '
-            "baseline. Harden with a full-size --author, or compare two files."
+            "baseline.",
+            Remedy("change_author"),
         )
     seat = settings.seats.get(author.name)
     if not seat or seat.label != author.model:

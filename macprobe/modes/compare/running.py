@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from macprobe.asking.run import Run
-from macprobe.errors import BudgetReached, SeatFailed
+from macprobe.errors import BudgetReached, Remedy, SeatFailed
 from macprobe.formats.brief import brief_markdown
 from macprobe.method.brief.options import DiveOptions
 from macprobe.modes.compare.baselines import baselines
@@ -21,8 +21,6 @@ from macprobe.store.dive import MARKER, DiveFolder
 from macprobe.store.workspace import Workspace
 from macprobe.views.markdown.comparison import write_comparison
 
-_AGAIN = "Run the same command again{}; no recorded call is repeated."
-
 
 async def compare(
     workspace: Workspace, cases: Sequence[Case], budget: Budget, backends: Backends, emit: Emit
@@ -36,10 +34,10 @@ async def compare(
                 results.append(await _compared(Run(workspace, dive, backends, partial(_relay, emit)), case))
                 write_comparison(case.folder, results[-1])
     except BudgetReached:
-        raise BudgetReached(_out_of_budget(budget, dives, len(results))) from None
+        raise BudgetReached(_out_of_budget(budget, dives, len(results)), Remedy("repeat_with_budget")) from None
     except SeatFailed as error:
         raise SeatFailed(
-            f"{error}\nIts transcripts are under {dives[len(results)].folder}. {_AGAIN.format('')}"
+            f"{error}\nIts transcripts are under {dives[len(results)].folder}.", Remedy("repeat")
         ) from None
     return results
 
@@ -82,14 +80,13 @@ def _terms(case: Case, budget: Budget, others: Sequence[DiveFolder]) -> DiveOpti
 
 
 def _relay(emit: Emit, event: Event) -> None:
-    """The purse's remedy is to resume a dive, which would not go on with the comparison."""
-    emit(replace(event, result=event.result.partition(" Raise it with:")[0]) if isinstance(event, Finished) else event)
+    """The budget's remedy is to resume a dive, which would not go on with the comparison."""
+    emit(replace(event, remedy=None) if isinstance(event, Finished) else event)
 
 
 def _out_of_budget(budget: Budget, dives: Sequence[DiveFolder], done: int) -> str:
     spent = spending([call for dive in dives for call in dive.state.calls])
     return (
         f"Stopped in case {done + 1} of {len(dives)}, after {spent}: the next call could pass the budget of "
-        f"${budget.dollars:g}, or of {budget.tokens:,} tokens of unknown price. "
-        + _AGAIN.format(" with a higher --budget or --token-budget")
+        f"${budget.dollars:g}, or of {budget.tokens:,} tokens of unknown price."
     )

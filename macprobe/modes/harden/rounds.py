@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from macprobe.asking.run import Run, reporting
-from macprobe.errors import BudgetReached, SeatFailed
+from macprobe.errors import BudgetReached, Remedy, SeatFailed
 from macprobe.evidence.raw import RawFolder
 from macprobe.method.gate.draft import draft
 from macprobe.method.tier1 import review as tier1
@@ -116,8 +116,7 @@ def _stop_for_failures(whole: DiveFolder, current: DiveFolder) -> None:
     if first or not state.packets:
         causes = "".join(f"\n  {seat}: {error}" for seat, error in state.failures.items())
         raise SeatFailed(
-            f"Not every reviewer filed in round {state.round}:{causes}\n"
-            f"`macprobe resume {whole.state.id}` tries again, and goes on without one that fails twice."
+            f"Not every reviewer filed in round {state.round}:{causes}", Remedy("retry_reviewers", whole.state.id)
         )
 
 

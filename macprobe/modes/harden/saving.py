@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
 
-from macprobe.errors import BadInput
+from macprobe.errors import BadInput, Remedy, worded
 from macprobe.evidence.secrets import REDACTED, is_redacted, leads_to_secret_file, unnumbered
 from macprobe.modes.harden.charter import as_seen
 from macprobe.modes.harden.document import hardening_of
@@ -68,7 +68,7 @@ def save_document(workspace: Workspace, dive: DiveFolder, to: Path) -> list[str]
 
 
 def unapplied(dive: DiveFolder) -> list[str]:
-    return [f"{note}. Go on with: macprobe resume {dive.state.id}" for note in of_rulings(dive.state)]
+    return [worded(f"{note}.", Remedy("resume", dive.state.id)) for note in of_rulings(dive.state)]
 
 
 def still_redacted(text: str, original: list[str] | None = None) -> list[str]:

@@ -9,6 +9,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from macprobe.errors import Remedy
 from macprobe.records.dive import DiveState
 from macprobe.records.hardening import Answered, Version
 from macprobe.records.headline import round_figures
@@ -59,7 +60,7 @@ def hardening_page(state: DiveState) -> Group:
             parts += [BLANK, heading(f"Round {version.revision.round}{later}"), answers_table(answers, 200)]
     if rulings := waiting_rulings(state):
         waiting = hanging((Text(f"round {each.round}", "muted"), Text(each.text)) for each in rulings)
-        go_on = Text(f"Go on with: macprobe resume {state.id}", "muted")
+        go_on = Text(str(Remedy("resume", state.id)), "muted")
         parts += [BLANK, heading("Rulings that the author has not had", "caution"), waiting, go_on]
     if fights := contradictions(state):
         lines = ((Text(f"round {round.round}, {row.id}", "muted"), Text(row.reading)) for round, row in fights)

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from macprobe.asking.clerks import clerk_for
 from macprobe.asking.estimate import Estimate, total
+from macprobe.errors import Remedy, worded
 from macprobe.method.tier1.panel import Candidate
 from macprobe.records.dive import DiveState
 from macprobe.records.headline import TRIAL_WARNING
@@ -60,7 +61,7 @@ def what_is_sent(
         "Web": "Seats may search the live web, with words from the evidence." if search else "No search.",
         "Cost": f"{cost} The dive stops before it passes {_limit(state, estimates)}.",
     }
-    trial = Text(f"These are {TRIAL_WARNING}. For real work: macprobe init", "caution")
+    trial = Text(worded(f"These are {TRIAL_WARNING}.", Remedy("set_up")), "caution")
     lines = hanging((Text(label, "muted"), Text(fact)) for label, fact in facts.items())
     return stack([lines, trial if any(seat.trial for seat in seats) else None])
 
