@@ -2,6 +2,7 @@
 
 import asyncio
 import difflib
+import re
 import time
 from collections import defaultdict
 from itertools import groupby
@@ -15,7 +16,7 @@ EMPHASES = ("bold", "dim", "italic", "underline", "strike", "reverse")
 
 class Camera:
     def __init__(self, user, update, masks):
-        """`masks` maps text that differs from run to run onto a stand-in of the same length."""
+        """`masks` maps a pattern for text that varies onto a stand-in of the same length."""
         self.user, self.update, self.masks = user, update, masks
         self.differences = []
 
@@ -50,7 +51,7 @@ class Camera:
     def _picture(self):
         text, strips = "\n".join(line.rstrip() for line in self.user.lines), self.user.strips
         for varying, stand_in in self.masks.items():
-            text = text.replace(varying, stand_in)
+            text = re.sub(varying, stand_in, text)
         return "\n".join([text, "", *_places(strips, _ink), *_places(strips, _paper), ""])
 
 

@@ -11,6 +11,8 @@ from tests.support.console import console
 from tests.support.snapshots import Camera
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format-1"
+# The provider's port, and an estimate that moves with every change to a prompt.
+MASKS = {r"127\.0\.0\.1:\d{5}": "127.0.0.1:00000", r"at least \d,\d{3}": "at least 0,000"}
 
 
 @pytest.fixture(autouse=True)
@@ -31,13 +33,12 @@ def same_everywhere():
 def tour(request, shop):
     """Opens the console at Home. Gives a way to press keys, and one to compare the screen once it shows some words."""
     shop.seat("abcdef", top="panel = 3\nlive_checks = false", clerk='"f"')
-    address = shop.provider.url.removeprefix("http://")
 
     @asynccontextmanager
     async def opened():
         async with console(shop, request.param) as user:
             user.app.animation_level = "none"
-            camera = Camera(user, request.config.getoption("update_snapshots"), {address: "127.0.0.1:00000"})
+            camera = Camera(user, request.config.getoption("update_snapshots"), MASKS)
             yield user.press, camera.take
         if camera.differences:
             pytest.fail("\n".join(["If you meant this, pass --update-snapshots.", *camera.differences]), pytrace=False)
