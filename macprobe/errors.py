@@ -70,6 +70,12 @@ class BadInput(MacprobeError):
     exit_status = 2
 
 
+class BadFile(BadInput):
+    def __init__(self, file: object, problem: str, line: int | None = None) -> None:
+        super().__init__(f"{file}, line {line}: {problem}" if line else f"{file}: {problem}")
+        self.file, self.problem = str(file), problem
+
+
 class SeatFailed(MacprobeError):
     """A seat gave no usable answer. The dive can be resumed."""
 

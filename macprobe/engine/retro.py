@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from macprobe.errors import BadInput
+from macprobe.errors import BadInput, Remedy
 from macprobe.method.retro.recording import outcomes_open_to, record_retro, revised
 from macprobe.records.map.row import Row
 from macprobe.records.retro import Retro
@@ -15,7 +15,7 @@ class RetroEditor:
         if stored.state.round:
             raise BadInput("A round of a hardening has no retro.")
         if not stored.state.draft:
-            raise BadInput(f"This dive has no map yet. Go on with: macprobe resume {stored.state.id}")
+            raise BadInput("This dive has no map yet.", Remedy("resume", stored.state.id))
         self._stored, self._draft = stored, Draft(stored.folder)
 
     def outcomes_open_to(self, row: Row) -> list[str]:

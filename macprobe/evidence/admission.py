@@ -26,7 +26,7 @@ LINK = "a symbolic link"
 SUBMODULE = "a submodule"
 UNFETCHED = "this partial clone has not fetched it"
 UNTRACKED = "not tracked by git"
-LARGE = "larger than"
+LARGE = {limit: f"larger than {limit // 1_000_000} MB" for limit in (MAX_FILE_BYTES, MAX_CONVERTED_BYTES)}
 IGNORED = "ignored by git"
 FILTERED = 'edited under a git filter, such as encryption; only a "file:" line sends it'
 
@@ -54,7 +54,7 @@ def refusal(path: str, size: int) -> str | None:
     if is_secret_file(path):
         return SECRET
     if size > MAX_FILE_BYTES and size > (limit := MAX_CONVERTED_BYTES if is_converted(path) else MAX_FILE_BYTES):
-        return f"{LARGE} {limit // 1_000_000} MB"
+        return LARGE[limit]
     return None
 
 

@@ -15,7 +15,7 @@ from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.objects import TreeEntry, blob_ids
 from macprobe.evidence.secrets import PLACEHOLDER, is_secret_file
 
-_ONLY_UNREADABLE = (admission.BINARY, admission.UNNAMED, admission.LINK, admission.LARGE)
+_ONLY_UNREADABLE = (admission.BINARY, admission.UNNAMED, admission.LINK, *admission.LARGE.values())
 _URL_MASK = re.compile(PLACEHOLDER.pattern.encode() + b"@")
 
 
@@ -34,12 +34,12 @@ def export_runnable(evidence: FrozenEvidence, folder: Path) -> None:
 
 def _extras(evidence: FrozenEvidence) -> dict[str, TreeEntry]:
     freeze, entries = evidence.freeze, evidence.committed
-    unreadable = {item.path for item in freeze.omitted if item.reason.startswith(_ONLY_UNREADABLE)}
+    unreadable = {item.path for item in freeze.omitted if item.reason in _ONLY_UNREADABLE}
     # A seat gets a named PDF as text and an image encoded anew. A test needs the file.
     unreadable |= {
         item.source for item in freeze.stored if item.original and item.kind == "document" and not item.folder
     }
-    barred = {item.path for item in freeze.omitted if not item.reason.startswith(_ONLY_UNREADABLE)}
+    barred = {item.path for item in freeze.omitted if item.reason not in _ONLY_UNREADABLE}
     barred_blobs = {entries[path].blob for path in barred & entries.keys()}
     return {
         path: entry

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Literal
 
-from macprobe.errors import BadInput
+from macprobe.errors import BadFile
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -80,7 +80,7 @@ def read_markdown(text: str, name: str, *, without: tuple[str, ...] = ()) -> lis
             path[-1].children.append(block := _block(kind, token, path[-1]))
             path += [block] * token.nesting
             if len(path) > MAX_NESTING:
-                raise BadInput(f"{name}, line {block.first}: lists and quotes are nested too deep to read.")
+                raise BadFile(name, "lists and quotes are nested too deep to read.", block.first)
         elif token.type.removesuffix("_close") in _KINDS:
             path.pop()
     return root.children

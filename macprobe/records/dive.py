@@ -59,7 +59,7 @@ class DiveState:
     failure_counts: Counter[str] = field(default_factory=Counter)
     draft: ConflictMap | None = None
     mapped_seats: set[str] = field(default_factory=set)
-    drafting_notes: list[str] = field(default_factory=list)
+    drafting: list[journal.Note] = field(default_factory=list)
     clerk_failure: journal.Failed | None = None
     """Set while some of the map lacks the clerk's work."""
     review: list[tuple[journal.Entry, str]] = field(default_factory=list)
@@ -76,6 +76,11 @@ class DiveState:
     items: dict[str, WorkItem] = field(default_factory=dict)
     """The work items that someone has touched."""
     retros: list[tuple[datetime, Retro]] = field(default_factory=list)
+
+    @property
+    def drafting_notes(self) -> list[str]:
+        """With any remedy as a command."""
+        return list(map(str, self.drafting))
 
     @property
     def map(self) -> ConflictMap:
@@ -169,16 +174,16 @@ class DiveState:
     def _apply_to_map(self, entry: journal.Entry) -> bool:
         match entry.what:
             case journal.Drafted(seats=seats, rows=rows, notes=notes):
-                self.draft, self.mapped_seats, self.drafting_notes = ConflictMap(rows), set(seats), list(notes)
+                self.draft, self.mapped_seats, self.drafting = ConflictMap(rows), set(seats), list(notes)
                 self.clerk_failure = entry.what.clerk_failure
             case journal.Joined(seat=seat, arrivals=arrivals, notes=notes):
                 self.signature_outdated |= bool(self.map.join(arrivals))
                 self.mapped_seats.add(seat)
-                self.drafting_notes += [note for note in notes if note not in self.drafting_notes]
+                self.drafting += [note for note in notes if note not in self.drafting]
                 self.clerk_failure = entry.what.clerk_failure or self.clerk_failure
             case journal.Redrafted(lifted=lifted, arrivals=arrivals, notes=notes):
                 self.signature_outdated |= self.map.redraft(lifted, arrivals)
-                self.drafting_notes, self.clerk_failure = list(notes), None
+                self.drafting, self.clerk_failure = list(notes), None
                 self.review.append((entry, "draft again with the clerk"))
             case journal.Edited(edit=edit):
                 self.map.edit(edit, entry.by)

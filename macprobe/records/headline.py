@@ -65,7 +65,7 @@ def _of_hardening(state: DiveState) -> list[str]:
         return []
     charter, last = hardening.charter, hardening.of_round(len(hardening.closed))
     found = {
-        TRIAL_WARNING: any(seat.trial for seat in (charter.author, *charter.reviewers)),
+        TRIAL_WARNING: on_trial(state),
         "no judge": not charter.judge,
         "the judge is of a reviewer's family": bool(
             charter.judge and charter.judge.family in {seat.family for seat in charter.reviewers}
@@ -77,8 +77,14 @@ def _of_hardening(state: DiveState) -> list[str]:
     return [*of_rulings(state), *(caveat for caveat, applies in found.items() if applies), *of_rounds]
 
 
+def on_trial(state: DiveState) -> bool:
+    """Whether a trial-size model sits on it."""
+    charter = state.hardening and state.hardening.charter
+    return any(seat.trial for seat in ((charter.author, *charter.reviewers) if charter else state.panel.values()))
+
+
 def _of_panel(state: DiveState) -> list[str]:
-    found = [TRIAL_WARNING] if any(seat.trial for seat in state.panel.values()) else []
+    found = [TRIAL_WARNING] if on_trial(state) else []
     found += [_failed(seat, state.failure_statuses[seat]) for seat in state.failures]
     found += [_failed(f"clerk {clerk.seat}", clerk.status)] if (clerk := state.clerk_failure) else []
     # Once there is a map, only the seats that filed stand behind it.

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from macprobe.errors import Remedy, worded
 from macprobe.records.base import Record, Text
 from macprobe.records.brief import Brief
 from macprobe.records.call import Call
@@ -78,11 +79,29 @@ class Failed(Record):
     """The provider's HTTP status."""
 
 
+class Advised(Record):
+    """A note with a remedy, which each front end words."""
+
+    text: Text
+    do: Literal["redraft"]
+    dive: Text
+
+    @property
+    def remedy(self) -> Remedy:
+        return Remedy(self.do, self.dive)
+
+    def __str__(self) -> str:
+        return worded(self.text, self.remedy)
+
+
+Note = Text | Advised
+
+
 class Drafted(Record):
     kind: Literal["drafted"] = "drafted"
     seats: tuple[SeatName, ...]
     rows: tuple[Row, ...]
-    notes: tuple[Text, ...] = ()
+    notes: tuple[Note, ...] = ()
     clerk_failure: Failed | None = None
 
 
@@ -90,7 +109,7 @@ class Joined(Record):
     kind: Literal["joined"] = "joined"
     seat: SeatName
     arrivals: tuple[Arrival, ...]
-    notes: tuple[Text, ...] = ()
+    notes: tuple[Note, ...] = ()
     clerk_failure: Failed | None = None
 
 
@@ -100,7 +119,7 @@ class Redrafted(Record):
     kind: Literal["redrafted"] = "redrafted"
     lifted: tuple[Text, ...]
     arrivals: tuple[Arrival, ...]
-    notes: tuple[Text, ...] = ()
+    notes: tuple[Note, ...] = ()
 
 
 class Edited(Record):

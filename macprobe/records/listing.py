@@ -17,6 +17,7 @@ class Listing(Record):
     integrator: Text
     cost: float | None
     caveats: list[Text]
+    trial: bool
     planned: bool
     tier2_skipped: bool
     has_retro: bool
@@ -33,6 +34,7 @@ def listing(state: DiveState) -> Listing:
         integrator=state.integrator,
         cost=total_cost(state.calls),
         caveats=headline.caveats(state),
+        trial=headline.on_trial(state),
         planned=state.plan is not None,
         tier2_skipped=state.tier2_skipped,
         has_retro=state.retro is not None,

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from macprobe.records.call import Call, spending, total_cost
 from macprobe.records.dive import DiveState
-from macprobe.records.headline import TRIAL_WARNING
 from macprobe.records.map.row import DECISION, Position, Row, in_reading_order
 from macprobe.records.packet import UNSURE
 from macprobe.records.retro import NOTE_KINDS, OPEN, Retro
@@ -121,7 +120,7 @@ def view_lines(state: DiveState) -> list[str]:
 
 
 def _by_specialist(row: Row) -> str | None:
-    if not row.verdict or row.id == DECISION or TRIAL_WARNING in row.verdict.caveats:
+    if not row.verdict or row.id == DECISION or row.verdict.trial:
         return None
     if row.verdict.staffing.seat in row.stances() and not (row.verdict.audit and row.verdict.audit.upheld):
         return None  # no seat scores itself

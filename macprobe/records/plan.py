@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Literal
 
+from pydantic import Field
+
 from macprobe.records.base import Record, Text
 from macprobe.records.map.appendix import Audit, CheckRun
 from macprobe.records.map.row import Rows
@@ -78,6 +80,8 @@ def waves(items: Sequence[WorkItem]) -> list[list[WorkItem]]:
 
 class Plan(Record):
     decision: Text
+    decided: bool = Field(default_factory=lambda stored: stored.get("decision") != "Undecided")
+    """Format 1 had only the word."""
     basis: Text
     reviewed: bool
     work: tuple[WorkItem, ...]

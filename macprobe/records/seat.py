@@ -127,11 +127,15 @@ class Seat(Record):
         return self.agent or (shlex.join(self.command) if self.command else None)
 
     @property
+    def program(self) -> str:
+        """The agent or command that it runs, if any."""
+        files = [word for n, word in enumerate(self.command or ()) if n == 0 or PurePath(word).is_absolute()]
+        return self.agent or " ".join(PurePath(file).name for file in files)
+
+    @property
     def label(self) -> str:
         """What weights are kept under."""
-        files = [word for n, word in enumerate(self.command or ()) if n == 0 or PurePath(word).is_absolute()]
-        program = self.agent or " ".join(PurePath(file).name for file in files)
-        return ": ".join(filter(None, (program, self.model)))
+        return ": ".join(filter(None, (self.program, self.model)))
 
     @property
     def lab(self) -> str:
@@ -156,7 +160,7 @@ class Seat(Record):
         if self.api_base:
             return urlsplit(self.api_base).netloc
         if self.runs:
-            return f"wherever {self.label.partition(': ')[0]} sends it"
+            return f"wherever {self.program} sends it"
         return self.vendor.host if self.vendor else f"the {self.provider} provider's own host"
 
     def permissions(self) -> list[str]:

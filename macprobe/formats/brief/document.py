@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from macprobe.errors import BadInput
+from macprobe.errors import BadFile, BadInput
 from macprobe.formats.brief.escapes import escaped, hide_comments, restore_comments, unescaped
 from macprobe.formats.brief.evidence import entries_with_lines, evidence_lines, evidence_of, is_labelled
 from macprobe.formats.brief.lines import Line, read_lines
@@ -67,7 +67,7 @@ def _evidence(listed: list[Line], every_line: list[Line]) -> Evidence:
 def _require(wanted: str, said: tuple[str, ...], sections: list[Section], file: str) -> None:
     section = next((section for section in sections if section.name == wanted), None)
     if section is None:
-        raise BadInput(f'{file}: the {wanted.lower()} is missing. Add "## {wanted}". {_WANTED[wanted]}')
+        raise BadFile(file, f'the {wanted.lower()} is missing. Add "## {wanted}". {_WANTED[wanted]}')
     if not any(said):
         raise section.start.error(f"the {wanted.lower()} is empty. {_WANTED[wanted]}")
     if placeholder := next(filter(PLACEHOLDER.match, said), None):

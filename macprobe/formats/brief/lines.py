@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from macprobe.errors import BadInput
+from macprobe.errors import BadFile, BadInput
 from macprobe.formats.markdown import COMMENT, Block, Kind, lines_of, read_markdown, walk, without_comments
 from macprobe.records.text import plain
 
@@ -33,15 +33,16 @@ class Line:
         return replace(self, text=text)
 
     def error(self, cause: str) -> BadInput:
-        return BadInput(f"{self.file}, line {self.number}: {cause}")
+        return BadFile(self.file, cause, self.number)
 
 
 def read_lines(text: str, file: str) -> list[Line]:
     """Comments are taken out of the lines that hold them, and become lines of their own."""
     if len(text) > MAX_CHARACTERS or max(text.count("\n"), text.count("\r")) > MAX_LINES:
-        raise BadInput(
-            f"{file}: the brief is past the limit of {MAX_CHARACTERS:,} characters or {MAX_LINES:,} lines. "
-            "Name long documents under Evidence instead."
+        raise BadFile(
+            file,
+            f"the brief is past the limit of {MAX_CHARACTERS:,} characters or {MAX_LINES:,} lines. "
+            "Name long documents under Evidence instead.",
         )
     typed = [Line(file, number, plain(line)) for number, line in enumerate(lines_of(text), 1)]
     lines, done = [], 0

@@ -13,7 +13,7 @@ from macprobe.method.gate.layout import Judgements, Layout, Pair, standing_on
 from macprobe.records.brief import Brief
 from macprobe.records.dive import DiveState
 from macprobe.records.events import Job
-from macprobe.records.journal import Drafted, Failed, Joined, Redrafted
+from macprobe.records.journal import Advised, Drafted, Failed, Joined, Note, Redrafted
 from macprobe.records.map.arrivals import Arrival, land
 from macprobe.records.map.redraft import lifted, loose_statements, with_old_ids
 from macprobe.records.map.row import DECISION, Position, Row, Rows
@@ -29,7 +29,7 @@ _UNTIL_CONFIRMED = "look-alikes share a row in Unknown until you confirm or spli
 
 class _Placed(NamedTuple):
     arrivals: tuple[Arrival, ...]
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     clerk_failure: Failed | None
 
 
@@ -46,9 +46,10 @@ async def draft(run: Run) -> None:
             dive.record(Drafted(seats=seats, rows=rows, notes=notes, clerk_failure=failure))
         while late := sorted(dive.state.packets.keys() - dive.state.mapped_seats):
             newcomers = _said_by(dive.state, late[:1])
-            arrivals, notes, failure = await _place(run, newcomers, dive.state.map.rows, _numbered("new"))
+            rows_before = dict(dive.state.map.rows)
+            arrivals, notes, failure = await _place(run, newcomers, rows_before, _numbered("new"))
             with dive.locked():  # the map may have been edited while the clerk was at work
-                arrivals = _renumbered(arrivals, dive.state)
+                arrivals = _renumbered(arrivals, rows_before, dive.state)
                 dive.record(Joined(seat=late[0], arrivals=arrivals, notes=notes, clerk_failure=failure))
 
 
@@ -87,10 +88,10 @@ def _frame(brief: Brief) -> Rows:
     return {DECISION: Row(id=DECISION, kind="decision", text=brief.question), **cruxes}
 
 
-def _renumbered(arrivals: tuple[Arrival, ...], state: DiveState) -> tuple[Arrival, ...]:
+def _renumbered(arrivals: tuple[Arrival, ...], known: Rows, state: DiveState) -> tuple[Arrival, ...]:
     ids = state.map.fresh_ids()
     return tuple(
-        Arrival(row=each.row.changed(id=next(ids)), beside=each.beside) if each.row.id.startswith("new") else each
+        each if each.row.id in known else Arrival(row=each.row.changed(id=next(ids)), beside=each.beside)
         for each in arrivals
     )
 
@@ -99,7 +100,7 @@ async def _place(
     run: Run, statements: Sequence[Statement], rows: Rows, ids: Iterator[str], *, again: bool = False
 ) -> _Placed:
     """With `again`, what is on the rows already is also compared with itself, since it may conflict."""
-    state, job, notes = run.dive.state, run.job("map"), list[str]()
+    state, job, notes = run.dive.state, run.job("map"), list[Note]()
     clerk = run.clerk()
     job.start("Drafting the map")
     newcomers = sorted(statements, key=_by_words)
@@ -116,7 +117,7 @@ async def _place(
     layout = Layout(free, standing, said)
     layout.arrange(pairs, alike.groups)
 
-    job.finish(" ".join([f"{counted(len(newcomers), 'statement')} placed.", *notes]))
+    job.finish(" ".join([f"{counted(len(newcomers), 'statement')} placed.", *map(str, notes)]))
     decision = Arrival(row=rows[DECISION].changed(positions=choices.positions(said)))
     return _Placed((decision, *on_cruxes, *layout.arrivals(ids)), tuple(notes), failure)
 
@@ -134,7 +135,7 @@ def _by_crux(state: DiveState, statement: Statement) -> Arrival | None:
     return Arrival(row=row.changed(positions=(Position.of(statement, sides[statement.crux], "id"),)))
 
 
-async def look_alikes(run: Run, job: Job, statements: list[Statement], notes: list[str]) -> "Likeness":
+async def look_alikes(run: Run, job: Job, statements: list[Statement], notes: list[Note]) -> "Likeness":
     loop = asyncio.get_running_loop()
 
     def progress(label: str, done: int, total: int) -> None:
@@ -170,7 +171,7 @@ def _worth_asking(
 
 
 async def _judgements(
-    run: Run, job: Job, clerk: Seat | None, pairs: Sequence[Pair], claims: Sequence[Statement], notes: list[str]
+    run: Run, job: Job, clerk: Seat | None, pairs: Sequence[Pair], claims: Sequence[Statement], notes: list[Note]
 ) -> tuple[Judgements, Failed | None]:
     if not (pairs or claims):
         return Judgements(), None
@@ -181,11 +182,11 @@ async def _judgements(
     try:
         said, failure = await consult(await run.caller(clerk, "clerk", job), run.dive.state.brief, pairs, claims)
     except BudgetReached as error:
-        job.finish(str(error), failed=True)
+        job.fail(error)
         raise
     if failure:
-        remedy = f"Draft again with: macprobe resume {run.dive.whole.state.id}"
-        notes.append(f"The clerk, {clerk.name}, failed, so {_UNTIL_CONFIRMED}. {clip(str(failure), 300)} {remedy}")
+        text = f"The clerk, {clerk.name}, failed, so {_UNTIL_CONFIRMED}. {clip(str(failure), 300)}"
+        notes.append(Advised(text=text, do="redraft", dive=run.dive.whole.state.id))
     elif unanswered := sum(said.on(*pair) is None for pair in pairs):
         notes.append(f"The clerk gave no clear answer on {unanswered} of {len(pairs)} pairs; those stay unconfirmed.")
     if clerk.name in run.dive.state.panel:

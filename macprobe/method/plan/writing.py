@@ -40,12 +40,14 @@ def make_plan(state: DiveState) -> Plan:
                 voices=(*voices(state, row), *later_voices(state, row)),
             )
             sections[_section(row)].append(point)
-    decision, basis = _decision(state, state.map.row(DECISION))
+    row = state.map.row(DECISION)
     work = tuple(work_items(state))
-    if state.brief.is_audit:
-        decision, basis = _audit_decision(state, len(work)) or (decision, basis)
+    decided = (state.brief.is_audit and _audit_decision(state, len(work))) or _decision(state, row)
+    open_still = f"The decision row is in {row.bucket.title()} ({reason(state, row)}) and has no ruling."
+    decision, basis = decided or ("Undecided", open_still)
     return Plan(
         decision=decision,
+        decided=bool(decided),
         basis=basis,
         reviewed=state.gate == "signed",
         work=work,
@@ -70,14 +72,14 @@ def _section(row: Row) -> str:
     return "settled" if row.answered else "risks"
 
 
-def _decision(state: DiveState, row: Row) -> tuple[str, str]:
+def _decision(state: DiveState, row: Row) -> tuple[str, str] | None:
     held = row.held
     if row.ruling:
         chosen = side_name(state, held) if held and row.ruling.side else row.ruling.why
         return chosen, f"Ruled by {row.ruling.by}" + (f": {row.ruling.why}" if row.ruling.side else ".")
     if held and row.positions:
         return side_name(state, held), f"The seats agree ({reason(state, row)}). Agreement is not verification."
-    return "Undecided", f"The decision row is in {row.bucket.title()} ({reason(state, row)}) and has no ruling."
+    return None
 
 
 def _audit_decision(state: DiveState, changes: int) -> tuple[str, str] | None:

@@ -11,7 +11,7 @@ from macprobe.records.journal import Debated
 from macprobe.records.map.appendix import Reaction, Remark
 from macprobe.records.map.debate import debate_closed_on, debating_sides, is_material
 from macprobe.records.map.row import DECISION, Row
-from macprobe.records.map.wording import every_citation, side_name, words_of
+from macprobe.records.map.wording import every_citation, side_text, words_of
 from macprobe.records.sealed import CheckedCitation
 from macprobe.records.text import counted
 
@@ -113,11 +113,7 @@ class Debate:
             for speaker, side, words, citations in said
             if words and side in labels and (side != own or speaker == seat)
         }
-        sides = [
-            (label, side_name(state, side).removeprefix(f"{side}: "))
-            for side, label in labels.items()
-            if row.id == DECISION
-        ]
+        sides = [(label, side_text(state, side)) for side, label in labels.items() if row.id == DECISION]
         return Item(row.id, row.text, every_citation(state, row), sorted(arguments), labels[own], sides)
 
     def _remark(self, row: Row, seat: str, number: int, said: Rejoinder, cited: tuple[CheckedCitation, ...]) -> Remark:

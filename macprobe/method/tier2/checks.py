@@ -47,7 +47,9 @@ class Bench:
                 return await self._in_a_sandbox(command)
         except (NoSandbox, BadInput, OSError) as error:
             problem = str(error)
-        return CheckRun(command=command, status=None, output="", started=False, problem=f"not run: {problem}")
+        return CheckRun(
+            command=command, status=None, output="", started=False, problem=f"not run: {problem}", obstacle=problem
+        )
 
     async def _in_a_sandbox(self, command: str) -> CheckRun:
         root, commit = self.run.workspace.root, self.evidence.freeze.commit

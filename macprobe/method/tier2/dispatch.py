@@ -73,7 +73,7 @@ class _Case:
         checks = await _run_again(finding, bench)
         judged = await self._audit(finding, checks, bench)
         doubt = _doubt(finding, checks, judged, cited=any(citation.located for citation in citations))
-        troubles += [check.problem for check in checks if check.status is None]
+        troubles += [check.obstacle or check.problem for check in checks if check.status is None]
         return Verdict(
             staffing=self.staffing,
             statement=statement_of(run.dive.state, self.row),
@@ -81,6 +81,7 @@ class _Case:
             reasoning=finding.reasoning,
             citations=citations,
             caveats=(*filter(None, [doubt]), *self._caveats(checks, troubles, trial=caller.seat.trial)),
+            trial=caller.seat.trial,
             checks=checks,
             audit=judged,
             fix="" if doubt else finding.fix,
@@ -99,7 +100,7 @@ class _Case:
 
     def _caveats(self, checks: tuple[CheckRun, ...], troubles: list[str], *, trial: bool) -> list[str]:
         ran = any(check.status is not None for check in checks)
-        why = f" ({troubles[0].removeprefix('not run: ')})" if troubles else ""
+        why = f" ({troubles[0]})" if troubles else ""
         caveats = {
             f"static analysis: no check was run{why}": not ran,
             f"a check gave no result{why}": ran and bool(troubles),

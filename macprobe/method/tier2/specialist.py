@@ -38,7 +38,7 @@ async def investigate(caller: SeatCaller, row: Row, skill: Skill, bench: Bench) 
     async def run_check(asked: RunCheck) -> str:
         caller.listener.note(f"running in a sandbox: {clip(asked.command, 120)}")
         ran = await bench.check(asked.command)
-        troubles.extend([ran.problem] * (not ran.started))
+        troubles.extend([ran.obstacle] * (not ran.started))
         return f"{ran.ending}\n{ran.output}"
 
     arguments = _arguments(state, row)

@@ -68,8 +68,9 @@ async def _new_among(run: Run, job: Job, rows: list[Row]) -> set[str]:
         if claim.kind == "claim"
     ]
     now = f"{run.dive.state.round}/"
+    current = {now + key for key in run.dive.state.statements}
     groups = (await look_alikes(run, job, claims, [])).groups if len(states) > 1 else []
-    repeated = {claim.id for group in groups if any(not each.id.startswith(now) for each in group) for claim in group}
+    repeated = {claim.id for group in groups if any(each.id not in current for each in group) for claim in group}
     return {row.id for row in rows if not any(now + position.statement in repeated for position in row.positions)}
 
 

@@ -2,12 +2,15 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from macprobe.records.base import Record, Text
 from macprobe.records.sealed import CheckedCitation
 from macprobe.records.verdict import Outcome
 
 Stress = Literal["ballot", "advocate", "debate"]
 Reaction = Literal["supports", "objects", "abstains", "lands", "misses", "holds", "revises", "concedes"]
+_TRIAL_IN_FORMAT_1 = "trial-size models, unfit for real decisions"
 
 
 class Remark(Record):
@@ -56,6 +59,8 @@ class CheckRun(Record):
     started: bool = True
     problem: Text = ""
     """Why it has no status: a limit stopped it, or it could not be run."""
+    obstacle: Text = ""
+    """What kept it from starting."""
     claimed_status: int | None = None
     claimed_output: Text = ""
 
@@ -87,6 +92,8 @@ class Verdict(Record):
     reasoning: Text
     citations: tuple[CheckedCitation, ...] = ()
     caveats: tuple[Text, ...] = ()
+    trial: bool = Field(default_factory=lambda stored: _TRIAL_IN_FORMAT_1 in stored.get("caveats", ()))
+    """The specialist was a trial-size model."""
     checks: tuple[CheckRun, ...] = ()
     audit: Audit | None = None
     fix: Text = ""

@@ -16,9 +16,11 @@ PATHS_SHOWN = 5
 
 
 def side_name(state: DiveState, side: str) -> str:
-    if option := state.brief.options_by_id.get(side):
-        return f"{side}: {option}"
-    return state.statements[side].text if side in state.statements else side
+    return f"{side}: " * (side in state.brief.options_by_id) + side_text(state, side)
+
+
+def side_text(state: DiveState, side: str) -> str:
+    return state.brief.options_by_id.get(side) or (state.statements[side].text if side in state.statements else side)
 
 
 def choice_of(state: DiveState, seat: str) -> str:

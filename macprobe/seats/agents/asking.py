@@ -136,7 +136,7 @@ def _fault(kind: FaultKind, seat: Seat, what: str, words: str) -> Fault:
         if preset
         else "It must print its answer alone, cannot see the workspace, and can write only under $TMPDIR."
     )
-    return Fault(kind, f"{seat.label.partition(': ')[0]} {what}.{quoted} {remedies.get(kind, otherwise)}")
+    return Fault(kind, f"{seat.program} {what}.{quoted} {remedies.get(kind, otherwise)}")
 
 
 def _reply(heard: Transcript, prompt: str, secrets: _Secrets) -> Reply:
