@@ -1,4 +1,4 @@
-"""Write the settings' schema, and the parts of the manual that come from the code. With --check, fail if they have drifted."""
+"""Write the settings' schema and the manual's generated parts. With --check, fail if they have drifted."""
 
 import json
 import re

@@ -31,7 +31,6 @@ class BudgetGuard:
             # Calls in flight usually cost far less than was held for them.
             if _shortfall(hold, [], state):
                 raise shortfall
-            self._released.clear()
             await self._released.wait()
         self._holds.append(hold)
         try:
@@ -39,6 +38,7 @@ class BudgetGuard:
         finally:
             self._holds.remove(hold)
             self._released.set()
+            self._released = asyncio.Event()  # An event is bound to one loop, and a script may run several.
 
 
 def _dollars(hold: Hold, state: DiveState) -> float:

@@ -1,6 +1,7 @@
 """What the stages that reach the outside world need in hand."""
 
 import asyncio
+import threading
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -30,7 +31,7 @@ from macprobe.store.settings import user_settings
 from macprobe.store.workspace import Workspace
 
 
-@dataclass
+@dataclass(eq=False)
 class Run:
     workspace: Workspace
     dive: DiveFolder
@@ -38,7 +39,7 @@ class Run:
     emit: Emit
     _budget_guard: BudgetGuard = field(default_factory=BudgetGuard)
     _evidence: FrozenEvidence | None = None
-    _opening: asyncio.Lock = field(default_factory=asyncio.Lock)
+    _opening: threading.Lock = field(default_factory=threading.Lock)
 
     def job(self, name: str) -> Job:
         return Job(name, self.emit)
@@ -95,7 +96,14 @@ class Run:
         return await asyncio.to_thread(survey, await self.evidence())
 
     async def evidence(self) -> FrozenEvidence:
-        async with self._opening:
+        return self._evidence or await asyncio.to_thread(self._open_evidence)
+
+    def close(self) -> None:
+        if self._evidence:
+            self._evidence.close()
+
+    def _open_evidence(self) -> FrozenEvidence:
+        with self._opening:
             if not (freeze := self.dive.state.freeze):
                 raise BadInput("Nothing is frozen yet.", Remedy("resume", self.dive.state.id))
             if self._evidence is None:
@@ -103,7 +111,7 @@ class Run:
                 # A dive that came with a clone is frozen again from the folder that it names.
                 named = Evidence(repo=freeze.commit and freeze.commit.folder)
                 trust.require(self.dive.folder / "brief.md", outside_permissions(self.workspace, named))
-                self._evidence = await asyncio.to_thread(FrozenEvidence, freeze, self.dive.raw, self.workspace.root)
+                self._evidence = FrozenEvidence(freeze, self.dive.raw, self.workspace.root)
             return self._evidence
 
 
