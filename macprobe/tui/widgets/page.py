@@ -1,12 +1,13 @@
 """Rich renderables on screen."""
 
 from rich.console import Group, RenderableType
+from rich.text import Text
 from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widgets import Static
 
-from macprobe.tui.keys import rebound
+from macprobe.tui.keys import keyed, rebound
 from macprobe.views.terminal.layout import BLANK
 
 
@@ -70,3 +71,27 @@ class Page(ScrollView, can_focus=True):
         # A new size lays out the whole screen, so pages that fit all have the same.
         self.virtual_size = Size(width, max(len(lines), self.size.height))
         self.refresh_lines(0, drawn)
+
+
+class PagedPage(Page, can_focus=False):
+    """For what must not be missed. Its last line says how much is below, and which key shows that."""
+
+    def __init__(self, key: str) -> None:
+        super().__init__()
+        self._key = key
+
+    def turn(self) -> None:
+        """After the end comes the top."""
+        line = self.scroll_offset.y + self.size.height - 1 if self._below else 0
+        self.scroll_to(y=line, animate=False, immediate=True)
+
+    def render_line(self, y: int) -> Strip:
+        if y < self.size.height - 1 or not self._below:
+            return super().render_line(y)
+        hint = Text(keyed(f"↓ {self._below + 1} more lines. Press {self._key} to read on."), "caution")
+        (line, *_) = self.app.console.render_lines(hint, self.app.console.options.update_width(self._laid_out_for))
+        return Strip(line).apply_style(self.rich_style)
+
+    @property
+    def _below(self) -> int:
+        return max(len(self._strips) - self.scroll_offset.y - self.size.height, 0)
