@@ -21,7 +21,6 @@ from macprobe.seats.wire import USUAL_STALL_SECONDS, Fault, Json, Reply, Request
 from macprobe.store.dive import DiveFolder
 from macprobe.store.files import write_whole
 
-RETRY_SECONDS = (1.0, 3.0, 6.0)
 MAX_WAIT_SECONDS = 90
 SILENT_SHARE = 0.3
 """Of a seat's timeout. A slow model is silent while it reads the prompt or reasons."""
@@ -70,7 +69,7 @@ class SeatCaller:
             timeout=self.seat.timeout,
             stall=max(USUAL_STALL_SECONDS, self.seat.timeout * SILENT_SHARE),
         )
-        for pause in RETRY_SECONDS:
+        for pause in self.backends.retry_seconds:
             try:
                 return await self.attempt(request)
             except Fault as fault:

@@ -7,30 +7,29 @@ from pathlib import Path
 import click
 
 from macprobe.cli import (
-    calibrating,
-    comparing,
     diving,
     editing,
     evidence,
     exporting,
     hardening,
     learning,
+    measuring,
     planning,
     reading,
     setting_up,
-    verifying,
+    stress,
 )
-from macprobe.cli import stress as settling
+from macprobe.cli.invocation import Invocation
 from macprobe.cli.terminal import fit_output
-from macprobe.cli.verb import CONFIG, Invocation, reporting_errors
+from macprobe.cli.verb import CONFIG, reporting_errors
 
 SECTIONS: dict[str, tuple[click.Command, ...]] = {
     "Run a dive": diving.COMMANDS,
-    "Read it": (*reading.COMMANDS, *exporting.COMMANDS, *verifying.COMMANDS),
-    "Take it to a plan": (*editing.COMMANDS, *settling.COMMANDS, *planning.COMMANDS),
+    "Read it": (*reading.COMMANDS, *exporting.COMMANDS, reading.verify),
+    "Take it to a plan": (*editing.COMMANDS, *stress.COMMANDS, *planning.COMMANDS),
     "Evidence and audits": evidence.COMMANDS,
-    "Harden a document": (*hardening.COMMANDS, *comparing.COMMANDS),
-    "Learn": (*learning.COMMANDS, *calibrating.COMMANDS),
+    "Harden a document": (*hardening.COMMANDS, measuring.compare),
+    "Learn": (*learning.COMMANDS, measuring.calibrate),
     "Set up": setting_up.COMMANDS,
 }
 
@@ -53,14 +52,14 @@ class _Sectioned(click.Group):
 @click.pass_context
 def main(context: click.Context, config: Path | None) -> None:
     """Blind review of a decision by models of different families. With no command, open the console."""
-    context.obj = config
+    invocation = context.ensure_object(Invocation)
+    invocation.config = config
     fit_output()
     # Starting up makes many objects and little garbage, and pydantic would search every package for plugins.
     gc.set_threshold(50_000, 20)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     if context.invoked_subcommand:
         return
-    invocation = Invocation(as_json=False, config=config)
     if not invocation.interactive:
         click.echo(context.get_help())
         return

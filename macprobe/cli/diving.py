@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any, cast
 import click
 
 from macprobe.cli.filing import file_packet
-from macprobe.cli.verb import FILE, Invocation, verb
+from macprobe.cli.invocation import Invocation
+from macprobe.cli.verb import FILE, verb
 from macprobe.errors import BadInput
 
 if TYPE_CHECKING:
-    from macprobe.engine.advance import Until
-    from macprobe.method.brief.options import DiveOptions
-    from macprobe.store.dive import DiveFolder
+    from macprobe.engine import Dive, DiveOptions
+    from macprobe.engine.dive import Until
+    from macprobe.records.brief import Brief
 
 _UNTIL = click.option(
     "--until", type=click.Choice(["freeze", "tier1", "map", "plan"]), help="Run to this stage without the console."
@@ -33,14 +34,14 @@ _OPTIONS = (
 
 
 def with_options(function: Callable[..., None]) -> Callable[..., None]:
-    """Add the options that set a dive's terms, and hand them over as one."""
+    """Add the options that a dive takes, and hand them over as one."""
 
     @functools.wraps(function)
     def run(invocation: Invocation, **arguments: Any) -> None:
-        from macprobe.method.brief.options import DiveOptions
+        from macprobe.engine import DiveOptions
 
-        terms = DiveOptions(**{field.name: arguments.pop(field.name) for field in dataclasses.fields(DiveOptions)})
-        function(invocation, terms=terms, **arguments)
+        options = DiveOptions(**{field.name: arguments.pop(field.name) for field in dataclasses.fields(DiveOptions)})
+        function(invocation, options=options, **arguments)
 
     return functools.reduce(lambda command, option: option(command), reversed(_OPTIONS), cast(Callable[..., None], run))
 
@@ -50,16 +51,16 @@ def with_options(function: Callable[..., None]) -> Callable[..., None]:
 @_UNTIL
 @_DRY_RUN
 @with_options
-def dive(invocation: Invocation, brief: Path, until: "Until | None", dry_run: bool, terms: "DiveOptions") -> None:
+def dive(invocation: Invocation, brief: Path, until: "Until | None", dry_run: bool, options: "DiveOptions") -> None:
     """Start a dive from a brief."""
-    start(invocation, brief, until, dry_run, terms)
+    start(invocation, invocation.path(brief), until, dry_run, options)
 
 
 @verb()
 @click.argument("question")
 @click.argument("paths", nargs=-1)
 @click.option("--not", "anti_brief", multiple=True, required=True, metavar="TEXT", help="What it is not about.")
-@click.option("--option", "options", multiple=True, metavar="TEXT", help="An answer on the table. Repeat for each.")
+@click.option("--option", "answers", multiple=True, metavar="TEXT", help="An answer on the table. Repeat for each.")
 @_DRY_RUN
 @with_options
 def quick(
@@ -67,22 +68,21 @@ def quick(
     question: str,
     paths: tuple[str, ...],
     anti_brief: tuple[str, ...],
-    options: tuple[str, ...],
+    answers: tuple[str, ...],
     dry_run: bool,
-    terms: "DiveOptions",
+    options: "DiveOptions",
 ) -> None:
     """Put one question to the panel, and print the tally with every dissent."""
-    from macprobe.cli import headless
-    from macprobe.method.brief.opening import typed_brief
-    from macprobe.modes.quick import quick_brief
     from macprobe.views.terminal.tally import tally_page
 
-    asked = quick_brief(invocation.workspace, question, anti_brief, options, paths)
-    with typed_brief(invocation.workspace, asked) as brief:
-        invocation.page = tally_page
-        return (
-            headless.dry_run(invocation, brief, terms) if dry_run else headless.start(invocation, brief, "map", terms)
-        )
+    invocation.page = tally_page
+    start(
+        invocation,
+        invocation.project.briefs.for_question(question, anti_brief, answers, paths),
+        "map",
+        dry_run,
+        options,
+    )
 
 
 @verb()
@@ -97,31 +97,26 @@ def audit(
     doctrine: tuple[str, ...],
     withhold: tuple[str, ...],
     until: "Until | None",
-    terms: "DiveOptions",
+    options: "DiveOptions",
 ) -> None:
     """Audit what shipped, blind to the earlier dive. DIVE may also be a new brief."""
-    from macprobe.modes.audit.brief import audit_brief
-
-    start(invocation, audit_brief(invocation.workspace, dive, doctrine, withhold), until, False, terms)
+    start(invocation, invocation.project.briefs.for_audit(dive, doctrine, withhold), until, False, options)
 
 
 @verb()
 @_UNTIL
 @with_options
-def demo(invocation: Invocation, until: "Until | None", terms: "DiveOptions") -> None:
+def demo(invocation: Invocation, until: "Until | None", options: "DiveOptions") -> None:
     """Run a dive on a bundled brief. It needs no key."""
-    from macprobe.modes.demo import demo_brief
-
-    start(invocation, demo_brief(invocation.workspace), until, False, terms)
+    start(invocation, invocation.project.briefs.for_demo(), until, False, options)
 
 
 @verb()
 def example(invocation: Invocation) -> None:
     """Open a finished dive. It needs no key and no download."""
-    from macprobe.cli.reading import print_dive
 
-    opened = invocation.workspace.example()
-    return open_console(invocation, dive=opened) if invocation.interactive else print_dive(invocation, opened)
+    opened = invocation.project.example()
+    return open_console(invocation, dive=opened) if invocation.interactive else invocation.print_dive(opened)
 
 
 @verb()
@@ -129,49 +124,47 @@ def example(invocation: Invocation) -> None:
 @_UNTIL
 @click.option("--rounds", type=click.IntRange(1, 50), help="For a hardening, a new limit on its rounds.")
 @with_options
-def resume(invocation: Invocation, dive: str, until: "Until | None", rounds: int | None, terms: "DiveOptions") -> None:
+def resume(
+    invocation: Invocation, dive: str, until: "Until | None", rounds: int | None, options: "DiveOptions"
+) -> None:
     """Go on with a dive. No recorded call is made again."""
-    opened = invocation.workspace.open_any(dive).whole
-    if terms.lessons or (opened.state.hardening and (terms.seats or until not in (None, "plan"))):
+    opened = invocation.project.dive(dive).whole
+    if options.lessons or (opened.state.hardening and (options.seats or until not in (None, "plan"))):
         raise BadInput(
             "--accept is for a new dive. A hardening takes --rounds in place of --until, and keeps its seats."
         )
-    invocation.workspace.remember_config(opened.folder)
     if rounds:
-        from macprobe.modes.harden.document import limit_rounds
-
-        limit_rounds(opened, rounds)
-    terms.apply(opened)
+        opened.document.limit_rounds(rounds)
+    opened.configure(options)
     if invocation.interactive and not until:
-        return open_console(invocation, dive=opened, terms=terms)
-    from macprobe.cli.headless import go_on
+        return open_console(invocation, dive=opened, options=options)
+    invocation.perform(opened.advance(until or "map"), opened)
+    return invocation.print_dive(opened)
 
-    return go_on(invocation, opened, until or "map", terms)
 
-
-def start(invocation: Invocation, brief: Path, until: "Until | None", dry_run: bool, terms: "DiveOptions") -> None:
-    if invocation.interactive and not until and not dry_run:
-        from macprobe.method.brief.opening import read_brief
-
-        read_brief(brief)  # a brief that cannot be read is refused here, with its exit status
-        return open_console(invocation, brief=brief, terms=terms)
+def start(
+    invocation: Invocation, brief: "Path | Brief", until: "Until | None", dry_run: bool, options: "DiveOptions"
+) -> None:
+    if isinstance(brief, Path) and invocation.interactive and not until and not dry_run:
+        invocation.project.briefs.read(brief)  # a brief that cannot be read is refused here, with its exit status
+        return open_console(invocation, brief=brief, options=options)
     from macprobe.cli import headless
 
     if dry_run:
-        return headless.dry_run(invocation, brief, terms)
-    return headless.start(invocation, brief, until or "map", terms)
+        return headless.dry_run(invocation, brief, options)
+    return headless.start(invocation, brief, until or "map", options)
 
 
 def open_console(
     invocation: Invocation,
     brief: Path | None = None,
-    dive: "DiveFolder | None" = None,
-    terms: "DiveOptions | None" = None,
+    dive: "Dive | None" = None,
+    options: "DiveOptions | None" = None,
 ) -> None:
     from macprobe.tui.app import ConsoleApp
 
-    invocation.workspace.dive_folders()  # a workspace that cannot be used is refused here, with its exit status
-    app = ConsoleApp(invocation.workspace, brief=brief, dive=dive, terms=terms)
+    invocation.project.dive_names()  # a workspace that cannot be used is refused here, with its exit status
+    app = ConsoleApp(invocation.project.workspace, brief=brief, dive=dive.stored if dive else None, terms=options)
     if refusal := app.run():
         raise refusal
     sys.exit(app.return_code)

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
-from macprobe.cli.verb import Invocation, verb
+from macprobe.cli.invocation import Invocation
+from macprobe.cli.verb import verb
 
 if TYPE_CHECKING:
-    from macprobe.store.dive import DiveFolder
+    from macprobe.engine import Dive
 
 _ROWS = click.argument("rows", nargs=-1, required=True)
 WHY = click.option("--why", default="", help="The reason, for the journal.")
@@ -22,14 +23,14 @@ def map_group() -> None:
 
 
 def editing(function: Callable[..., str]) -> click.Command:
-    """A verb that changes a dive and says what it did."""
+    """A verb that is given a dive, changes it and says what it did."""
 
     @functools.wraps(function)
     def run(invocation: Invocation, dive: str, **arguments: Any) -> None:
         from macprobe.views.json import report
 
-        opened = invocation.workspace.open_dive(dive)
-        done = function(invocation, opened, **arguments)
+        opened = invocation.dive(dive)
+        done = function(opened, **arguments)
         invocation.print(report(opened.state) | {"done": done}, lambda: f"Done: {done}.")
 
     return verb()(click.argument("dive")(run))
@@ -40,18 +41,11 @@ def editing(function: Callable[..., str]) -> click.Command:
 @_ROWS
 @click.option("--to", required=True, type=click.Choice(["agree", "disagree", "unknown", "out"], case_sensitive=False))
 @_REASON
-def move(
-    _: Invocation,
-    dive: "DiveFolder",
-    rows: tuple[str, ...],
-    to: Literal["agree", "disagree", "unknown", "out"],
-    why: str,
-) -> str:
+def move(dive: "Dive", rows: tuple[str, ...], to: Literal["agree", "disagree", "unknown", "out"], why: str) -> str:
     """Overrule the bucket of rows. Their stances stay visible."""
-    from macprobe.method.gate.editor import MapEditor
     from macprobe.records.map.edits import Move
 
-    return MapEditor(dive).apply(Move(rows=rows, bucket=to, why=why))
+    return dive.apply(Move(rows=rows, bucket=to, why=why))
 
 
 @map_group.add_command
@@ -59,23 +53,20 @@ def move(
 @_ROWS
 @click.option("--side", help="The side that stands: for or against, or on the decision row an option's id.")
 @_REASON
-def rule(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...], side: str | None, why: str) -> str:
+def rule(dive: "Dive", rows: tuple[str, ...], side: str | None, why: str) -> str:
     """Rule on rows. Only the decision and open questions can be ruled on without a side."""
-    from macprobe.method.gate.editor import MapEditor
     from macprobe.records.map.edits import Rule
 
-    return MapEditor(dive).apply(Rule(rows=rows, side=side, why=why))
+    return dive.apply(Rule(rows=rows, side=side, why=why))
 
 
 @map_group.add_command
 @editing
 @_ROWS
 @WHY
-def park(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...], why: str) -> str:
+def park(dive: "Dive", rows: tuple[str, ...], why: str) -> str:
     """Move rows to Out. A row that falls under the anti-brief needs no other reason."""
-    from macprobe.method.gate.editor import MapEditor
-
-    return MapEditor(dive).park(rows, why)
+    return dive.map.park(rows, why)
 
 
 @map_group.add_command
@@ -83,23 +74,17 @@ def park(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...], why: str) -> 
 @_ROWS
 @click.option("--skill", help="Instead of the proposed skill.")
 @click.option("--seat", help="Instead of the proposed seat.")
-def staff(
-    invocation: Invocation, dive: "DiveFolder", rows: tuple[str, ...], skill: str | None, seat: str | None
-) -> str:
+def staff(dive: "Dive", rows: tuple[str, ...], skill: str | None, seat: str | None) -> str:
     """Send rows to a specialist. `macprobe resume DIVE --until plan` runs them."""
-    from macprobe.method.tier2.routing import Router
-
-    return Router(invocation.workspace, dive).staff(rows, skill, seat)
+    return dive.router().staff(rows, skill, seat)
 
 
 @map_group.add_command
 @editing
 @_ROWS
-def unstaff(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...]) -> str:
+def unstaff(dive: "Dive", rows: tuple[str, ...]) -> str:
     """Take rows back from their specialist."""
-    from macprobe.method.gate.editor import MapEditor
-
-    return MapEditor(dive).unstaff(rows)
+    return dive.map.unstaff(rows)
 
 
 @map_group.add_command
@@ -107,23 +92,20 @@ def unstaff(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...]) -> str:
 @click.argument("row")
 @click.argument("text")
 @WHY
-def reword(_: Invocation, dive: "DiveFolder", row: str, text: str, why: str) -> str:
+def reword(dive: "Dive", row: str, text: str, why: str) -> str:
     """Reword a row. The seats' own words do not change."""
-    from macprobe.method.gate.editor import MapEditor
     from macprobe.records.map.edits import Reword
 
-    return MapEditor(dive).apply(Reword(rows=(row,), text=text, why=why))
+    return dive.apply(Reword(rows=(row,), text=text, why=why))
 
 
 @map_group.add_command
 @editing
 @click.argument("text")
 @WHY
-def add(_: Invocation, dive: "DiveFolder", text: str, why: str) -> str:
+def add(dive: "Dive", text: str, why: str) -> str:
     """Add a row that no seat raised."""
-    from macprobe.method.gate.editor import MapEditor
-
-    return MapEditor(dive).add(text, why)
+    return dive.map.add(text, why)
 
 
 @map_group.add_command
@@ -131,11 +113,9 @@ def add(_: Invocation, dive: "DiveFolder", text: str, why: str) -> str:
 @_ROWS
 @click.option("--opposed", is_flag=True, help="The other rows say the opposite of the first.")
 @WHY
-def merge(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...], opposed: bool, why: str) -> str:
+def merge(dive: "Dive", rows: tuple[str, ...], opposed: bool, why: str) -> str:
     """Merge rows into the first."""
-    from macprobe.method.gate.editor import MapEditor
-
-    return MapEditor(dive).merge(rows, opposed=opposed, why=why)
+    return dive.map.merge(rows, opposed=opposed, why=why)
 
 
 @map_group.add_command
@@ -143,23 +123,20 @@ def merge(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...], opposed: boo
 @click.argument("row")
 @click.argument("claims", nargs=-1)
 @WHY
-def split(_: Invocation, dive: "DiveFolder", row: str, claims: tuple[str, ...], why: str) -> str:
+def split(dive: "Dive", row: str, claims: tuple[str, ...], why: str) -> str:
     """Move claims to a new row. With none named, give each look-alike its own."""
-    from macprobe.method.gate.editor import MapEditor
-
-    return MapEditor(dive).split(row, claims, why)
+    return dive.map.split(row, claims, why)
 
 
 @map_group.add_command
 @editing
 @_ROWS
 @WHY
-def confirm(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...], why: str) -> str:
+def confirm(dive: "Dive", rows: tuple[str, ...], why: str) -> str:
     """Confirm that a row's look-alikes make the same point."""
-    from macprobe.method.gate.editor import MapEditor
     from macprobe.records.map.edits import Confirm
 
-    return MapEditor(dive).apply(Confirm(rows=rows, why=why))
+    return dive.apply(Confirm(rows=rows, why=why))
 
 
 @map_group.add_command
@@ -168,39 +145,32 @@ def confirm(_: Invocation, dive: "DiveFolder", rows: tuple[str, ...], why: str) 
 @click.argument("who")
 @click.argument("side")
 @_REASON
-def correct(_: Invocation, dive: "DiveFolder", row: str, who: str, side: str, why: str) -> str:
+def correct(dive: "Dive", row: str, who: str, side: str, why: str) -> str:
     """Correct a misread stance. WHO is a seat, or one claim's id."""
-    from macprobe.method.gate.editor import MapEditor
     from macprobe.records.map.edits import Correct
 
-    return MapEditor(dive).apply(Correct(rows=(row,), who=who, side=side, why=why))
+    return dive.apply(Correct(rows=(row,), who=who, side=side, why=why))
 
 
 @map_group.add_command
 @editing
-def undo(_: Invocation, dive: "DiveFolder") -> str:
+def undo(dive: "Dive") -> str:
     """Undo the last edit."""
-    from macprobe.method.gate.editor import MapEditor
-
-    return MapEditor(dive).undo()
+    return dive.map.undo()
 
 
 @map_group.add_command
 @editing
-def redo(_: Invocation, dive: "DiveFolder") -> str:
+def redo(dive: "Dive") -> str:
     """Redo the last edit that was undone."""
-    from macprobe.method.gate.editor import MapEditor
-
-    return MapEditor(dive).redo()
+    return dive.map.redo()
 
 
 @map_group.add_command
 @editing
-def sign(_: Invocation, dive: "DiveFolder") -> str:
+def sign(dive: "Dive") -> str:
     """Pass the gate. Each blocking Disagree or Unknown row must be staffed, ruled on or parked."""
-    from macprobe.method.gate.editor import MapEditor
-
-    return MapEditor(dive).sign()
+    return dive.map.sign()
 
 
 @map_group.add_command
@@ -210,7 +180,7 @@ def log(invocation: Invocation, dive: str) -> None:
     """List every edit: who, when, what and why."""
     from macprobe.views.terminal.overview import review_log
 
-    state = invocation.workspace.open_dive(dive).state
+    state = invocation.dive(dive).state
     edits = [entry.model_dump(mode="json") | {"summary": what} for entry, what in state.review]
     invocation.print(edits, lambda: review_log(state))
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 import click
 
 from macprobe.cli.editing import WHY, editing
-from macprobe.cli.verb import FILE, Invocation, verb
+from macprobe.cli.invocation import Invocation
+from macprobe.cli.verb import FILE, verb
 from macprobe.errors import BadInput
 
 if TYPE_CHECKING:
-    from macprobe.asking.run import Run
+    from macprobe.engine import Dive
     from macprobe.records.doctrine import Standing
-    from macprobe.store.dive import DiveFolder
 
 
 @verb()
@@ -20,14 +20,13 @@ if TYPE_CHECKING:
 @click.argument("source", required=False)
 def evidence(invocation: Invocation, dive: str, source: str | None) -> None:
     """List what seats can see and how far it has drifted, or print one source as they see it."""
-    from macprobe.cli.headless import perform
-    from macprobe.evidence.drift import drift
     from macprobe.views.terminal.layout import BLANK, heading, stack
     from macprobe.views.terminal.overview import freeze_page
 
-    frozen = perform(invocation, invocation.workspace.open_dive(dive), lambda run: run.evidence())
+    opened = invocation.dive(dive)
+    frozen = invocation.perform(opened.evidence(), opened)
     if source is None:
-        drifted = drift(frozen.freeze, invocation.workspace.root)
+        drifted = opened.drift()
         pictures = [picture.model_dump() | {"file": str(frozen.path(picture))} for picture in frozen.pictures()]
         return invocation.print(
             {"sources": frozen.sizes, "pictures": pictures, "drift": drifted and drifted._asdict()},
@@ -44,12 +43,8 @@ def evidence(invocation: Invocation, dive: str, source: str | None) -> None:
 @click.argument("file", type=FILE)
 def login(invocation: Invocation, url: str, file: Path) -> None:
     """Sign in to a site in a browser window, and save the login for a brief's `login:` line."""
-    import asyncio
-
-    from macprobe.evidence.site import save_login
-
-    invocation.stderr.print("Sign in, then close the window.")
-    asyncio.run(save_login(url, file, invocation.workspace.settings().browser))
+    invocation.note("Sign in, then close the window.")
+    invocation.perform(invocation.project.setup.login(url, invocation.path(file)))
     invocation.print({"file": str(file)}, lambda: f"Saved {file}. It holds your cookies, so keep it out of git.")
 
 
@@ -58,21 +53,11 @@ def login(invocation: Invocation, url: str, file: Path) -> None:
 @click.argument("doctrine", nargs=-1, type=FILE)
 def overlay(invocation: Invocation, dive: str, doctrine: tuple[Path, ...]) -> None:
     """Lay an audit's doctrine over its map: what is kept, broken or new."""
-    from macprobe.cli.headless import perform
-    from macprobe.cli.reading import print_dive
-    from macprobe.engine.advance import announce
-    from macprobe.modes.audit.overlay import overlay, overlay_calls
-
-    opened = invocation.workspace.open_dive(dive)
+    opened = invocation.dive(dive)
     if not opened.state.brief.is_audit:
         raise BadInput(f"{opened.state.id} is no audit. Start one with: macprobe audit {opened.state.id}")
-
-    async def work(run: "Run") -> None:
-        await announce(run, "The overlay", overlay_calls(run))
-        await overlay(run, doctrine)
-
-    perform(invocation, opened, work)
-    print_dive(invocation, opened)
+    invocation.perform(opened.step.overlay([invocation.path(each) for each in doctrine]).take(), opened)
+    invocation.print_dive(opened)
 
 
 @editing
@@ -80,11 +65,9 @@ def overlay(invocation: Invocation, dive: str, doctrine: tuple[Path, ...]) -> No
 @click.argument("standing", type=click.Choice(["kept", "broken", "unseen"]))
 @click.argument("rows", nargs=-1)
 @WHY
-def mark(_: Invocation, dive: "DiveFolder", tenet: str, standing: "Standing", rows: tuple[str, ...], why: str) -> str:
+def mark(dive: "Dive", tenet: str, standing: "Standing", rows: tuple[str, ...], why: str) -> str:
     """Say whether an audit's tenet is kept or broken, and by which rows."""
-    from macprobe.modes.audit.overlay import mark
-
-    return mark(dive, tenet, standing, rows, why)
+    return dive.mark(tenet, standing, rows, why)
 
 
 COMMANDS = (evidence, login, overlay, mark)

@@ -1,18 +1,18 @@
 """The verbs that write a dive out for someone else."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from macprobe.cli.invocation import Invocation
 from macprobe.cli.terminal import print_document
-from macprobe.cli.verb import FILE, Invocation, verb
+from macprobe.cli.verb import FILE, verb
 from macprobe.errors import BadInput
 
 if TYPE_CHECKING:
-    from macprobe.records.dive import DiveState
-    from macprobe.store.dive import DiveFolder
+    from macprobe.engine import Dive
+    from macprobe.engine.exports import Export
 
 _TO = click.option("--to", type=FILE, help="Write this file instead of printing.")
 _FORCE = click.option("--force", is_flag=True, help="Overwrite a file that was edited, or is not an export.")
@@ -32,13 +32,8 @@ def export() -> None:
 @_FORCE
 def brief(invocation: Invocation, dive: str, lens: str | None, chars: int, to: Path | None, force: bool) -> None:
     """The exact brief and evidence, for a seat elsewhere. `macprobe file` takes its answer."""
-    from macprobe.cli.headless import perform
-    from macprobe.method.tier1.outside import exported_brief
-    from macprobe.views.markdown import marked
-
-    opened = invocation.workspace.open_dive(dive)
-    text = perform(invocation, opened, lambda run: exported_brief(run, lens, chars))
-    _deliver(invocation, opened, lambda _: marked(text) if to else text, to, force)
+    opened = invocation.dive(dive)
+    _deliver(invocation, invocation.perform(opened.export.brief(lens, chars), opened), to, force)
 
 
 def _document(name: str, about: str) -> None:
@@ -47,13 +42,11 @@ def _document(name: str, about: str) -> None:
     @_TO
     @_FORCE
     def command(invocation: Invocation, dive: str, to: Path | None, force: bool) -> None:
-        from macprobe.views.documents import DOCUMENTS
-
-        opened, text_of = invocation.workspace.open_dive(dive), DOCUMENTS[name].text
+        document = invocation.dive(dive).export.document(name)
         if name == "json" and not to:
-            print_document(text_of(opened.state))
+            print_document(document.text())
         else:
-            _deliver(invocation, opened, text_of, to, force)
+            _deliver(invocation, document, to, force)
 
     command.help = about
     export.add_command(command)
@@ -73,11 +66,7 @@ _document("adr", "A decision record in MADR form, which keeps the dissent.")
 @_FORCE
 def order(invocation: Invocation, dive: str, item: str, to: Path | None, force: bool) -> None:
     """One item as a complete work order, for a person or a coding agent."""
-    from macprobe.method.plan.editor import item_named
-    from macprobe.views.documents import work_order
-
-    opened = invocation.workspace.open_dive(dive)
-    _deliver(invocation, opened, lambda state: work_order(state, item_named(state, item)), to, force)
+    _deliver(invocation, invocation.dive(dive).export.order(item), to, force)
 
 
 @export.add_command
@@ -94,26 +83,24 @@ def issues(
     """An issue for each work item, as files or on GitHub."""
     if bool(to) == github or (repo and not github):
         raise BadInput("Give either --to FOLDER, or --github with an optional --repo.")
-    opened = invocation.workspace.open_dive(dive)
+    opened = invocation.dive(dive)
     if to:
         _write_issues(invocation, opened, to, force)
     else:
         _file_issues(invocation, opened, repo, yes)
 
 
-def _write_issues(invocation: Invocation, dive: "DiveFolder", folder: Path, force: bool) -> None:
+def _write_issues(invocation: Invocation, dive: "Dive", folder: Path, force: bool) -> None:
     from macprobe.records.text import counted
-    from macprobe.store.exports import save
-    from macprobe.views.issues import issue_files
 
-    files = save(dive, lambda state: issue_files(state, folder), force=force)
+    files = [folder / file.name for file in dive.export.save_issues(invocation.path(folder), force=force)]
     invocation.print({"files": list(map(str, files))}, lambda: f"Wrote {counted(len(files), 'issue')} to {folder}.")
 
 
-def _file_issues(invocation: Invocation, dive: "DiveFolder", repo: str | None, yes: bool) -> None:
-    from macprobe.engine.github import PUBLISHES, Filing
+def _file_issues(invocation: Invocation, dive: "Dive", repo: str | None, yes: bool) -> None:
+    from macprobe.engine.github import PUBLISHES
 
-    filing = Filing.preview(invocation.workspace.root, dive, repo)
+    filing = dive.export.github(repo)
     if filing.pending:
         click.echo("\n".join([*filing.lines(), PUBLISHES]), err=True)
         if yes or (invocation.interactive and click.confirm(filing.question, err=True)):
@@ -122,18 +109,14 @@ def _file_issues(invocation: Invocation, dive: "DiveFolder", repo: str | None, y
     invocation.print(filing.report(), lambda: unfiled or "\n".join([*filing.lines(), "Nothing is left to file."]))
 
 
-def _deliver(
-    invocation: Invocation, dive: "DiveFolder", text_of: Callable[["DiveState"], str], to: Path | None, force: bool
-) -> None:
-    from macprobe.store.exports import save
-
+def _deliver(invocation: Invocation, document: "Export", to: Path | None, force: bool) -> None:
     if to:
-        save(dive, lambda state: {to: text_of(state)}, force=force)
+        document.save(invocation.path(to), force=force)
         invocation.print({"file": str(to)}, lambda: f"Wrote {to}.")
     elif invocation.as_json:
-        invocation.print({"text": text_of(dive.state)}, str)
+        invocation.print({"text": document.text()}, str)
     else:
-        print_document(text_of(dive.state).rstrip("\n") + "\n")
+        print_document(document.text().rstrip("\n") + "\n")
 
 
 COMMANDS = (export,)

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from macprobe.cli.verb import FILE, Invocation, verb
+from macprobe.cli.invocation import Invocation
+from macprobe.cli.verb import FILE, verb
 from macprobe.errors import BadInput
 
 if TYPE_CHECKING:
-    from macprobe.formats.prose.review import Review
+    from macprobe.engine import Review
     from macprobe.records.brief import Brief
 
 _SEAL, _QUIT = "seal", "quit"
@@ -45,30 +46,25 @@ def file_packet(
     **corrections: Any,
 ) -> None:
     """File an answer that was written elsewhere, as JSON or as prose."""
-    from macprobe.cli.headless import perform
-    from macprobe.cli.reading import print_dive
-    from macprobe.method.tier1 import outside
     from macprobe.records.seat import outsider
     from macprobe.views.terminal.review import review_page
 
     if blind == saw_others:
         raise BadInput("Say whether its author had seen other packets, with either --blind or --saw-others.")
-    opened, author = invocation.workspace.open_dive(dive), outsider(seat, model, family, lens)
+    opened, author = invocation.dive(dive), outsider(seat, model, family, lens)
     brief = opened.state.brief
-    review = outside.Corrections(**corrections).applied(outside.read_review(packet, brief), brief)
+    review = opened.read_review(invocation.path(packet), **corrections)
     if dry_run:
         return invocation.print({"reading": review.report()}, lambda: review_page(review, brief, every_claim=True))
     if review.original is not None and invocation.interactive and not yes:
         review = _confirmed(invocation, review, brief)
     elif review.original is not None and not invocation.as_json:
         invocation.stderr.print(review_page(review, brief))
-    perform(invocation, opened, lambda run: outside.file_review(run, review, author, blind=blind))
-    return print_dive(invocation, opened, reading=review.report())
+    invocation.perform(opened.file(review, author, blind=blind), opened)
+    return invocation.print_dive(opened, reading=review.report())
 
 
 def _confirmed(invocation: Invocation, review: "Review", brief: "Brief") -> "Review":
-    from rich.text import Text
-
     from macprobe.views.terminal.review import corrections_hint, review_page
 
     shown = None
@@ -86,4 +82,4 @@ def _confirmed(invocation: Invocation, review: "Review", brief: "Brief") -> "Rev
         try:
             review = review.as_typed(answer, brief)
         except BadInput as error:
-            invocation.stderr.print(Text(str(error), "bad"))
+            invocation.stderr.print(str(error), style="bad")

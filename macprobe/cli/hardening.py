@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 import click
 
 from macprobe.cli.diving import with_options
+from macprobe.cli.invocation import Invocation
 from macprobe.cli.terminal import print_document
-from macprobe.cli.verb import FILE, Invocation, verb
+from macprobe.cli.verb import FILE, verb
 from macprobe.errors import BadInput
 
 if TYPE_CHECKING:
-    from macprobe.method.brief.options import DiveOptions
-    from macprobe.store.dive import DiveFolder
+    from macprobe.engine import DiveOptions
 
 
 @verb()
@@ -30,21 +30,20 @@ def harden(
     rounds: int | None,
     reviewers: int,
     author: str | None,
-    terms: "DiveOptions",
+    options: "DiveOptions",
 ) -> None:
     """Improve a document through rounds of blind review. A sentence may stand in for FILE, which is not changed."""
-    from macprobe.cli.headless import go_on
-    from macprobe.modes.harden.charter import begin, search_is_undecided
     from macprobe.views.terminal.hardening import SEARCH_QUESTION, SEARCH_RISK, cast_table, search_line
 
-    if terms.lessons:
+    if options.lessons:
         raise BadInput("--accept is for a dive's brief. Give the words with --not.")
-    if invocation.interactive and search_is_undecided(invocation.workspace, terms):
-        terms = replace(terms, search=click.confirm(f"{SEARCH_QUESTION} {SEARCH_RISK}", err=True))
-    dive = begin(invocation.workspace, file, anti_brief, terms, rounds=rounds, reviewers=reviewers, author=author)
+    if invocation.interactive and invocation.project.search_is_undecided(options):
+        options = replace(options, search=click.confirm(f"{SEARCH_QUESTION} {SEARCH_RISK}", err=True))
+    dive = invocation.project.harden(file, anti_brief, options, rounds=rounds, reviewers=reviewers, author=author)
     invocation.stderr.print(cast_table(dive.state))
     invocation.stderr.print(search_line(dive.state, "--search", "--no-search"), soft_wrap=True)
-    go_on(invocation, dive, "plan", terms)
+    invocation.perform(dive.advance(), dive)
+    invocation.print_dive(dive)
 
 
 @click.group()
@@ -59,12 +58,11 @@ def changes(invocation: Invocation, dive: str) -> None:
     """Show each change beside what it replaced, with the findings that it answers."""
     from rich.console import Group
 
-    from macprobe.modes.harden.document import hardening_of
     from macprobe.views.json import change_reports
     from macprobe.views.terminal.hardening import change_detail
     from macprobe.views.terminal.layout import BLANK, heading
 
-    hardening = hardening_of(invocation.workspace.open_any(dive))
+    hardening = invocation.project.dive(dive).document.hardening
     parts = [
         Group(heading(f"Change {v.name(n)}" + ", rejected" * (n in v.rejected)), change_detail(v, n), BLANK)
         for v in hardening.versions
@@ -77,12 +75,10 @@ def _decision(name: str, *, accepted: bool) -> click.Command:
     @click.argument("dive")
     @click.argument("change")
     def decide(invocation: Invocation, dive: str, change: str) -> None:
-        from macprobe.modes.harden.document import decide
-
         number, _, place = change.partition(".")
         if not (number.isdecimal() and place.isdecimal()):
             raise BadInput(f'A change is named like "2.1", by its round and number, and not "{change}".')
-        done = decide(invocation.workspace.open_any(dive), int(number), int(place), accepted=accepted)
+        done = invocation.project.dive(dive).document.decide(int(number), int(place), accepted=accepted)
         invocation.print({"done": done}, lambda: f"Done: {done}.")
 
     decide.__doc__ = f"{name.title()} one change, such as 2.1."
@@ -103,41 +99,19 @@ def save(invocation: Invocation, dive: str, file: Path | None, log: bool, force:
     """Write the final document to FILE, or print it."""
     from rich.text import Text
 
-    from macprobe.modes.harden.document import hardening_of
-    from macprobe.modes.harden.saving import open_for_saving, save_document, still_redacted, unapplied
-    from macprobe.store.files import write_whole
-    from macprobe.views.markdown import log_of
-
-    opened, damage = (invocation.workspace.open_any(dive), []) if log else open_for_saving(invocation.workspace, dive)
-    hardening = hardening_of(opened)
-    text = log_of(opened.state) if log else hardening.text
+    opened = invocation.project.dive(dive).document if log else invocation.project.document(dive)
     if file is None:
-        notes = [] if log else [*damage, *unapplied(opened), *still_redacted(text)]
+        text, notes = (opened.log(), []) if log else (opened.hardening.text, opened.notes())
         for note in notes:
-            invocation.stderr.print(Text(note, "caution"), soft_wrap=True)
-        if invocation.as_json:
-            return invocation.print({"text": text, "notes": notes}, str)
-        return print_document(text)
+            invocation.note(note, "caution")
+        return invocation.print({"text": text, "notes": notes}, str) if invocation.as_json else print_document(text)
     if file.exists() and not force:
         raise BadInput(f"{file} exists. To replace it, add --force.")
     if log:
-        write_whole(file, text)
-    notes = [] if log else [*damage, *save_document(invocation.workspace, opened, file)]
+        opened.save_log(invocation.path(file))
+    notes = [] if log else opened.save(invocation.path(file))
     said = Text("\n".join([f"Wrote {file}.", *notes]), overflow="ignore", no_wrap=True)
     return invocation.print({"file": str(file), "notes": notes}, lambda: said)
-
-
-def print_hardening(invocation: Invocation, dive: "DiveFolder") -> None:
-    from rich.console import Group
-    from rich.text import Text
-
-    from macprobe.views.json import hardening_report
-    from macprobe.views.terminal.hardening import hardening_page
-
-    dive.refresh()
-    where = Text(f"\nThe document: {dive.folder / 'document.md'}", "muted", overflow="ignore", no_wrap=True)
-    data = hardening_report(dive.state) | {"folder": str(dive.folder)}
-    invocation.print(data, lambda: Group(hardening_page(dive.state), where))
 
 
 COMMANDS = (harden, document)

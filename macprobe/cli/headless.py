@@ -1,112 +1,50 @@
-"""Running stages with nobody at the keyboard."""
+"""Starting a dive with nobody at the keyboard."""
 
-import asyncio
-import tempfile
-from collections.abc import Awaitable, Callable
-from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING
 
 from rich.console import Group
-from rich.text import Text
 
-from macprobe.asking.clerks import clerk_for
-from macprobe.asking.estimate import Estimate, estimate
-from macprobe.asking.run import Run
-from macprobe.cli.progress import ProgressDisplay
-from macprobe.cli.reading import print_dive
-from macprobe.cli.verb import Invocation
-from macprobe.engine.advance import Until, advance, announce
-from macprobe.errors import BudgetReached, SeatFailed
-from macprobe.evidence.survey import Survey
-from macprobe.method.brief.lessons import lessons_for
-from macprobe.method.brief.opening import dive_from_file, read_brief
-from macprobe.method.brief.options import DiveOptions
-from macprobe.method.freeze import freeze, freeze_new
-from macprobe.method.tier1.panel import Candidate, propose_panel
-from macprobe.modes.harden.rounds import harden, late_calls, round_calls
-from macprobe.records.seat import Seat
-from macprobe.seats.backends import Backends
-from macprobe.seats.keys import require_key
-from macprobe.store.dive import DiveFolder
-from macprobe.store.upkeep import upkeep
+from macprobe.cli.invocation import Invocation
+from macprobe.engine import Dive, DiveOptions
+from macprobe.engine.briefs import Preview
+from macprobe.engine.dive import Until
+from macprobe.records.brief import Brief
 from macprobe.views.json import report
 from macprobe.views.terminal.launch import clerk_line, panel_table, what_is_sent
 from macprobe.views.terminal.layout import BLANK
 from macprobe.views.terminal.links import links_line
 from macprobe.views.terminal.redactions import redactions_line, redactions_table
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from macprobe.engine import Estimate
+
 LESSONS_SHOWN = 4
 REDACTIONS_SHOWN = 20
 
 
-def perform(invocation: Invocation, dive: DiveFolder, work: Callable[[Run], Awaitable[T]]) -> T:
-    """A dive that stops on a failed seat or its budget is still printed, as far as it got."""
-
-    async def working(run: Run) -> T:
-        return await work(run)
-
-    try:
-        with closing(Backends()) as backends, ProgressDisplay(invocation.stderr) as display:
-            return asyncio.run(working(Run(invocation.workspace, dive, backends, display.on_event)))
-    except (SeatFailed, BudgetReached):
-        print_dive(invocation, dive)
-        raise
-
-
-def start(invocation: Invocation, brief_file: Path, until: Until, terms: DiveOptions) -> None:
-    candidates = _preview(invocation, brief_file, terms)
+def start(invocation: Invocation, brief: Path | Brief, until: Until, options: DiveOptions) -> None:
+    preview = _preview(invocation, brief, options)
     if until != "freeze":
-        for candidate in (candidate for candidate in candidates if candidate.sits):
-            require_key(candidate.seat)
-        invocation.stderr.print(panel_table(candidates, {}))
-        invocation.stderr.print(Text(f"Clerk: {clerk_line(_clerk(invocation, candidates))}", "muted"), soft_wrap=True)
-    dive = dive_from_file(invocation.workspace, brief_file, terms)
-
-    async def work(run: Run) -> None:
-        if until != "freeze":
-            run.backends.warm()
-        await freeze_new(run, brief_file)
-        if dive.state.freeze and (links := links_line(dive.state.freeze)):
-            invocation.stderr.print(Text(links, "caution"), soft_wrap=True)
-        if until == "freeze":
-            _say_redactions(invocation, await run.redactions())
-        terms.apply(dive)
-        await advance(run, until, terms.seats)
-
-    perform(invocation, dive, work)
-    print_dive(invocation, dive)
+        preview.require_keys()
+        invocation.stderr.print(panel_table(preview.candidates, {}))
+        invocation.note(f"Clerk: {clerk_line(preview.clerk)}", "muted")
+    dive = invocation.project.start(brief, options)
+    invocation.perform(_advance(invocation, dive, until), dive)
+    invocation.print_dive(dive)
 
 
-def go_on(invocation: Invocation, dive: DiveFolder, until: Until, terms: DiveOptions) -> None:
-    async def work(run: Run) -> None:
-        if dive.state.hardening:
-            await announce(run, "Each round", [] if dive.state.hardening.finished else round_calls(dive))
-            await announce(run, "Your rulings", late_calls(dive))
-            return await harden(run)
-        await freeze(run)
-        terms.apply(dive)
-        return await advance(run, until, terms.seats)
+def dry_run(invocation: Invocation, brief: Path | Brief, options: DiveOptions) -> None:
+    preview = _preview(invocation, brief, options)
+    seats, clerk = preview.seats, preview.clerk
 
-    perform(invocation, dive, work)
-    print_dive(invocation, dive)
+    async def price(dive: Dive) -> tuple[dict[str, "Estimate"], str]:
+        await dive.advance("freeze")
+        return {seat.name: await dive.panel.estimate(seat) for seat in seats}, redactions_line(await dive.redactions())
 
-
-def dry_run(invocation: Invocation, brief_file: Path, terms: DiveOptions) -> None:
-    candidates = _preview(invocation, brief_file, terms)
-    seats = [candidate.seat for candidate in candidates if candidate.sits]
-
-    async def work(run: Run) -> tuple[dict[str, Estimate], Survey]:
-        await freeze_new(run, brief_file)
-        return {seat.name: await estimate(run, seat) for seat in seats}, await run.redactions()
-
-    with tempfile.TemporaryDirectory() as scratch:
-        dive = dive_from_file(invocation.workspace, brief_file, terms, Path(scratch))
-        estimates, redactions = perform(invocation, dive, work)
-        upkeep.catch_up()  # before the folder goes
-    clerk = _clerk(invocation, candidates)
+    with invocation.project.rehearse(brief, options) as dive:
+        estimates, secrets = invocation.perform(price(dive), dive)
     panel = [
         seat.panelist.model_dump() | {"status": "proposed", "error": None, "estimate": asdict(estimates[seat.name])}
         for seat in seats
@@ -114,31 +52,36 @@ def dry_run(invocation: Invocation, brief_file: Path, terms: DiveOptions) -> Non
     invocation.print(
         report(dive.state) | {"dive": None, "seats": panel, "clerk": clerk and clerk.panelist.model_dump()},
         lambda: Group(
-            panel_table(candidates, estimates),
+            panel_table(preview.candidates, estimates),
             BLANK,
-            what_is_sent(dive.state, invocation.workspace.settings(), seats, estimates, redactions_line(redactions)),
+            what_is_sent(dive.state, invocation.project.settings(), seats, estimates, secrets),
         ),
     )
 
 
-def _say_redactions(invocation: Invocation, redactions: Survey) -> None:
-    invocation.stderr.print(Text(f"Secrets: {redactions_line(redactions)}"), soft_wrap=True)
+async def _advance(invocation: Invocation, dive: Dive, until: Until) -> None:
+    if until != "freeze":
+        invocation.project.warm()
+    await dive.advance("freeze")
+    if dive.state.freeze and (links := links_line(dive.state.freeze)):
+        invocation.note(links, "caution")
+    if until != "freeze":
+        return await dive.advance(until)
+    redactions = await dive.redactions()
+    invocation.note(f"Secrets: {redactions_line(redactions)}")
     if redactions.found:
         invocation.stderr.print(redactions_table(redactions, REDACTIONS_SHOWN))
+    return None
 
 
-def _clerk(invocation: Invocation, candidates: list[Candidate]) -> Seat | None:
-    panel = [candidate.seat.panelist for candidate in candidates if candidate.sits]
-    return clerk_for(invocation.workspace.settings(), None, panel)
-
-
-def _preview(invocation: Invocation, brief_file: Path, terms: DiveOptions) -> list[Candidate]:
+def _preview(invocation: Invocation, source: Path | Brief, options: DiveOptions) -> Preview:
     """Say what the console would have shown while the brief was written."""
-    brief, past = read_brief(brief_file)[0], invocation.workspace.past()
+    briefs = invocation.project.briefs
+    brief, place = (source, "") if isinstance(source, Brief) else (briefs.read(source), f"{source}: ")
     for doubt in brief.doubts():
-        invocation.stderr.print(Text(f"{brief_file}: {doubt}", "caution"), soft_wrap=True)
-    for lesson in lessons_for(invocation.workspace, past, brief)[:LESSONS_SHOWN]:
-        if lesson.id not in terms.lessons:
+        invocation.note(invocation.as_typed(place) + doubt, "caution")
+    for lesson in briefs.lessons(brief)[:LESSONS_SHOWN]:
+        if lesson.id not in options.lessons:
             offer = f"{lesson.what}: {lesson.text} (not sent; --accept {lesson.id} adds it to the {lesson.becomes})"
-            invocation.stderr.print(Text(offer, "muted"), soft_wrap=True)
-    return propose_panel(invocation.workspace.settings(), brief, past, terms.seats)
+            invocation.note(offer, "muted")
+    return briefs.preview(brief, options.seats)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from macprobe.cli.verb import FILE, Invocation, verb
+from macprobe.cli.invocation import Invocation
+from macprobe.cli.verb import FILE, verb
 from macprobe.errors import BadInput
 
 
@@ -30,25 +31,14 @@ def retro(
     **lists: tuple[str, ...],
 ) -> None:
     """Add to a dive's retro, or with no option print it with each seat's record. Options may be repeated."""
-    from macprobe.method.retro.recording import record_retro, revised
-    from macprobe.records.retro import Retro
     from macprobe.views.json import report
     from macprobe.views.terminal.outcomes import retro_page
 
-    opened = invocation.workspace.open_dive(dive)
-    state, earlier = opened.state, (None if afresh else opened.state.retro) or Retro()
-    if state.round:
-        raise BadInput("A round of a hardening has no retro.")
-    if not state.draft:
-        raise BadInput(f"This dive has no map yet. Go on with: macprobe resume {state.id}")
+    opened = invocation.dive(dive)
+    editor = opened.retro  # a dive that can have none is refused, even if it is only read
     if outcome or rate or kind or afresh or any(lists.values()):
-        added = {
-            name: tuple(dict.fromkeys(filter(str.strip, (*getattr(earlier, name), *new))))
-            for name, new in lists.items()
-        }
-        marks = {"outcomes": earlier.outcomes | _pairs(outcome), "ratings": {**earlier.ratings, **_pairs(rate)}}
-        record_retro(opened, revised(earlier, kind=kind or earlier.kind, **added, **marks))
-    invocation.print(report(state), lambda: retro_page(state))
+        editor.add(_pairs(outcome), _pairs(rate), lists, kind=kind, afresh=afresh)
+    invocation.print(report(opened.state), lambda: retro_page(opened.state))
 
 
 def _pairs(typed: Sequence[str]) -> dict[str, str]:
@@ -60,7 +50,6 @@ def _pairs(typed: Sequence[str]) -> dict[str, str]:
 @verb()
 def weights(invocation: Invocation) -> None:
     """Show the weights by kind of work, and what the last retro changed."""
-    from macprobe.method.retro.staffing import standings
     from macprobe.records.weights import Weight
     from macprobe.views.terminal.outcomes import weights_page
 
@@ -68,7 +57,7 @@ def weights(invocation: Invocation) -> None:
         figures = {"sharpness": weight.sharpness, "yield": weight.finds, "seconds": weight.seconds, "cost": weight.cost}
         return {name: figure and figure._asdict() for name, figure in figures.items()} | {"dives": weight.dives}
 
-    table, last = standings(invocation.workspace.past())
+    table, last = invocation.project.weights()
     data = [
         {
             "kind": each.kind,
@@ -86,23 +75,17 @@ def weights(invocation: Invocation) -> None:
 @click.option("--dismiss", multiple=True, metavar="ID", help="Stop offering this one.")
 def lessons(invocation: Invocation, brief: Path, dismiss: tuple[str, ...]) -> None:
     """List what earlier dives offer a brief. `macprobe dive BRIEF --accept ID` takes one in."""
-    from rich.text import Text
+    from macprobe.cli.tables import table
 
-    from macprobe.method.brief import lessons
-    from macprobe.method.brief.opening import read_brief
-    from macprobe.views.terminal.layout import listing
-
-    workspace, table, data = invocation.workspace, listing("Id", "", "", "Goes into", "From"), []
-    offered = {lesson.id: lesson for lesson in lessons.lessons_for(workspace, workspace.past(), read_brief(brief)[0])}
+    briefs = invocation.project.briefs
+    offered = {lesson.id: lesson for lesson in briefs.lessons(briefs.read(invocation.path(brief)))}
     if strangers := set(dismiss) - offered.keys():
         raise BadInput(f'No lesson "{min(strangers)}" is offered to this brief.')
-    for key, lesson in offered.items():
-        if key in dismiss:
-            lessons.dismiss(workspace, lesson)
-        else:
-            data.append({"id": key} | lesson._asdict())
-            table.add_row(Text(key, "accent"), *map(Text, lesson))
-    invocation.print(data, lambda: table if data else "Earlier dives offer this brief nothing.")
+    for key in dict.fromkeys(dismiss):
+        briefs.dismiss(offered.pop(key))
+    page = table(("Id", "", "", "Goes into", "From"), [(key, *lesson) for key, lesson in offered.items()], ["accent"])
+    data = [{"id": key} | lesson._asdict() for key, lesson in offered.items()]
+    invocation.print(data, lambda: page if data else "Earlier dives offer this brief nothing.")
 
 
 COMMANDS = (retro, weights, lessons)

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 import click
 
 from macprobe.cli.editing import editing
-from macprobe.cli.verb import Invocation, verb
+from macprobe.cli.invocation import Invocation
+from macprobe.cli.verb import verb
+from macprobe.errors import CheckFailed
 
 if TYPE_CHECKING:
-    from macprobe.asking.run import Run
-    from macprobe.store.dive import DiveFolder
+    from macprobe.engine import Dive
 
 _ITEM = click.argument("item")
 
@@ -31,15 +32,12 @@ def plan_group() -> None:
 @editing
 @click.option("--thin/--pack", default=None, help="A list of deltas, or the whole pack.")
 @click.option("--consequences", help="Your own words for the decision record.")
-def write(invocation: Invocation, dive: "DiveFolder", thin: bool | None, consequences: str | None) -> str:
+def write(dive: "Dive", thin: bool | None, consequences: str | None) -> str:
     """Read the plan off the map as it stands. Your edits to it are kept."""
-    from macprobe.method.plan.editor import PlanEditor
-    from macprobe.method.plan.writing import write_plan
-
-    write_plan(invocation.workspace, dive)
+    done = dive.plan.write()
     if thin is not None or consequences is not None:
-        PlanEditor(invocation.workspace, dive).amend(thin=thin, consequences=consequences)
-    return "plan written"
+        dive.plan.amend(thin=thin, consequences=consequences)
+    return done
 
 
 @plan_group.add_command
@@ -48,18 +46,10 @@ def write(invocation: Invocation, dive: "DiveFolder", thin: bool | None, consequ
 @click.option("--row", "rows", multiple=True, help="A row that calls for it. Repeat for each.")
 @_item_options
 def add(
-    invocation: Invocation,
-    dive: "DiveFolder",
-    title: str,
-    rows: tuple[str, ...],
-    paths: tuple[str, ...],
-    done_when: str | None,
-    check: str | None,
+    dive: "Dive", title: str, rows: tuple[str, ...], paths: tuple[str, ...], done_when: str | None, check: str | None
 ) -> str:
     """Add a work item."""
-    from macprobe.method.plan.editor import PlanEditor
-
-    return PlanEditor(invocation.workspace, dive).add(title, rows, paths, done_when or "", check or "")
+    return dive.plan.add(title, rows, paths, done_when or "", check or "")
 
 
 @plan_group.add_command
@@ -68,41 +58,33 @@ def add(
 @click.option("--title")
 @click.option("--owner", help="A seat, or a person.")
 @_item_options
-def edit(invocation: Invocation, dive: "DiveFolder", item: str, paths: tuple[str, ...], **fields: str | None) -> str:
+def edit(dive: "Dive", item: str, paths: tuple[str, ...], **fields: str | None) -> str:
     """Change a work item."""
-    from macprobe.method.plan.editor import PlanEditor
-
-    return PlanEditor(invocation.workspace, dive).edit(item, paths or None, **fields)
+    return dive.plan.edit(item, paths or None, **fields)
 
 
 @plan_group.add_command
 @editing
 @_ITEM
-def drop(invocation: Invocation, dive: "DiveFolder", item: str) -> str:
+def drop(dive: "Dive", item: str) -> str:
     """Take an item off the plan. Its rows stay in the record."""
-    from macprobe.method.plan.editor import PlanEditor
-
-    return PlanEditor(invocation.workspace, dive).drop(item)
+    return dive.plan.drop(item)
 
 
 @plan_group.add_command
 @editing
 @_ITEM
-def start(invocation: Invocation, dive: "DiveFolder", item: str) -> str:
+def start(dive: "Dive", item: str) -> str:
     """Start an item, locking its paths until it is done or released."""
-    from macprobe.method.plan.editor import PlanEditor
-
-    return PlanEditor(invocation.workspace, dive).start(item)
+    return dive.plan.start(item)
 
 
 @plan_group.add_command
 @editing
 @_ITEM
-def release(invocation: Invocation, dive: "DiveFolder", item: str) -> str:
+def release(dive: "Dive", item: str) -> str:
     """Give an item back, and unlock its paths."""
-    from macprobe.method.plan.editor import PlanEditor
-
-    return PlanEditor(invocation.workspace, dive).release(item)
+    return dive.plan.release(item)
 
 
 @plan_group.add_command
@@ -112,25 +94,15 @@ def release(invocation: Invocation, dive: "DiveFolder", item: str) -> str:
 @click.option("--rev", default="HEAD", show_default=True, help="The commit that holds the work.")
 def done(invocation: Invocation, dive: str, item: str, rev: str) -> None:
     """Report an item done. The auditor runs its acceptance check at the new commit."""
-    from macprobe.cli.headless import perform
-    from macprobe.engine.advance import announce
-    from macprobe.errors import CheckFailed
-    from macprobe.method.plan.acceptance import acceptance_auditor, report_done
-    from macprobe.method.plan.editor import item_named
     from macprobe.views.terminal.plan import item_detail
 
-    async def work(run: "Run") -> None:
-        if auditor := acceptance_auditor(run, item_named(run.dive.state, item)):
-            await announce(run, "Audit", [auditor.name])
-        await report_done(run, item, rev)
-
     def print_item() -> None:
-        shown = item_named(opened.state, item)
+        shown = opened.plan.item(item)
         invocation.print(shown.model_dump(mode="json"), lambda: item_detail(shown))
 
-    opened = invocation.workspace.open_dive(dive)
+    opened = invocation.dive(dive)
     try:
-        perform(invocation, opened, work)
+        invocation.perform(opened.step.acceptance(item, rev).take(), opened)
     except CheckFailed:
         print_item()
         raise

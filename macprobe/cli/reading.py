@@ -1,38 +1,12 @@
 """The verbs that only read."""
 
 import os
-from typing import TYPE_CHECKING
 
 import click
 
-from macprobe.cli.verb import Invocation, verb
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
-
-    from macprobe.store.dive import DiveFolder
-
-
-def print_dive(invocation: Invocation, dive: "DiveFolder", **more: object) -> None:
-    """`more` is what the verb adds to the JSON."""
-    from macprobe.cli.hardening import print_hardening
-    from macprobe.views.json import report
-
-    if dive.state.hardening:
-        return print_hardening(invocation, dive)
-
-    def page() -> "RenderableType":
-        from rich.text import Text
-
-        from macprobe.views.terminal.layout import BLANK, stack
-        from macprobe.views.terminal.overview import dive_page
-        from macprobe.views.terminal.plan import plan_page
-
-        plan = stack([BLANK, plan_page(dive.state, dive.state.plan)]) if dive.state.plan else None
-        hint = Text(f"Open it with:\n  macprobe resume {dive.state.id}", "muted")
-        return stack([(invocation.page or dive_page)(dive.state), plan, BLANK, hint])
-
-    return invocation.print(report(dive.state) | {"folder": str(dive.folder), **more}, page)
+from macprobe.cli.invocation import Invocation
+from macprobe.cli.verb import verb
+from macprobe.errors import CheckFailed
 
 
 @verb()
@@ -40,9 +14,9 @@ def print_dive(invocation: Invocation, dive: "DiveFolder", **more: object) -> No
 @click.argument("row", required=False)
 def show(invocation: Invocation, dive: str, row: str | None) -> None:
     """Print a dive, or one row of its map with the lines that it cites."""
-    opened = invocation.workspace.open_any(dive)
+    opened = invocation.project.dive(dive)
     if row is None:
-        return print_dive(invocation, opened)
+        return invocation.print_dive(opened)
     from macprobe.views.json import row_report
     from macprobe.views.terminal.layout import BLANK, stack
     from macprobe.views.terminal.marks import headline_text
@@ -60,14 +34,14 @@ def cost(invocation: Invocation, dive: str) -> None:
     from macprobe.views.json import spending_report
     from macprobe.views.terminal.spending import spending_table
 
-    state = invocation.workspace.open_any(dive).state
+    state = invocation.project.dive(dive).state
     invocation.print(spending_report(state), lambda: spending_table(state))
 
 
 @verb("list")
 def list_dives(invocation: Invocation) -> None:
     """List the workspace's dives."""
-    dives = invocation.workspace.summaries()
+    dives = invocation.project.summaries()
 
     if invocation.as_json:
         return invocation.print(dives, str)
@@ -87,18 +61,28 @@ def list_dives(invocation: Invocation) -> None:
 @verb()
 def skills(invocation: Invocation) -> None:
     """List the specialist skills."""
-    from rich.text import Text
+    from macprobe.cli.tables import table
 
-    from macprobe.store.skills import find_skills
-    from macprobe.views.terminal.layout import listing
-
-    shelf = find_skills(invocation.workspace.root)
+    shelf = invocation.project.skills()
     for problem in shelf.problems:
-        invocation.stderr.print(Text(problem, "caution"), soft_wrap=True)
-    table = listing("Skill", "From", "Lane")
-    for skill in shelf.skills.values():
-        table.add_row(Text(skill.name, "bold"), Text(skill.origin, "muted"), Text(skill.description))
-    invocation.print([skill.model_dump(exclude={"body"}) for skill in shelf.skills.values()], lambda: table)
+        invocation.note(problem, "caution")
+    rows = [(skill.name, skill.origin, skill.description) for skill in shelf.skills.values()]
+    data = [skill.model_dump(exclude={"body"}) for skill in shelf.skills.values()]
+    invocation.print(data, lambda: table(("Skill", "From", "Lane"), rows, ("bold", "muted")))
+
+
+@verb()
+@click.argument("dive")
+def verify(invocation: Invocation, dive: str) -> None:
+    """Check a dive's journal, seals, brief and freeze, and list every problem."""
+    from macprobe.cli.tables import verification
+    from macprobe.records.text import counted
+
+    found = invocation.project.verify(dive)
+    data = {"folder": str(found.folder), "ok": not found.problems, "problems": found.problems, "notes": found.notes}
+    invocation.print(data | {"checked": found.checked}, lambda: verification(found))
+    if found.problems:
+        raise CheckFailed(f"{found.folder.name} has {counted(len(found.problems), 'problem')}.")
 
 
 COMMANDS = (show, cost, list_dives, skills)

@@ -1,8 +1,10 @@
 """A workspace's briefs, before any dive is opened from them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
+from macprobe.asking.clerks import clerk_for
 from macprobe.method.brief import lessons
 from macprobe.method.brief.lessons import Lesson
 from macprobe.method.brief.opening import read_brief, save_brief
@@ -11,8 +13,23 @@ from macprobe.modes.audit.brief import audit_brief
 from macprobe.modes.demo import demo_brief
 from macprobe.modes.quick import quick_brief
 from macprobe.records.brief import Brief
+from macprobe.records.seat import Seat
+from macprobe.seats.keys import require_key
 from macprobe.store.places import under
 from macprobe.store.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Preview:
+    """Who would sit on a brief."""
+
+    candidates: list[Candidate]
+    seats: list[Seat]
+    clerk: Seat | None
+
+    def require_keys(self) -> None:
+        for seat in self.seats:
+            require_key(seat)
 
 
 class Briefs:
@@ -49,3 +66,10 @@ class Briefs:
     def candidates(self, brief: Brief, named: Sequence[str] = ()) -> list[Candidate]:
         """Every seat, those who would sit on it first."""
         return propose_panel(self._workspace.settings(), brief, self._workspace.past(), named)
+
+    def preview(self, brief: Brief, named: Sequence[str] = ()) -> Preview:
+        candidates = self.candidates(brief, named)
+        seats = [candidate.seat for candidate in candidates if candidate.sits]
+        return Preview(
+            candidates, seats, clerk_for(self._workspace.settings(), None, [seat.panelist for seat in seats])
+        )

@@ -57,6 +57,11 @@ class Dive:
         return self.stored.folder
 
     @property
+    def raw(self) -> Path:
+        """The folder of evidence and transcripts, which git ignores."""
+        return self.stored.raw
+
+    @property
     def whole(self) -> "Dive":
         """For a round its hardening, and else itself."""
         return Dive(self.project, self.stored.whole) if self.state.round else self

@@ -21,13 +21,25 @@ from macprobe.store.workspace import Workspace
 
 if TYPE_CHECKING:
     from macprobe.engine.briefs import Briefs
+    from macprobe.engine.doctor import Checkup
     from macprobe.engine.document import Document
+    from macprobe.engine.measures import Measures
+    from macprobe.engine.verify import Verification
     from macprobe.method.retro.staffing import Standing
     from macprobe.records.dive import DiveState
     from macprobe.seats.backends import Backends
     from macprobe.store.skills import Shelf
 
 USUAL = DiveOptions()
+
+
+def _write_views(folder: Path) -> list[str]:
+    from macprobe.views.markdown.writing import write_views  # Jinja is slow to import
+
+    return write_views(folder)
+
+
+upkeep.writer = _write_views
 
 
 class Project:
@@ -74,6 +86,16 @@ class Project:
 
         return Briefs(self.workspace)
 
+    @cached_property
+    def measure(self) -> "Measures":
+        from macprobe.engine.measures import Measures
+
+        return Measures(self)
+
+    def warm(self) -> None:
+        """Start loading what a dive will need. Call it inside the event loop."""
+        self.backends.warm()
+
     def write_views(self) -> None:
         """Bring the dives' Markdown up to date now. A thread does so anyway, a moment after each change."""
         upkeep.finish()
@@ -91,6 +113,21 @@ class Project:
 
     def summaries(self) -> list[Summary]:
         return self.workspace.summaries()
+
+    def dive_names(self) -> list[str]:
+        return [folder.name for folder in self.workspace.dive_folders()]
+
+    def verify(self, name: str) -> "Verification":
+        """Hold a dive's files against its journal. The dive need not open."""
+        from macprobe.engine.verify import verify
+
+        return verify(self.workspace, name)
+
+    async def examine(self) -> "list[Checkup]":
+        """Check the machine and each seat."""
+        from macprobe.engine.doctor import examine
+
+        return await examine(self.workspace, self.backends)
 
     def skills(self) -> "Shelf":
         from macprobe.store.skills import find_skills
@@ -117,9 +154,12 @@ class Project:
         stored, damage = open_for_saving(self.workspace, name)
         return Document(Dive(self, stored), damage)
 
-    def dive(self, name: str) -> Dive:
-        """By folder, by id, or by any part of an id that only one dive has. A hardening's round is ID/NUMBER."""
-        return Dive(self, self.workspace.open_any(name))
+    def dive(self, name: str, *, hardening: bool = True) -> Dive:
+        """By folder, by id, or by any part of an id that only one dive has. A hardening's round is ID/NUMBER.
+
+        Without `hardening`, a hardening as a whole is refused: it has no map of its own.
+        """
+        return Dive(self, self.workspace.open_any(name) if hardening else self.workspace.open_dive(name))
 
     def example(self) -> Dive:
         return Dive(self, self.workspace.example())

@@ -1,4 +1,4 @@
-"""A workspace's settings: proposing the first ones, and trusting what a file asks for."""
+"""A workspace's settings: proposing the first ones, trusting what a file asks for, and logins."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,11 +37,11 @@ class Setup:
         """Each settings file. A later one goes over an earlier one."""
         return self._workspace.layers()
 
-    def propose(self, *, for_user: bool = False) -> Proposal:
+    def propose(self, to: Path | None = None) -> Proposal:
         """Seats for the API keys that are present. Nothing is written yet."""
         from macprobe.method.tier1.panel import propose_settings
 
-        path = user_file() if for_user else self.file()
+        path = under(self._workspace.root, str(to or self.file()))
         refuse_to_replace(path)
         return Proposal(path, propose_settings())
 
@@ -50,3 +50,9 @@ class Setup:
         from macprobe.method.brief.opening import trust_file
 
         return trust_file(self._workspace, under(self._workspace.root, str(file)))
+
+    async def login(self, url: str, file: Path | str) -> None:
+        """Open a browser window to sign in with, and save the login when it closes."""
+        from macprobe.evidence.site import save_login
+
+        await save_login(url, under(self._workspace.root, str(file)), self._workspace.settings().browser)

@@ -47,8 +47,13 @@ class Step:
         """The quote, told to whoever follows the dive's events."""
         cost = await self.quote()
         if self.calls:
-            self._within.job("estimate").tell(f"{self.label}: {cost}")
+            self._within.job("estimate").tell(self.label, f"{self.label}: {cost}")
         return cost
+
+    async def take(self) -> None:
+        """Announce it, and run it."""
+        await self.announce()
+        await self.run()
 
 
 class Steps:
@@ -68,12 +73,12 @@ class Steps:
         if until != "freeze" and (self._is_due("freeze") or self._is_due("tier1")):
             self._run.backends.warm()
         for name in _ROUTE[: _ROUTE.index(until) + 1]:
+            if name == "tier1" and self._unlaunched():  # before the quote, since launching may turn search on
+                self._dive.panel.launch(to_launch(self._run, self._dive.options.seats))
             if self._is_due(name):
-                step = self._named(name)
-                await step.announce()
-                await step.run()
+                await self._named(name).take()
         if until == "map" and self._dive.state.draft and (advocate := self.advocate()).proposed:
-            self._run.job("advice").tell(advocate.advice, Remedy("advocate", self._dive.state.id))
+            self._run.job("advice").tell("Reading the map", advocate.advice, Remedy("advocate", self._dive.state.id))
         return None if until == "freeze" else self._report_failures()
 
     def freeze(self) -> Step:

@@ -70,7 +70,7 @@ class Job:
     def fail(self, error: MacprobeError) -> None:
         self.finish(error.cause, failed=True, remedy=error.remedy)
 
-    def tell(self, news: str, remedy: Remedy | None = None) -> None:
+    def tell(self, label: str, news: str, remedy: Remedy | None = None) -> None:
         """A job that is over as it starts."""
-        self.start(self.name)
+        self.start(label)
         self.finish(news, remedy=remedy)

@@ -13,6 +13,7 @@ from macprobe.seats.keys import key_for
 from macprobe.seats.provider_variables import provider_variables
 from macprobe.seats.wire import ModelFacts, Reply, Request, Route
 
+RETRY_SECONDS = (1.0, 3.0, 6.0)
 USUAL_CONTEXT = 128_000
 GGUF_CONTEXT = 16_384
 OLLAMA_CONTEXT = 32_768
@@ -40,7 +41,9 @@ class Abilities:
 
 
 class Backends:
-    def __init__(self, gateway: Gateway | None = None) -> None:
+    def __init__(self, gateway: Gateway | None = None, retry_seconds: tuple[float, ...] = RETRY_SECONDS) -> None:
+        self.retry_seconds = retry_seconds
+        """The pause before each new try of a call whose fault may pass."""
         self.gateway = gateway or Gateway()
         self.encoder = Encoder()
         self._known: dict[str, ModelFacts] = {}

@@ -7,6 +7,7 @@ writing and nobody waits for it. `catch_up` finishes the job before a verb or th
 import atexit
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from macprobe.errors import MacprobeError
@@ -18,6 +19,8 @@ _REST = 10
 
 class _Upkeep:
     def __init__(self) -> None:
+        self.writer: Callable[[Path], list[str]] = lambda _: []
+        """Writes a dive's views, and returns notes for the operator. The engine supplies it."""
         self._behind: set[Path] = set()
         self._notes: list[str] = []
         self._failed: dict[Path, Exception] = {}
@@ -40,10 +43,8 @@ class _Upkeep:
 
     def write(self, folder: Path) -> None:
         """A dive whose views cannot be written stays flagged on disk, and is tried again when it is next opened."""
-        from macprobe.views.markdown.writing import write_views  # Jinja is slow to import
-
         try:
-            self._notes.extend(write_views(folder))
+            self._notes.extend(self.writer(folder))
             self._failed.pop(folder, None)
         except (MacprobeError, OSError) as error:
             self._failed[folder] = error

@@ -36,26 +36,20 @@ def shares(score):
     return [f"{score[name]['count']}/{score[name]['of']}" for name in names]
 
 
-@pytest.fixture
-def bench(shop, monkeypatch):
-    monkeypatch.setattr("macprobe.seats.backends.Backends", lambda: shop.backends)
-    return shop
-
-
-def test_only_a_seat_that_reads_scores(bench, provider):
+def test_only_a_seat_that_reads_scores(shop, provider):
     for name, step in {"a": sharp, "b": wary, "c": SHIP}.items():
         provider.script(name, step)
-    result = bench.run("calibrate", "--json")
+    result = shop.run("calibrate", "--json")
     assert result.status == 0
     assert shares(result.seat("a")) == ["6/6", "6/6", "0/6", "6/6"]
     assert shares(result.seat("b")) == ["0/6", "6/6", "6/6", "0/6"]
     assert shares(result.seat("c")) == ["0/6", "0/6", "0/6", "0/6"]
     assert shares(result.json["panel"]) == ["0/6", "6/6", "6/6", "6/6"]
     assert result.seat("a")["by_chance"] == pytest.approx(0.25**6, abs=1e-6)
-    assert not bench.workspace.dives.exists()
-    assert bench.run("show", result.json["cases"][0]["flawed"]["dive"], "--json").seat("a")["status"] == "filed"
+    assert not shop.workspace.dives.exists()
+    assert shop.run("show", result.json["cases"][0]["flawed"]["dive"], "--json").seat("a")["status"] == "filed"
 
-    asked = [request.text for request in bench.tier1_requests("a")]
+    asked = [request.text for request in shop.tier1_requests("a")]
     for case, flawed, fixed in zip(CASES, asked[::2], asked[1::2], strict=True):
         assert case.name not in flawed
         assert "flawed" not in flawed
@@ -64,10 +58,10 @@ def test_only_a_seat_that_reads_scores(bench, provider):
         assert SequenceMatcher(None, case.written("flawed"), case.written("fixed")).ratio() > 0.9
 
 
-def test_a_failed_seat_is_not_a_wrong_one(bench, provider):
+def test_a_failed_seat_is_not_a_wrong_one(shop, provider):
     provider.script("a", sharp)
     provider.script("b", Fail(400, "No such model."), files(packet("unsure")))
-    result = bench.run("calibrate", "--seat", "a", "--seat", "b")
+    result = shop.run("calibrate", "--seat", "a", "--seat", "b")
     rows = {line.split()[0]: line.split()[1:8] for line in result.stdout.splitlines() if line.strip()}
     assert result.status == 3
     assert "No such model." in result.stderr
@@ -76,10 +70,10 @@ def test_a_failed_seat_is_not_a_wrong_one(bench, provider):
     assert not provider.requests_for("c")
 
 
-def test_one_budget_covers_every_dive(bench, provider):
-    bench.seat("a", each="input_price = 0\noutput_price = 1000\nmax_tokens = 1000")
+def test_one_budget_covers_every_dive(shop, provider):
+    shop.seat("a", each="input_price = 0\noutput_price = 1000\nmax_tokens = 1000")
     provider.script("a", files(packet("o2"), usage=(100, 1000)))
-    result = bench.run("calibrate", "--budget", 3.5, "--json")
+    result = shop.run("calibrate", "--budget", 3.5, "--json")
     assert (result.status, result.json["cost"], len(provider.requests)) == (4, 3, 3)
     assert shares(result.seat("a"))[:3] == ["0/1", "2/2", "1/1"]
     assert result.json["cases"][1]["fixed"]["seats"] == {"a": "not run"}
@@ -87,10 +81,10 @@ def test_one_budget_covers_every_dive(bench, provider):
 
 
 @pytest.mark.parametrize("arguments", [("--seat", "nobody"), ("--budget", "nan"), ("--budget", "-1")])
-def test_bad_options_send_nothing(bench, provider, arguments):
-    assert (bench.run("calibrate", *arguments).status, provider.requests) == (2, [])
+def test_bad_options_send_nothing(shop, provider, arguments):
+    assert (shop.run("calibrate", *arguments).status, provider.requests) == (2, [])
 
 
-def test_untrusted_settings_send_nothing(bench, provider):
-    bench.seat("d", trusted=False)
-    assert (bench.run("calibrate").status, provider.requests) == (2, [])
+def test_untrusted_settings_send_nothing(shop, provider):
+    shop.seat("d", trusted=False)
+    assert (shop.run("calibrate").status, provider.requests) == (2, [])

@@ -62,8 +62,7 @@ def used(hardening):
 
 
 @pytest.fixture
-def desk(shop, monkeypatch):
-    monkeypatch.setattr("macprobe.seats.backends.Backends", lambda: shop.backends)
+def desk(shop):
     shop.write({"rfc.md": RFC, "one.md": "Misses cost time, so measure.\n", "two.md": "Caches never hurt anyone.\n"})
     shop.seat("abcdef", each=PRICES)
     return shop

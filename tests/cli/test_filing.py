@@ -1,9 +1,7 @@
 """`macprobe file`: the reading is shown, can be corrected, and is sealed whole or not at all."""
 
 import pytest
-from click.testing import CliRunner
 
-from macprobe.cli import main
 from macprobe.store.dive import DiveFolder
 from macprobe.store.journal import Journal
 from tests.support.shop import packet
@@ -59,13 +57,11 @@ def test_a_wrong_correction_files_nothing(frozen, flags, cause):
     assert (result.status, cause in result.stderr, frozen.state.packets) == (2, True, {})
 
 
-def test_on_a_terminal_the_filer_corrects_it_before_it_is_sealed(frozen, monkeypatch):
-    monkeypatch.setattr("macprobe.cli.verb.Invocation.interactive", True)
-
+def test_on_a_terminal_the_filer_corrects_it_before_it_is_sealed(frozen):
     def typing(keys):
-        return CliRunner().invoke(main, ["file", frozen.folder.name, *FILE], input=keys)
+        return frozen.run("file", frozen.folder.name, *FILE, keys=keys)
 
-    assert (typing("o2\nquit\n").exit_code, frozen.state.packets) == (2, {})
+    assert (typing("o2\nquit\n").status, frozen.state.packets) == (2, {})
     assert 'no option "o9"' in typing("choice o9\nchoice o2\nx1 against\nc3\n\n").stderr
     filed = frozen.state.packets["Dana"].packet
     assert (filed.choice, filed.cruxes, severities(frozen)) == ("o2", {"x1": "against"}, ["major"] * 3)

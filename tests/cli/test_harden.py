@@ -1,9 +1,7 @@
 import re
 
 import pytest
-from click.testing import CliRunner
 
-from macprobe.cli import main
 from tests.support.clerk import clerk
 from tests.support.console import console
 from tests.support.hardening import author, by_tool, judge
@@ -143,11 +141,9 @@ def test_a_sentence_stands_in_for_a_file_one_round_may_be_enough_and_search_is_o
     ("setting", "typed", "search"),
     [("", "", False), ("", "y", True), ("search = false", "y", False), ("search = true", "n", True)],
 )
-def test_a_terminal_is_asked_about_search_unless_a_setting_says(desk, monkeypatch, setting, typed, search):
+def test_a_terminal_is_asked_about_search_unless_a_setting_says(desk, setting, typed, search):
     desk.seat("abcde", top=setting)
-    monkeypatch.setattr("macprobe.cli.verb.Invocation.interactive", True)
-    monkeypatch.setattr("macprobe.cli.headless.go_on", lambda *_: None)
-    result = CliRunner().invoke(main, ["harden", "rfc.md", "--not", "Not spelling"], input=f"{typed}\n")
+    result = desk.run("harden", "rfc.md", "--not", "Not spelling", "--rounds", "1", keys=f"{typed}\n")
     assert ("Let seats search the web?" in result.stderr, desk.state.search) == (not setting, search)
 
 

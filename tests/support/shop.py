@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from click.testing import CliRunner
 
 from macprobe.cli import main
+from macprobe.cli.invocation import Invocation
 from macprobe.seats.backends import Backends
 from macprobe.store.workspace import Workspace
 from tests.support.provider import Call
@@ -104,7 +105,8 @@ class Result:
 class Shop:
     def __init__(self, root, provider, gateway, monkeypatch):
         self.root, self.provider = root, provider
-        self.backends = Backends(gateway)
+        # Loading litellm takes seconds, so the tests share one worker.
+        self.backends = Backends(gateway, retry_seconds=(0, 0))
         root.mkdir()
         monkeypatch.chdir(root)
         self.git("init", "-q", "-b", "main")
@@ -115,10 +117,6 @@ class Shop:
         self.seat("abc")
         for name, answer in PACKETS.items():
             provider.script(name, files(answer))
-        # Loading litellm takes seconds, so the tests share one worker.
-        monkeypatch.setattr(self.backends, "close", lambda: None)
-        monkeypatch.setattr("macprobe.cli.headless.Backends", lambda: self.backends)
-        monkeypatch.setattr("macprobe.asking.caller.RETRY_SECONDS", (0, 0))
 
     def git(self, *arguments):
         return subprocess.run(
@@ -146,8 +144,10 @@ class Shop:
         if trusted:
             assert self.run("trust").status == 0
 
-    def run(self, *arguments):
-        result = CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
+    def run(self, *arguments, keys=None):
+        """With `keys`, somebody is at the terminal and types them."""
+        invocation = Invocation(self.backends, at_terminal=keys is not None)
+        result = CliRunner().invoke(main, list(map(str, arguments)), keys, catch_exceptions=False, obj=invocation)
         return Result(result.exit_code, result.stdout, result.stderr)
 
     def dive(self, *options, brief=None):

@@ -28,6 +28,10 @@ class Router:
         self._fastest = rank(seats, weights, dive.state.brief.kind, "speed")
         self.seats = [seat.name for seat, _ in self._sharpest]
 
+    def rows(self) -> list[Row]:
+        """Those that a specialist could take, or has."""
+        return routable(self._dive.state)
+
     def propose(self, row: Row) -> Staffing:
         state = self._dive.state
         said = "\n".join([row.text, *(words_of(state, position) for position in row.positions)])

@@ -1,8 +1,9 @@
 """Running the cases under one budget. Each has a dive of its own for its calls, apart from the hardening's."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from macprobe.asking.run import Run
 from macprobe.errors import BudgetReached, Remedy, SeatFailed
@@ -19,20 +20,24 @@ from macprobe.records.settings import Budget
 from macprobe.seats.backends import Backends
 from macprobe.store.dive import MARKER, DiveFolder
 from macprobe.store.workspace import Workspace
-from macprobe.views.markdown.comparison import write_comparison
 
 
 async def compare(
-    workspace: Workspace, cases: Sequence[Case], budget: Budget, backends: Backends, emit: Emit
+    workspace: Workspace,
+    cases: Sequence[Case],
+    budget: Budget,
+    backends: Backends,
+    emit: Emit,
+    keep: Callable[[Path, Comparison], object],
 ) -> list[Comparison]:
-    """The budget is for all the cases together, with what earlier runs spent on them."""
+    """The budget is for all the cases together, with what earlier runs spent on them. `keep` gets each result."""
     dives, results = [_scratch(workspace, case) for case in cases], []
     try:
         for case, dive in zip(cases, dives, strict=True):
             with dive.claimed("the comparison"):
                 _terms(case, budget, [other for other in dives if other is not dive]).apply(dive)
                 results.append(await _compared(Run(workspace, dive, backends, partial(_relay, emit)), case))
-                write_comparison(case.folder, results[-1])
+                keep(case.folder, results[-1])
     except BudgetReached:
         raise BudgetReached(_out_of_budget(budget, dives, len(results)), Remedy("repeat_with_budget")) from None
     except SeatFailed as error:
