@@ -4,6 +4,7 @@ import asyncio
 import base64
 import hashlib
 import json
+import logging
 import secrets
 import time
 from dataclasses import dataclass, field
@@ -24,6 +25,7 @@ from macprobe.store.files import write_whole
 MAX_WAIT_SECONDS = 90
 SILENT_SHARE = 0.3
 """Of a seat's timeout. A slow model is silent while it reads the prompt or reasons."""
+_log = logging.getLogger(__name__)
 
 
 class Turn(Record):
@@ -77,12 +79,14 @@ class SeatCaller:
                 if not fault.passing or fault.kind == "timeout" or wait > MAX_WAIT_SECONDS:
                     raise
                 self.listener.note(f"trying again in {wait:.0f} s: {fault}")
+                _log.info("seat %s, %s: trying again in %.0f s", self.seat.name, self.stage, wait)
                 await asyncio.sleep(wait)
         return await self.attempt(request)
 
     async def attempt(self, request: Request) -> Reply:
         """The recorded reply, or else one try."""
         if (path := self._transcript(request)).exists():
+            _log.info("seat %s, %s: replayed from the transcript", self.seat.name, self.stage)
             turn = Turn.model_validate(json.loads(path.read_bytes()))
             self.listener.said(turn.reply.text + "".join(call.arguments for call in turn.reply.tool_calls))
             return self._journalled(turn)

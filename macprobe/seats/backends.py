@@ -1,6 +1,7 @@
 """The processes that reach models, and how each seat gets to its own."""
 
 import asyncio
+import logging
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -11,7 +12,8 @@ from macprobe.seats.encoder import Encoder
 from macprobe.seats.gateway import Gateway
 from macprobe.seats.keys import key_for
 from macprobe.seats.provider_variables import provider_variables
-from macprobe.seats.wire import ModelFacts, Reply, Request, Route
+from macprobe.seats.wire import Fault, ModelFacts, Reply, Request, Route
+from macprobe.timing import timed
 
 RETRY_SECONDS = (1.0, 3.0, 6.0)
 USUAL_CONTEXT = 128_000
@@ -19,6 +21,7 @@ GGUF_CONTEXT = 16_384
 OLLAMA_CONTEXT = 32_768
 USUAL_REPLY = 16_000
 USUAL_SEARCH_PRICE = 0.01
+_log = logging.getLogger(__name__)
 
 
 class Listener(Protocol):
@@ -70,6 +73,19 @@ class Backends:
         )
 
     async def complete(self, seat: Seat, request: Request, workplace: Workplace, listener: Listener) -> Reply:
+        with timed(_log, f"seat {seat.name}, {seat.label} at {seat.destination}") as outcome:
+            try:
+                reply = await self._complete(seat, request, workplace, listener)
+            except Fault as fault:
+                outcome += [fault.kind, *[f"HTTP {fault.status}"] * bool(fault.status)]
+                raise
+            outcome += [
+                f"{reply.input_tokens} tokens in, {reply.output_tokens} out",
+                *["unusable"] * bool(reply.defect),
+            ]
+            return reply
+
+    async def _complete(self, seat: Seat, request: Request, workplace: Workplace, listener: Listener) -> Reply:
         key = await asyncio.to_thread(key_for, seat) if seat.api_key_command else key_for(seat)
         if seat.runs:
             prompt = "\n\n".join(message["content"] for message in request.messages)
