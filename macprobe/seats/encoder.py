@@ -1,7 +1,6 @@
 """Sentence vectors from MiniLM, on this machine. The libraries are slow to load, so each is imported where used."""
 
 import atexit
-import logging
 import os
 import shutil
 import threading
@@ -12,8 +11,7 @@ from typing import TYPE_CHECKING
 
 from macprobe.errors import SeatFailed
 from macprobe.records.text import clip, plain
-from macprobe.seats.embedded.messages import OnProgress
-from macprobe.store.places import cache_home
+from macprobe.seats.downloads import OnProgress, fetch_once, models_folder
 
 if TYPE_CHECKING:
     import numpy as np
@@ -105,7 +103,7 @@ class _Model:
 
 
 def _folder() -> Path:
-    return cache_home() / "models" / f"minilm-{REVISION[:12]}"
+    return models_folder() / f"minilm-{REVISION[:12]}"
 
 
 def _is_cached(folder: Path) -> bool:
@@ -113,37 +111,14 @@ def _is_cached(folder: Path) -> bool:
 
 
 def _fetched(progress: OnProgress) -> Path:
-    folder = _folder()
-    try:
-        if not _is_cached(folder):
-            progress("Fetching MiniLM", 0, 0)
-            _download_once(folder, progress)
-    except TimeoutError:
-        raise SeatFailed("Another macprobe is still downloading MiniLM.") from None
-    except OSError as error:
-        raise SeatFailed(
-            f"Could not store MiniLM in {folder.parent}: {error.strerror or error}. "
-            "Make room for 24 MB, or point XDG_CACHE_HOME at another folder."
-        ) from error
-    return folder
+    def download_all(folder: Path) -> Path:
+        progress("Fetching MiniLM", 0, 0)
+        from macprobe.seats.hub import download
 
+        for file in (TOKENIZER, WEIGHTS):
+            download(REPOSITORY, REVISION, file, folder, progress)
+        return folder
 
-def _download_once(folder: Path, progress: OnProgress) -> None:
-    from filelock import FileLock
-
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_suffix(".lock"), timeout=_LOCK_SECONDS):
-        if not _is_cached(folder):
-            partial = folder.with_suffix(".partial")
-            for left_over in (partial, folder):
-                shutil.rmtree(left_over, ignore_errors=True)
-            _download(partial, progress)
-            partial.replace(folder)
-
-
-def _download(folder: Path, progress: OnProgress) -> None:
-    from macprobe.seats.embedded.hub import download
-
-    logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)  # Its advice would land on the console's screen.
-    for file in (TOKENIZER, WEIGHTS):
-        download(REPOSITORY, REVISION, file, folder, lambda step: progress(step.label, step.done, step.total))
+    if os.access(_folder(), os.F_OK) and not _is_cached(_folder()):
+        shutil.rmtree(_folder(), ignore_errors=True)  # Something has cleaned a file out of it.
+    return fetch_once("MiniLM", _folder(), download_all, progress, "It needs 24 MB. ", _LOCK_SECONDS)

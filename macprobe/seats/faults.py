@@ -1,10 +1,10 @@
 """Why a call failed or a reply is no answer, and what to do about it."""
 
 import re
-from collections.abc import Iterable
 
-from macprobe.records.text import clip, plain
+from macprobe.records.text import clip
 from macprobe.seats.response import NORMAL_ENDS, RawResponse
+from macprobe.seats.scrubber import Scrubber
 from macprobe.seats.wire import Fault, FaultKind
 
 _ADVICE: dict[FaultKind, tuple[str, str]] = {
@@ -53,18 +53,19 @@ _TOKEN_LIMITS = {"length", "max_tokens", "max_output_tokens", "model_length", "m
 _FILTERS = re.compile("filter|safety|recitation|blocklist|prohibited|spii|sensitive|guardrail")
 
 
-def defect(heard: RawResponse, finish: str, empty: bool, keys: Iterable[str]) -> str | None:
+def defect(raw: RawResponse, finish: str, empty: bool, scrubber: Scrubber) -> str | None:
     """Why a reply that arrived is no answer. `finish` is litellm's word, for formats that are not read here."""
-    reason = heard.finish or finish
-    said = _quotable(reason, keys)
-    if heard.refusal or reason == "refusal":
-        return f"The model refused to answer. {_quotable(heard.refusal, keys)}".strip()
+    reason = raw.finish or finish
+    said = _quotable(reason, scrubber)
+    if raw.refusal or reason == "refusal":
+        return f"The model refused to answer. {_quotable(raw.refusal, scrubber)}".strip()
     if reason.lower() in _TOKEN_LIMITS:
         return "The reply was cut at the token limit" + (" before the model gave any answer." if empty else ".")
     if _FILTERS.search(reason.lower()):
         return f"The provider's content filter stopped the reply ({said})."
-    if reason.lower() not in NORMAL_ENDS or heard.error:
-        return f"The reply ended in an error or before its time ({said}). {_quotable(heard.error or '', keys)}".strip()
+    if reason.lower() not in NORMAL_ENDS or raw.error:
+        error = _quotable(raw.error or "", scrubber)
+        return f"The reply ended in an error or before its time ({said}). {error}".strip()
     return "The reply was empty." if empty else None
 
 
@@ -74,25 +75,25 @@ def fault(kind: FaultKind, words: str, status: int | None = None, retry_after: f
     return Fault(kind, f"{headline}{': ' if words else ''}{words.rstrip('.')}. {remedy}", status, retry_after)
 
 
-def diagnose(error: Exception, heard: RawResponse, keys: Iterable[str]) -> Fault:
+def diagnose(error: Exception, raw: RawResponse, scrubber: Scrubber) -> Fault:
     if isinstance(error, Fault):
         return error
     # Once a response has begun, litellm has nothing to add to it but its own internals.
-    words = heard.error or ("" if heard.status else _first_cause(error))
-    status = heard.status if heard.failed else None
-    return fault(_kind(error, heard, words), _quotable(words, keys), status, heard.retry_after)
+    words = raw.error or ("" if raw.status else _first_cause(error))
+    status = raw.status if raw.failed else None
+    return fault(_kind(error, raw, words), _quotable(words, scrubber), status, raw.retry_after)
 
 
-def _kind(error: Exception, heard: RawResponse, words: str) -> FaultKind:
+def _kind(error: Exception, raw: RawResponse, words: str) -> FaultKind:
     for kind, pattern in _KIND_BY_WORDS.items():
-        if re.search(pattern, f"{words} {heard.error_code}", re.IGNORECASE):
+        if re.search(pattern, f"{words} {raw.error_code}", re.IGNORECASE):
             return kind
-    if heard.status is None:
+    if raw.status is None:
         return _kind_without_response(error)
-    if not heard.failed and not heard.error:
+    if not raw.failed and not raw.error:
         return "cut"
     # An error inside a stream has no status but the one that litellm gives it.
-    status = heard.status if heard.failed else getattr(error, "status_code", 500)
+    status = raw.status if raw.failed else getattr(error, "status_code", 500)
     return _KIND_BY_STATUS.get(status, "rejected" if 300 <= status < 500 else "overloaded")
 
 
@@ -115,9 +116,5 @@ def _first_cause(error: Exception) -> str:
     return re.sub(r"^(litellm\.\w+: )+", "", words).split("Traceback (most recent")[0]
 
 
-def _quotable(words: str, keys: Iterable[str]) -> str:
-    # In this order, or a control character inside a key, or a cut through one, would save it from the scrub.
-    words = plain(words)
-    for key in sorted(keys, key=len, reverse=True):
-        words = words.replace(key, "[key]")
-    return clip(words, 500)
+def _quotable(words: str, scrubber: Scrubber) -> str:
+    return clip(scrubber.complaint(words), 500)

@@ -14,15 +14,15 @@ _INVOCATION_PARTS = (
 )
 
 
-def replayable(message: Json, heard: RawResponse) -> Json:
+def replayable(message: Json, raw: RawResponse) -> Json:
     """litellm's message, mended where a search would make the provider refuse it in the next turn."""
-    if {"server_tool_use", "web_search_tool_result"} & set(heard.find(str, "content_block.type")) or heard.paused:
+    if {"server_tool_use", "web_search_tool_result"} & set(raw.find(str, "content_block.type")) or raw.paused:
         # Anthropic wants thoughts and searches back in their order, which litellm has to guess.
-        return with_blocks(message, _blocks(heard))
-    if "web_search_call" in heard.find(str, "item.type"):
+        return with_blocks(message, _blocks(raw))
+    if "web_search_call" in raw.find(str, "item.type"):
         # OpenAI refuses a reasoning item without the search that followed it, and litellm does not replay searches.
         return {key: value for key, value in message.items() if key in ("role", "content", "tool_calls")}
-    if invocations := _invocations(heard):
+    if invocations := _invocations(raw):
         fields = message.get("provider_specific_fields", {}) | {_INVOCATIONS: invocations}
         return message | {"provider_specific_fields": fields}
     return message
@@ -39,10 +39,10 @@ def in_order(messages: list[Json]) -> Iterator[Json]:
             yield message
 
 
-def _invocations(heard: RawResponse) -> list[Json]:
+def _invocations(raw: RawResponse) -> list[Json]:
     """Gemini's searches in litellm's form. It loses a search's query when the result comes in a later event."""
     searches: dict[str, Json] = {}
-    for part in heard.find(dict, "candidates.content.parts"):
+    for part in raw.find(dict, "candidates.content.parts"):
         for kind, field, signature in _INVOCATION_PARTS:
             if half := part.get(kind):
                 entry = searches.setdefault(half.get("id"), {"id": half.get("id"), "tool_type": half.get("toolType")})
@@ -56,10 +56,10 @@ def with_blocks(message: Json, blocks: list[Json]) -> Json:
     return {"role": "assistant", "content": blocks, **calls}
 
 
-def _blocks(heard: RawResponse) -> list[Json]:
+def _blocks(raw: RawResponse) -> list[Json]:
     """Anthropic's content blocks, joined from their deltas. Calls of our own tools travel apart."""
-    blocks = {event["index"]: dict(event["content_block"]) for event in heard.events if "content_block" in event}
-    for event in heard.events:
+    blocks = {event["index"]: dict(event["content_block"]) for event in raw.events if "content_block" in event}
+    for event in raw.events:
         for key in event.get("delta", {}).keys() & {"text", "thinking", "signature", "partial_json"}:
             block = blocks[event["index"]]
             block[key] = block.get(key, "") + event["delta"][key]

@@ -32,23 +32,23 @@ def offer(model: str) -> Json | None:
     return next((named for prefix, named in _OFFERS.items() if model.startswith(prefix)), None)
 
 
-def was_offered(heard: RawResponse) -> bool:
+def was_offered(raw: RawResponse) -> bool:
     """Read from the request that left, because litellm drops the tool in silence for some models."""
-    return any("web_search" in tool.get("type", "") or "googleSearch" in tool for tool in heard.tools_sent)
+    return any("web_search" in tool.get("type", "") or "googleSearch" in tool for tool in raw.tools_sent)
 
 
-def count(heard: RawResponse) -> int:
-    billed = heard.find(int, *(f"usage.server_tool_use{end}.web_search_requests" for end in ("", "_details")))
-    queries = heard.find(
+def count(raw: RawResponse) -> int:
+    billed = raw.find(int, *(f"usage.server_tool_use{end}.web_search_requests" for end in ("", "_details")))
+    queries = raw.find(
         str, "candidates.groundingMetadata.webSearchQueries", "candidates.content.parts.toolCall.args.queries"
     )
-    calls = [item for item in heard.find(dict, "response.output") if item.get("type") == "web_search_call"]
+    calls = [item for item in raw.find(dict, "response.output") if item.get("type") == "web_search_call"]
     searched = [call for call in calls if (call.get("action") or {}).get("type", "search") == "search"]
     return max(*billed, len(set(queries)), len(searched))
 
 
-def sources(heard: RawResponse) -> tuple[WebSource, ...]:
-    pages = [(page.get("url") or page.get("uri"), page.get("title") or "") for page in heard.find(dict, *_PAGES)]
+def sources(raw: RawResponse) -> tuple[WebSource, ...]:
+    pages = [(page.get("url") or page.get("uri"), page.get("title") or "") for page in raw.find(dict, *_PAGES)]
     return distinct(
         [
             WebSource(url=plain(url), title=clip(plain(str(title)), _MOST_TITLE))

@@ -14,7 +14,7 @@ _COUNTED = ("input_tokens", "cached_tokens", "output_tokens", "searches", "secon
 
 
 class Exchange(NamedTuple):
-    heard: RawResponse
+    raw: RawResponse
     outcome: Reply | Fault
 
 
@@ -22,19 +22,19 @@ Ask = Callable[[Request], Awaitable[Exchange]]
 
 
 async def whole_turn(request: Request, ask: Ask) -> Reply:
-    heard, outcome = await ask(request)
-    if isinstance(outcome, Fault) and request.search and _may_be_the_search(outcome, heard):
+    raw, outcome = await ask(request)
+    if isinstance(outcome, Fault) and request.search and _may_be_the_search(outcome, raw):
         return await whole_turn(request.model_copy(update={"search": False}), ask)
     if isinstance(outcome, Fault):
         raise outcome
-    return await _resumed(request, outcome, ask) if heard.paused else outcome
+    return await _resumed(request, outcome, ask) if raw.paused else outcome
 
 
-def _may_be_the_search(fault: Fault, heard: RawResponse) -> bool:
+def _may_be_the_search(fault: Fault, raw: RawResponse) -> bool:
     """Providers word this refusal in many ways, and a refused request costs nothing, so any rejection counts."""
-    names_it = re.search(r"web.?search|search.grounding|google.?search", heard.error or "", re.IGNORECASE)
+    names_it = re.search(r"web.?search|search.grounding|google.?search", raw.error or "", re.IGNORECASE)
     refused = fault.kind in ("rejected", "no_tools") or bool(names_it and not fault.passing)
-    return refused and heard.failed and search.was_offered(heard)
+    return refused and raw.failed and search.was_offered(raw)
 
 
 async def _resumed(request: Request, reply: Reply, ask: Ask) -> Reply:
@@ -42,11 +42,11 @@ async def _resumed(request: Request, reply: Reply, ask: Ask) -> Reply:
     for _ in range(_MOST_PAUSES):
         if reply.searches > MAX_SEARCHES or reply.output_tokens >= request.max_tokens:
             break
-        heard, outcome = await ask(_rest_of(request, reply))
+        raw, outcome = await ask(_rest_of(request, reply))
         if isinstance(outcome, Fault):  # What came before has been billed, so it stays a reply.
             return reply.model_copy(update={"defect": str(outcome)})
         reply = _joined(reply, outcome)
-        if not heard.paused:
+        if not raw.paused:
             break
     return reply
 

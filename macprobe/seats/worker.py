@@ -8,7 +8,6 @@ import contextlib
 import gc
 import json
 import os
-import re
 import sys
 import threading
 import time
@@ -23,10 +22,12 @@ from macprobe.seats.facts import facts_of, introduce
 from macprobe.seats.faults import defect, diagnose, fault
 from macprobe.seats.replay import replayable
 from macprobe.seats.response import RawResponse
+from macprobe.seats.scrubber import Scrubber
 from macprobe.seats.turn import Exchange, whole_turn
 from macprobe.seats.wire import Json, ModelFacts, Reply, Request, Route, ToolCall
 
-_heard: ContextVar[RawResponse] = ContextVar("heard")
+SHORTEST_KEY = 4
+_raw_response: ContextVar[RawResponse] = ContextVar("raw")
 
 
 @cache
@@ -40,20 +41,20 @@ def _litellm() -> Any:
     gc.enable()
     litellm.suppress_debug_info = True
     litellm.disable_hf_tokenizer_download = True
-    _overhear(httpx.Response)
+    _keep_responses(httpx.Response)
     return litellm
 
 
-def _overhear(response_class: Any) -> None:
+def _keep_responses(response_class: Any) -> None:
     """Keep a copy of each call: litellm has no hook for the bytes of a stream."""
     read = response_class.aiter_bytes
 
     async def read_and_keep(response: Any, *args: Any, **kwargs: Any) -> AsyncIterator[bytes]:
-        heard = _heard.get(RawResponse())
-        heard.status, heard.headers, heard.body = response.status_code, response.headers, bytearray()
-        heard.sent = await response.request.aread()
+        raw = _raw_response.get(RawResponse())
+        raw.status, raw.headers, raw.body = response.status_code, response.headers, bytearray()
+        raw.sent = await response.request.aread()
         async for data in read(response, *args, **kwargs):
-            heard.body += data
+            raw.body += data
             yield data
 
     response_class.aiter_bytes = read_and_keep
@@ -63,30 +64,24 @@ def facts(model: str) -> ModelFacts:
     return facts_of(model, _litellm().model_cost)
 
 
-def _keys(route: Route) -> list[str]:
-    """Whatever a provider could echo. A very short value is a placeholder, and scrubbing it would garble words."""
-    inherited = [value for name, value in os.environ.items() if re.search(r"_(KEY|TOKEN|SECRET)(_|$)", name)]
-    return [key.strip() for key in [route.api_key or "", *inherited] if len(key.strip()) > 3]
-
-
 async def complete(request: Request, route: Route, on_text: Callable[[str], None]) -> Reply:
     os.environ.update(route.variables)
     return await whole_turn(request, partial(_exchange, route=route, on_text=on_text))
 
 
 async def _exchange(request: Request, route: Route, on_text: Callable[[str], None]) -> Exchange:
-    _heard.set(heard := RawResponse())
-    started = time.monotonic()
+    _raw_response.set(raw := RawResponse())
+    started, scrubber = time.monotonic(), Scrubber(route.api_key, os.environ, SHORTEST_KEY)
     chunks: list[Any] = []
     try:
         await _receive_in_time(request, route, chunks, on_text)
     except Exception as error:
         # litellm raises on a bad ending for some providers only. Each may have been billed, so each is a reply.
-        if not (chunks and heard.ended_badly):
-            return Exchange(heard, diagnose(error, heard, _keys(route)))
-    if heard.unfinished or not chunks:
-        return Exchange(heard, fault("cut", ""))
-    return Exchange(heard, _reply(request, chunks, heard, _keys(route), time.monotonic() - started))
+        if not (chunks and raw.ended_badly):
+            return Exchange(raw, diagnose(error, raw, scrubber))
+    if raw.unfinished or not chunks:
+        return Exchange(raw, fault("cut", ""))
+    return Exchange(raw, _reply(request, chunks, raw, scrubber, time.monotonic() - started))
 
 
 async def _receive_in_time(request: Request, route: Route, chunks: list[Any], on_text: Callable[[str], None]) -> None:
@@ -117,7 +112,7 @@ def _words(chunk: Any) -> str:
     return "".join(filter(None, parts))
 
 
-def _reply(request: Request, chunks: list[Any], heard: RawResponse, keys: list[str], seconds: float) -> Reply:
+def _reply(request: Request, chunks: list[Any], raw: RawResponse, scrubber: Scrubber, seconds: float) -> Reply:
     response = _litellm().stream_chunk_builder(chunks, messages=request.messages)
     choice = response.choices[0]
     text = choice.message.content or ""
@@ -125,13 +120,13 @@ def _reply(request: Request, chunks: list[Any], heard: RawResponse, keys: list[s
     return Reply(
         text=text,
         tool_calls=calls,
-        message=replayable({"content": None, **choice.message.model_dump(mode="json", exclude_none=True)}, heard),
-        answered_by=heard.model,
+        message=replayable({"content": None, **choice.message.model_dump(mode="json", exclude_none=True)}, raw),
+        answered_by=raw.model,
         seconds=seconds,
-        could_search=search.was_offered(heard),
-        searches=search.count(heard),
-        sources=search.sources(heard),
-        defect=defect(heard, choice.finish_reason, not (text.strip() or calls), keys),
+        could_search=search.was_offered(raw),
+        searches=search.count(raw),
+        sources=search.sources(raw),
+        defect=defect(raw, choice.finish_reason, not (text.strip() or calls), scrubber),
         **_spending(request.model, getattr(chunks[-1], "usage", None) or response.usage),
     )
 

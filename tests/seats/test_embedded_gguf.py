@@ -9,7 +9,7 @@ import pytest
 
 from macprobe.errors import SeatFailed
 from macprobe.seats.embedded import EmbeddedServers
-from macprobe.seats.embedded.cache import gguf_file
+from macprobe.seats.embedded.weights import gguf_file
 from macprobe.seats.wire import Fault, Request, Route
 from tests.seats.test_embedded import GRANITE, chat, unwatched
 from tests.seats.test_gateway import READ
@@ -23,7 +23,7 @@ def servers():
 
 @pytest.fixture
 def granite():
-    return gguf_file(GRANITE, lambda _: None)
+    return gguf_file(GRANITE, lambda *_: None)
 
 
 class Hub(BaseHTTPRequestHandler):
@@ -68,7 +68,7 @@ async def test_a_bad_file_is_named(servers, tmp_path, content, words):
 @pytest.mark.parametrize("place", ["owner/repo", "owner/repo/../../../x.gguf", "owner/repo/x.gguf@.."])
 def test_a_malformed_hub_name_is_answered_with_the_form(hub, place):
     with pytest.raises(SeatFailed, match="OWNER/REPO/FILE"):
-        gguf_file(f"gguf/hf:{place}", lambda _: None)
+        gguf_file(f"gguf/hf:{place}", lambda *_: None)
 
 
 @pytest.mark.parametrize(("file", "words"), [("absent", "Could not download.*404"), ("page", "not a GGUF file")])
@@ -94,7 +94,7 @@ async def test_a_local_file_calls_tools_within_its_context(servers, gateway, gra
     async def ask(words):
         messages = [{"role": "user", "content": words}]
         request = Request(model="openai/local", messages=messages, tools=[READ], max_tokens=60, temperature=0)
-        return await gateway.complete(request, Route(**vars(endpoint)), lambda _: None)
+        return await gateway.complete(request, Route(**vars(endpoint)), lambda *_: None)
 
     [call] = (await ask("Read the file at the path main.py.")).tool_calls
     assert (call.name, json.loads(call.arguments)) == ("read", {"path": "main.py"})

@@ -6,17 +6,17 @@ import re
 import subprocess
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from macprobe.records.seat import Seat
-from macprobe.records.text import one_line, plain
+from macprobe.records.text import one_line
 from macprobe.sandbox import sandbox_problem
 from macprobe.sandbox.limits import MB
 from macprobe.sandbox.process import Excerpt, drain, tethered
 from macprobe.seats.agents.launch import PROMPT_FILE, Launch, agent_problem, confined, prepared
 from macprobe.seats.agents.presets import presets
 from macprobe.seats.agents.room import Room, Workplace, configures_agents, empty_room
-from macprobe.seats.agents.transcripts import Listener, Transcript
+from macprobe.seats.agents.transcripts import OutputReader, Transcript
+from macprobe.seats.scrubber import Scrubber
 from macprobe.seats.wire import Fault, FaultKind, Reply
 
 MAX_ANSWER_BYTES = 2 * MB
@@ -26,23 +26,8 @@ STDERR_BYTES = 64_000
 QUOTED_CHARACTERS = 600
 BYTES_PER_TOKEN = 3.5
 SHORTEST_SECRET = 8
-_KEY_SHAPED = re.compile(r"\b(sk-|xai-|AIza|ya29\.|eyJ|gh[pousr]_)[\w.-]{16,}|(?<=Bearer )\S{8,}|(?<=://)[^/\s@]+(?=@)")
 _SIGNED_OUT = re.compile(r"\b401\b|unauthori[sz]ed|authenticat|authorization|logged in|/login|api[ _-]?key", re.I)
 _SPENT = re.compile(r"\b402\b|usage limit|quota|credit balance|insufficient", re.I)
-
-
-@dataclass(frozen=True)
-class _Secrets:
-    values: tuple[str, ...]
-
-    def scrub(self, text: str) -> str:
-        for value in sorted(self.values, key=len, reverse=True):
-            text = text.replace(value, "[key]")
-        return text
-
-    def tail(self, text: str) -> str:
-        words = one_line(_KEY_SHAPED.sub("[key]", self.scrub(plain(text))))
-        return words if len(words) <= QUOTED_CHARACTERS else "…" + words[-QUOTED_CHARACTERS:]
 
 
 async def ask_agent(
@@ -55,11 +40,11 @@ async def ask_agent(
     hidden = tuple(folder.resolve() for folder in workplace.hidden)
     with empty_room(hidden) as room, prepared(seat, key, room, search) as launch:
         await _furnish(room, workplace, prompt)
-        secrets = _secrets_of(key, launch)
-        listener = Listener(seat.agent, lambda text: said(secrets.scrub(text)))
-        await _run(seat, launch if exposed else confined(launch, seat, room, hidden), room, listener, secrets)
+        scrubber = Scrubber(key, launch.env, SHORTEST_SECRET)
+        output = OutputReader(seat.agent, lambda text: said(scrubber.answer(text)))
+        await _run(seat, launch if exposed else confined(launch, seat, room, hidden), room, output, scrubber)
     facts = {"seconds": time.monotonic() - started, "exposed": exposed, "could_search": search and bool(seat.agent)}
-    return _reply(listener.heard, prompt, secrets).model_copy(update=facts)
+    return _reply(output.transcript, prompt, scrubber).model_copy(update=facts)
 
 
 async def _furnish(room: Room, workplace: Workplace, prompt: str) -> None:
@@ -73,13 +58,12 @@ async def _furnish(room: Room, workplace: Workplace, prompt: str) -> None:
             await asyncio.wait([export])
 
 
-def _secrets_of(key: str | None, launch: Launch) -> _Secrets:
-    names = (name for name in launch.env if re.search("KEY|TOKEN|SECRET|PASS|AUTH|CREDENTIAL", name.upper()))
-    values = (key or "", *(launch.env[name] for name in names))
-    return _Secrets(tuple(value for value in values if len(value) >= SHORTEST_SECRET))
+def _last_words(text: str, scrubber: Scrubber) -> str:
+    words = one_line(scrubber.complaint(text))
+    return words if len(words) <= QUOTED_CHARACTERS else "…" + words[-QUOTED_CHARACTERS:]
 
 
-async def _run(seat: Seat, launch: Launch, room: Room, listener: Listener, secrets: _Secrets) -> None:
+async def _run(seat: Seat, launch: Launch, room: Room, output: OutputReader, scrubber: Scrubber) -> None:
     stderr, in_file = Excerpt(STDERR_BYTES), any(PROMPT_FILE in word for word in seat.command or ())
     with room.prompt.open("rb") as prompt:
         stdin = subprocess.DEVNULL if in_file else prompt
@@ -87,23 +71,23 @@ async def _run(seat: Seat, launch: Launch, room: Room, listener: Listener, secre
             complaints = asyncio.create_task(drain(child.stderr, stderr.add))
             try:
                 async with asyncio.timeout(seat.timeout):
-                    await drain(child.stdout, _bounded(seat, listener))
+                    await drain(child.stdout, _bounded(seat, output))
                     await complaints
             except TimeoutError:
-                words = secrets.tail(listener.heard.error or stderr.text)
+                words = _last_words(output.transcript.error or stderr.text, scrubber)
                 raise _fault("timeout", seat, f"gave no answer in {seat.timeout:g} s", words) from None
             finally:
                 complaints.cancel()
                 await asyncio.wait([complaints])
-    listener.flush()
-    if child.returncode or listener.heard.error:
-        words = secrets.tail(listener.heard.error or stderr.text or listener.heard.text)
+    output.flush()
+    if child.returncode or output.transcript.error:
+        words = _last_words(output.transcript.error or stderr.text or output.transcript.text, scrubber)
         raise _fault(
             _kind(words), seat, f"ended with status {child.returncode}" if child.returncode else "failed", words
         )
 
 
-def _bounded(seat: Seat, listener: Listener) -> Callable[[bytes], None]:
+def _bounded(seat: Seat, output: OutputReader) -> Callable[[bytes], None]:
     limit, size = MAX_EVENT_BYTES if seat.agent else MAX_ANSWER_BYTES, 0
 
     def add(data: bytes) -> None:
@@ -111,7 +95,7 @@ def _bounded(seat: Seat, listener: Listener) -> Callable[[bytes], None]:
         size += len(data)
         if size > limit:
             raise _fault("rejected", seat, f"printed more than {limit // MB} MB", "")
-        listener.add(data)
+        output.add(data)
 
     return add
 
@@ -139,27 +123,27 @@ def _fault(kind: FaultKind, seat: Seat, what: str, words: str) -> Fault:
     return Fault(kind, f"{seat.program} {what}.{quoted} {remedies.get(kind, otherwise)}")
 
 
-def _reply(heard: Transcript, prompt: str, secrets: _Secrets) -> Reply:
-    text = secrets.scrub(heard.text)
+def _reply(transcript: Transcript, prompt: str, scrubber: Scrubber) -> Reply:
+    text = scrubber.answer(transcript.text)
     return Reply(
         text=text,
         message={"role": "assistant", "content": text},
-        answered_by=heard.model,
-        input_tokens=heard.input_tokens or _estimated_tokens(prompt),
-        cached_tokens=heard.cached_tokens,
-        output_tokens=heard.output_tokens or _estimated_tokens(text),
-        cost=heard.cost if 0 < heard.cost < math.inf else None,
-        searches=heard.searches,
-        defect=_defect(heard),
+        answered_by=transcript.model,
+        input_tokens=transcript.input_tokens or _estimated_tokens(prompt),
+        cached_tokens=transcript.cached_tokens,
+        output_tokens=transcript.output_tokens or _estimated_tokens(text),
+        cost=transcript.cost if 0 < transcript.cost < math.inf else None,
+        searches=transcript.searches,
+        defect=_defect(transcript),
     )
 
 
-def _defect(heard: Transcript) -> str | None:
-    if heard.cut_short:
+def _defect(transcript: Transcript) -> str | None:
+    if transcript.cut_short:
         return "The reply was cut off at the model's token limit."
-    if not heard.text.strip():
+    if not transcript.text.strip():
         return "The program printed no answer."
-    return None if heard.finished else "The program stopped before the end of its turn."
+    return None if transcript.finished else "The program stopped before the end of its turn."
 
 
 def _estimated_tokens(text: str) -> int:

@@ -5,17 +5,17 @@ import sys
 import threading
 
 from macprobe.errors import SeatFailed
-from macprobe.seats.embedded.cache import gguf_file
 from macprobe.seats.embedded.llama import serving
-from macprobe.seats.embedded.messages import Failure, Message, Progress, encode
+from macprobe.seats.embedded.messages import Failure, Message, Preparing, encode
+from macprobe.seats.embedded.weights import gguf_file
 
 
 def main(model: str, context: int) -> None:
     lifeline = threading.Thread(target=_exit_with_parent, daemon=True)
     lifeline.start()
     try:
-        path = gguf_file(model, _tell)
-        _tell(Progress(f"Loading {model}"))
+        path = gguf_file(model, lambda *step: _tell(Preparing(*step)))
+        _tell(Preparing(f"Loading {model}"))
         with serving(path, context) as endpoint:
             _tell(endpoint)
             lifeline.join()

@@ -9,7 +9,8 @@ from collections import deque
 from macprobe.environment import BASICS, NETWORK, PYTHON, XDG_FOLDERS, variables
 from macprobe.errors import SeatFailed
 from macprobe.records.text import clip, plain
-from macprobe.seats.embedded.messages import MARK, Endpoint, Failure, Message, OnProgress, Progress, decode
+from macprobe.seats.downloads import OnProgress
+from macprobe.seats.embedded.messages import MARK, Endpoint, Failure, Message, Preparing, decode
 
 _POLL_SECONDS = 0.05
 _FOR_MODELS = r"HF_(ENDPOINT|HOME|HUB_(OFFLINE|CACHE|\w+_TIMEOUT))|GGML_\w+|\w+_(NUM_THREADS|VISIBLE_DEVICES)"
@@ -23,7 +24,7 @@ _SETTINGS = {
 class Child:
     def __init__(self, model: str, context: int) -> None:
         self._model = model
-        self._latest: Message = Progress(f"Starting {model}")
+        self._latest: Message = Preparing(f"Starting {model}")
         self._log: deque[str] = deque(maxlen=3)
         self._waiters = 0
         self._process = _spawn(model, context)
@@ -49,7 +50,7 @@ class Child:
 
     async def _follow(self, progress: OnProgress) -> Endpoint:
         shown = None
-        while isinstance(latest := self._latest, Progress):
+        while isinstance(latest := self._latest, Preparing):
             if latest != shown:
                 progress(latest.label, latest.done, latest.total)
                 shown = latest
@@ -61,13 +62,13 @@ class Child:
     def _listen(self) -> None:
         with self._process as process:
             for line in process.stdout or ():
-                self._hear(line)
+                self._take(line)
             status = process.wait()
         if not isinstance(self._latest, Failure):
             last_words = clip(plain(" ".join(self._log)), 400)
             self._latest = Failure(f"The server for {self._model} stopped with status {status}. {last_words}".strip())
 
-    def _hear(self, line: str) -> None:
+    def _take(self, line: str) -> None:
         if MARK in line:
             self._latest = decode(line)
         else:

@@ -1,17 +1,13 @@
 """What a child tells its parent, as marked lines of JSON among whatever its libraries print."""
 
 import json
-from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 
 MARK = "macprobe-message:"
 
-OnProgress = Callable[[str, int, int], None]
-"""Takes a label, the amount done, and the total, which is 0 when there is no telling."""
-
 
 @dataclass(frozen=True)
-class Progress:
+class Preparing:
     label: str
     done: int = 0
     total: int = 0
@@ -28,8 +24,8 @@ class Failure:
     reason: str
 
 
-Message = Progress | Endpoint | Failure
-_KINDS: dict[str, type[Message]] = {kind.__name__: kind for kind in (Progress, Endpoint, Failure)}
+Message = Preparing | Endpoint | Failure
+_KINDS: dict[str, type[Message]] = {kind.__name__: kind for kind in (Preparing, Endpoint, Failure)}
 
 
 def encode(message: Message) -> str:

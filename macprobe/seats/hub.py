@@ -1,6 +1,6 @@
 """Anonymous downloads from Hugging Face."""
 
-from collections.abc import Callable
+import logging
 from pathlib import Path
 from typing import Any, Self, cast
 
@@ -8,13 +8,14 @@ from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf
 
 from macprobe.errors import SeatFailed
 from macprobe.records.text import clip, plain
-from macprobe.seats.embedded.messages import Progress
+from macprobe.seats.downloads import OnProgress
 
 
-def download(repository: str, revision: str, file: str, folder: Path, report: Callable[[Progress], None]) -> Path:
+def download(repository: str, revision: str, file: str, folder: Path, progress: OnProgress) -> Path:
     def bar(total: int | None = None, **_: object) -> _Bar:
-        return _Bar(f"Downloading {repository.partition('/')[2]}", total or 0, report)
+        return _Bar(f"Downloading {repository.partition('/')[2]}", total or 0, progress)
 
+    logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)  # Its advice would land on the console's screen.
     try:
         # With no network this fails at once, where the download would retry in silence for half a minute.
         get_hf_file_metadata(hf_hub_url(repository, file, revision=revision), token=False)
@@ -37,8 +38,8 @@ def _cause(error: BaseException) -> str:
 class _Bar:
     """As much of tqdm as a download calls."""
 
-    def __init__(self, label: str, total: int, report: Callable[[Progress], None]) -> None:
-        self._label, self._total, self._report = label, total, report
+    def __init__(self, label: str, total: int, progress: OnProgress) -> None:
+        self._label, self._total, self._progress = label, total, progress
         self._done = 0
 
     def __enter__(self) -> Self:
@@ -50,4 +51,4 @@ class _Bar:
 
     def update(self, count: int) -> None:
         self._done += count
-        self._report(Progress(self._label, self._done, self._total))
+        self._progress(self._label, self._done, self._total)
