@@ -78,7 +78,9 @@ def quick(
     invocation.page = tally_page
     start(
         invocation,
-        invocation.project.briefs.for_question(question, anti_brief, answers, paths),
+        invocation.project.briefs.for_question(
+            question, anti_brief, answers, [invocation.here.path(each) for each in paths]
+        ),
         "map",
         dry_run,
         options,
@@ -100,7 +102,9 @@ def audit(
     options: "DiveOptions",
 ) -> None:
     """Audit what shipped, blind to the earlier dive. DIVE may also be a new brief."""
-    start(invocation, invocation.project.briefs.for_audit(dive, doctrine, withhold), until, False, options)
+    documents, withheld = ([invocation.here.path_or_root(name) for name in names] for names in (doctrine, withhold))
+    brief = invocation.project.briefs.for_audit(invocation.dives_or_files(dive)[0], documents, withheld)
+    start(invocation, brief, until, False, options)
 
 
 @verb()

@@ -39,7 +39,8 @@ def harden(
         raise BadInput("--accept is for a dive's brief. Give the words with --not.")
     if invocation.interactive and invocation.project.search_is_undecided(options):
         options = replace(options, search=click.confirm(f"{SEARCH_QUESTION} {SEARCH_RISK}", err=True))
-    dive = invocation.project.harden(file, anti_brief, options, rounds=rounds, reviewers=reviewers, author=author)
+    subject = invocation.file_or_words(file)
+    dive = invocation.project.harden(subject, anti_brief, options, rounds=rounds, reviewers=reviewers, author=author)
     invocation.stderr.print(cast_table(dive.state))
     invocation.stderr.print(search_line(dive.state, "--search", "--no-search"), soft_wrap=True)
     invocation.perform(dive.advance(), dive)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rich.console import Console, RenderableType
 
     from macprobe.engine import Backends, Dive, Project
+    from macprobe.engine.typed import TypedIn
     from macprobe.records.dive import DiveState
 
 T = TypeVar("T")
@@ -56,6 +57,18 @@ class Invocation:
         """The engine knows no working folder, so it is given the whole path."""
         self._typed.append(typed)
         return typed.absolute()
+
+    @property
+    def here(self) -> "TypedIn":
+        return self.project.typed_in(Path.cwd())
+
+    def file_or_words(self, typed: str) -> str:
+        self._typed.append(Path(typed))
+        return self.here.path(typed)
+
+    def dives_or_files(self, *typed: str) -> list[str]:
+        self._typed += map(Path, typed)
+        return self.here.dives_or_files(typed)
 
     def as_typed(self, message: str) -> str:
         for typed in self._typed:

@@ -57,7 +57,7 @@ def compare(
     from macprobe.views.terminal.comparison import comparison_page
 
     limits, measure = _limits(invocation, budget, token_budget), invocation.project.measure
-    cases = measure.cases(names, judge)
+    cases = measure.cases(invocation.dives_or_files(*names), judge)
     for case in cases:
         invocation.note(case.announcement)
     results, folders = invocation.perform(measure.compare(cases, limits)), [case.folder for case in cases]

@@ -5,6 +5,7 @@ from rich.progress import BarColumn, Progress, SpinnerColumn, TaskID, TextColumn
 from rich.table import Column
 from rich.text import Text
 
+from macprobe.errors import worded
 from macprobe.records import events
 from macprobe.records.text import clip, plain
 
@@ -32,10 +33,12 @@ class ProgressDisplay(Progress):
                 self._log(event.job, note, "")
             case events.Said():
                 self.update(self._jobs[event.job], doing="answering")
-            case events.Finished(result=result, failed=failed):
+            case events.Finished(result=result, failed=failed, remedy=remedy):
                 self.remove_task(self._jobs.pop(event.job))
                 sign = ("✗ ", "bad") if failed else ("✓ ", "good")
-                self.console.print(Text.assemble(sign, (f"{event.job}: ", "bold"), plain(result)), soft_wrap=True)
+                self.console.print(
+                    Text.assemble(sign, (f"{event.job}: ", "bold"), plain(worded(result, remedy))), soft_wrap=True
+                )
 
     def _log(self, job: str, words: str, detail: str) -> None:
         line = plain(f"  {job}: {words} {detail}".rstrip())

@@ -61,10 +61,9 @@ def doctor(invocation: Invocation) -> None:
 
     checkups = invocation.perform(invocation.project.examine())
     invocation.print([checkup._asdict() for checkup in checkups], lambda: tables.checkups(checkups))
-    if broken := [checkup.part for checkup in checkups if checkup.status == "broken"]:
-        raise (SeatFailed if all(part.startswith("seat ") for part in broken) else BadInput)(
-            f"Mend: {', '.join(broken)}."
-        )
+    if broken := [checkup for checkup in checkups if checkup.status == "broken"]:
+        kind = SeatFailed if all(checkup.seat for checkup in broken) else BadInput
+        raise kind(f"Mend: {', '.join(checkup.part for checkup in broken)}.")
 
 
 @click.command()

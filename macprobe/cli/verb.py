@@ -12,7 +12,7 @@ import click
 
 from macprobe.cli.completion import completing
 from macprobe.cli.invocation import Invocation
-from macprobe.errors import MacprobeError
+from macprobe.errors import MacprobeError, Remedy
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 CONFIG = click.option("--config", type=FILE, help="Use this settings file, and trust it.")
@@ -29,6 +29,8 @@ def verb(name: str | None = None) -> Callable[[Callable[..., None]], click.Comma
             invocation = click.get_current_context().ensure_object(Invocation)
             invocation.as_json, invocation.config = as_json, config or invocation.config
             with reporting_errors(invocation):
+                if "dive" in arguments:
+                    arguments["dive"] = invocation.here.dive(arguments["dive"])
                 function(invocation, **arguments)
 
         return completing(_JSON(CONFIG(click.command(name)(run))))
@@ -41,7 +43,7 @@ def reporting_errors(invocation: Invocation) -> Iterator[None]:
     try:
         yield
     except MacprobeError as error:
-        _leave(invocation, str(error), error.exit_status)
+        _leave(invocation, str(error), error.exit_status, error.remedy)
     except KeyboardInterrupt:
         _leave(invocation, "Interrupted. Nothing that was recorded is lost; `macprobe resume` goes on.", INTERRUPTED)
     except BrokenPipeError:
@@ -59,11 +61,11 @@ def _tell(message: str) -> None:
     click.echo(f"macprobe: {plain(message)}", err=True)
 
 
-def _leave(invocation: Invocation, message: str, status: int) -> None:
+def _leave(invocation: Invocation, message: str, status: int, remedy: Remedy | None = None) -> None:
     from macprobe.records.text import plain
 
     message = invocation.as_typed(message)
     _tell(message)
     if invocation.as_json and not invocation.printed:
-        click.echo(json.dumps({"error": plain(message)}))
+        click.echo(json.dumps({"error": plain(message), "remedy": remedy and remedy._asdict()}))
     sys.exit(status)

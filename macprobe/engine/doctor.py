@@ -4,6 +4,7 @@ import asyncio
 import shutil
 import subprocess
 from datetime import date
+from functools import partial
 from typing import Literal, NamedTuple
 
 from macprobe.asking.bill import billed
@@ -27,6 +28,7 @@ class Checkup(NamedTuple):
     part: str
     status: Literal["ok", "note", "broken"]
     finding: str
+    seat: str | None = None
 
 
 async def examine(workspace: Workspace, backends: Backends) -> list[Checkup]:
@@ -57,18 +59,18 @@ def _panel(settings: Settings) -> Checkup:
 
 
 async def _seat(seat: Seat, backends: Backends) -> Checkup:
-    part = f"seat {seat.name}"
+    checkup = partial(Checkup, f"seat {seat.name}", seat=seat.name)
     if seat.trial:
-        return Checkup(part, "note", worded(f"One of the {TRIAL_WARNING}.", Remedy("set_up")))
+        return checkup("note", worded(f"One of the {TRIAL_WARNING}.", Remedy("set_up")))
     if seat.runs:
         problem = agent_problem(seat)
-        return Checkup(part, "broken" if problem else "ok", problem or "Its program is there. It was not run.")
+        return checkup("broken" if problem else "ok", problem or "Its program is there. It was not run.")
     try:
         abilities = await backends.abilities(seat)
-        quiet = Job(part, lambda _: None)
+        quiet = Job(seat.name, lambda _: None)
         reply = await backends.complete(seat, probe(seat, PATIENCE_SECONDS), Workplace(None, ()), quiet)
     except MacprobeError as error:
-        return Checkup(part, "broken", str(error))
+        return checkup("broken", str(error))
     call = billed(reply, seat, abilities, "doctor")
     notes = {
         f"It was answered by {call.answered}.": call.substituted,
@@ -77,7 +79,7 @@ async def _seat(seat: Seat, backends: Backends) -> Checkup:
         f"It retires on {abilities.retires}; choose a newer model.": _soon(abilities.retires),
     }
     said = [note for note, applies in notes.items() if applies]
-    return Checkup(part, "note" if said else "ok", " ".join([f"{seat.model} answered in {call.seconds:.1f} s.", *said]))
+    return checkup("note" if said else "ok", " ".join([f"{seat.model} answered in {call.seconds:.1f} s.", *said]))
 
 
 def _soon(day: str | None) -> bool:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 from macprobe.engine.dive import Dive
 from macprobe.engine.setup import Setup
+from macprobe.engine.typed import TypedIn
 from macprobe.method.brief.options import DiveOptions
 from macprobe.records.brief import Brief
 from macprobe.records.events import Emit
@@ -56,12 +57,12 @@ class Project:
         cls,
         root: Path | str,
         *,
-        config: Path | None = None,
+        config: Path | str | None = None,
         on_event: Emit | None = None,
         backends: "Backends | None" = None,
     ) -> Self:
         """`root` may be any folder inside the workspace. A `config` file is trusted, and `backends` are left open."""
-        return cls(Workspace.around(Path(root).expanduser(), config), on_event, backends)
+        return cls(Workspace.around(Path(root).expanduser(), Path(config) if config else None), on_event, backends)
 
     def __enter__(self) -> Self:
         return self
@@ -107,6 +108,10 @@ class Project:
 
     def path(self, name: Path | str) -> Path:
         return under(self.root, str(name))
+
+    def typed_in(self, folder: Path) -> TypedIn:
+        """For a front end, whose operator may stand in another folder."""
+        return TypedIn(self.root, folder)
 
     def settings(self) -> Settings:
         return self.workspace.settings()

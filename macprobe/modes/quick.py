@@ -1,14 +1,13 @@
 """The brief of a quick dive, from one command line."""
 
-import os
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 from macprobe.errors import BadInput
 from macprobe.evidence.repository import Repository
 from macprobe.records.brief import Brief, Evidence
 from macprobe.records.text import clip, one_line
+from macprobe.store.places import from_root, under
 from macprobe.store.workspace import Workspace
 
 _YES_OR_NO = re.compile(r"(?:should|shall|is|are|can|could|do|does|will|would|must|has|have)\b(?!.*\bor\b)", re.I)
@@ -28,11 +27,11 @@ def quick_brief(
 
 
 def _evidence(workspace: Workspace, names: Sequence[str]) -> Evidence:
-    """Paths are from where the operator stands. One that git does not track is frozen as a document."""
+    """A path that git does not track is frozen as a document."""
     urls = tuple(name for name in names if "://" in name)
-    if missing := [name for name in names if name not in urls and not Path(name).exists()]:
+    if missing := [name for name in names if name not in urls and not under(workspace.root, name).exists()]:
         raise BadInput(f"{missing[0]}: there is no such file or folder.")
-    paths = [os.path.relpath(name, workspace.root) for name in names if name not in urls]
+    paths = [from_root(workspace.root, name) for name in names if name not in urls]
     repository = Repository(workspace.root)
     tracked = tuple(path for path in paths if repository.tracks(workspace.root / path))
     return Evidence(paths=tracked, files=tuple(path for path in paths if path not in tracked), urls=urls)

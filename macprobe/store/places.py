@@ -29,5 +29,10 @@ def under(base: Path, name: str) -> Path:
     return base / os.path.expanduser(name)  # noqa: PTH111
 
 
+def from_root(root: Path, name: Path | str) -> str:
+    """A path as a brief writes it."""
+    return os.path.relpath(under(root, str(name)), root)
+
+
 def _xdg(variable: str, default: str) -> Path:
     return Path(os.environ.get(variable) or Path.home() / default) / "macprobe"

@@ -32,9 +32,9 @@ def read_settings(path: Path) -> Settings:
         raise BadInput(f"{path}: {error}.") from None
     except ValidationError as error:
         raise BadInput(f"{path}: {explain(error)}.") from None
-    if not settings.seat:
-        return settings
-    return settings.model_copy(update={"seat": tuple(_anchored(seat, path.parent) for seat in settings.seat)})
+    seats = tuple(_anchored(seat, path.parent) for seat in settings.seat)
+    placed = {"seat": seats, "browser": settings.browser and _program(settings.browser, path.parent)}
+    return settings.model_copy(update={name: value for name, value in placed.items() if value})
 
 
 def _refuse_misplaced(data: dict[str, object], path: Path) -> None:
@@ -61,6 +61,11 @@ def asked_by(path: Path) -> list[str]:
     return read_settings(path).permissions(user_settings())
 
 
+def _program(name: str, folder: Path) -> str:
+    """A bare name is left for PATH to find."""
+    return str(folder.absolute() / name) if "/" in name and not name.startswith("~") else name
+
+
 def _anchored(seat: Seat, folder: Path) -> Seat:
     """Relative paths are from the settings file, wherever macprobe was started."""
 
@@ -69,9 +74,11 @@ def _anchored(seat: Seat, folder: Path) -> Seat:
         return str(file) if ("/" in word or "." in word) and os.path.isfile(file) else word  # noqa: PTH113
 
     commands = {"command": seat.command, "api_key_command": seat.api_key_command}
-    update: dict[str, object] = {name: tuple(map(placed, words)) for name, words in commands.items() if words}
-    if seat.provider == "gguf":
-        update["model"] = f"gguf/{placed(seat.model.removeprefix('gguf/'))}"
+    update: dict[str, object] = {
+        name: (_program(placed(words[0]), folder), *map(placed, words[1:])) for name, words in commands.items() if words
+    }
+    if seat.provider == "gguf" and not seat.model.startswith("gguf/hf:"):
+        update["model"] = f"gguf/{under(folder.absolute(), seat.model.removeprefix('gguf/'))}"
     return seat.model_copy(update=update)
 
 

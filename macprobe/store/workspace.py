@@ -28,7 +28,7 @@ EXAMPLE = "example"
 class Workspace:
     def __init__(self, root: Path, config: Path | None = None) -> None:
         self.root = root.resolve()
-        self.config = config.absolute() if config else None
+        self.config = places.under(self.root, str(config)) if config else None
         if self.config:
             trust.grant(self.config, asked_by(self.config))
 
@@ -114,8 +114,8 @@ class Workspace:
         return dive
 
     def _named(self, name: str) -> DiveFolder:
-        if (Path(name) / MARKER).is_file():
-            return DiveFolder(Path(name).resolve(), self.operator)
+        if ((place := places.under(self.root, name)) / MARKER).is_file():
+            return DiveFolder(place.resolve(), self.operator)
         whole, slash, number = name.rpartition("/")
         if slash and number.isdecimal():
             return self._round(self.open_any(whole), int(number))

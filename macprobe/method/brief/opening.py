@@ -1,12 +1,11 @@
 """From a brief's file to a new dive."""
 
-import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from macprobe.errors import BadInput
+from macprobe.errors import BadFile, BadInput
 from macprobe.evidence.repository import Repository
 from macprobe.evidence.secrets import redact
 from macprobe.formats.brief import brief_markdown, parse_brief
@@ -55,9 +54,9 @@ def trust_file(workspace: Workspace, path: Path) -> list[str]:
 def check_brief(workspace: Workspace, path: Path, brief: Brief) -> None:
     seats = workspace.settings().seats
     if strangers := [name for name in brief.seats if name not in seats]:
-        raise BadInput(f'{path}: the settings have no seat "{strangers[0]}". They have: {", ".join(seats)}.')
+        raise BadFile(path, f'the settings have no seat "{strangers[0]}". They have: {", ".join(seats)}.')
     if len(set(brief.seats)) > MAX_PANEL:
-        raise BadInput(f"{path}: at most {MAX_PANEL} seats can sit.")
+        raise BadFile(path, f"at most {MAX_PANEL} seats can sit.")
     _refuse_missing(workspace, path, brief)
     # Naming a site is what briefs are for. It needs trust only where someone else may have written the brief.
     crawls = bool(brief.evidence.urls or brief.evidence.login)
@@ -73,14 +72,14 @@ def _refuse_missing(workspace: Workspace, path: Path, brief: Brief) -> None:
     needed = [("doctrine", name) for name in evidence.doctrine] + [("login", evidence.login)]
     for key, name in needed:
         if name and not under(workspace.root, name).exists():
-            raise BadInput(f'{path}: {key} "{name}": there is no such file in {workspace.root}')
+            raise BadFile(path, f'{key} "{name}": there is no such file in {workspace.root}')
 
 
 def _refuse_empty_doctrine(workspace: Workspace, path: Path, brief: Brief) -> None:
     """Said now, and not at the gate, when the seats have been paid."""
     for name in brief.evidence.doctrine:
         if not tenets_in(read_text(under(workspace.root, name)), name):
-            raise BadInput(f'{path}: doctrine "{name}" has no list item, table row or paragraph to audit against.')
+            raise BadFile(path, f'doctrine "{name}" has no list item, table row or paragraph to audit against.')
 
 
 def dive_from_file(workspace: Workspace, path: Path, options: DiveOptions, parent: Path | None = None) -> DiveFolder:
@@ -109,5 +108,5 @@ def typed_brief(workspace: Workspace, brief: Brief) -> Iterator[Path]:
         trust.grant(path, brief_permissions(workspace, brief))
         try:
             yield path
-        except BadInput as error:  # the operator never saw this file
-            raise BadInput(re.sub(rf"^{re.escape(str(path))}(, line \d+)?: ", "", str(error))) from None
+        except BadFile as error:  # the operator never saw this file
+            raise (BadInput(error.problem) if error.file == str(path) else error) from None

@@ -1,6 +1,5 @@
 """The brief of a post-ship audit. It tells the seats where to look, and nothing of what was meant to be there."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from macprobe.method.brief.opening import check_brief, read_brief, save_brief
 from macprobe.records.brief import Brief
 from macprobe.store import trust
 from macprobe.store.permissions import brief_permissions
-from macprobe.store.places import under
+from macprobe.store.places import from_root, under
 from macprobe.store.workspace import Workspace
 
 QUESTION = "This has shipped. As it stands in the evidence, what is wrong, risky or missing?"
@@ -18,26 +17,25 @@ OPTIONS = ("Stop: nothing needs to change", "Something needs to change")
 
 def audit_brief(workspace: Workspace, origin: str, doctrine: Sequence[str], withheld: Sequence[str]) -> Path:
     """`origin` is an earlier dive or a brief. The audit's own brief is saved under briefs/."""
-    if Path(origin).is_file():
-        brief, _ = read_brief(Path(origin))
-        check_brief(workspace, Path(origin), brief)
+    if (path := under(workspace.root, origin)).is_file():
+        brief, _ = read_brief(path)
+        check_brief(workspace, path, brief)
         if brief.is_audit and not (doctrine or withheld):
-            return Path(origin)
+            return path
     else:
         brief = _after(workspace, origin)
     evidence = brief.evidence
     added = {
-        "doctrine": (*evidence.doctrine, *(_from_here(workspace, name) for name in doctrine)),
-        "withheld": (*evidence.withheld, *(_from_here(workspace, name) for name in withheld)),
+        "doctrine": (*evidence.doctrine, *(_written(workspace.root, name) for name in doctrine)),
+        "withheld": (*evidence.withheld, *(_written(workspace.root, name) for name in withheld)),
     }
     return save_brief(
         workspace, brief.model_copy(update={"evidence": evidence.model_copy(update=added), "kind": "audit"})
     )
 
 
-def _from_here(workspace: Workspace, name: str) -> str:
-    """A path on the command line is from where the operator stands, and one in a brief from the workspace."""
-    return os.path.relpath(name, workspace.root) if Path(name).exists() else name
+def _written(root: Path, name: str) -> str:
+    return from_root(root, name) if under(root, name).exists() else name
 
 
 def _after(workspace: Workspace, name: str) -> Brief:

@@ -59,7 +59,7 @@ class Case:
 
 
 def prepare(workspace: Workspace, names: Sequence[str], judge: str | None) -> list[Case]:
-    if any(map(os.path.isfile, names)):
+    if any(os.path.isfile(places.under(workspace.root, name)) for name in names):  # noqa: PTH113
         if len(names) != 2:
             raise BadInput("Give two files, or any number of finished hardenings.")
         return [_of_files(workspace, names[0], names[1], judge)]
@@ -68,17 +68,18 @@ def prepare(workspace: Workspace, names: Sequence[str], judge: str | None) -> li
 
 
 def _of_files(workspace: Workspace, one: str, other: str, named: str | None) -> Case:
-    subject, rival = _given(one), _given(other)
+    subject, rival = _given(workspace, one), _given(workspace, other)
     folder = places.state_home() / "comparisons" / digest(sorted([subject.text, rival.text]))[:16]
     judge = _judge(workspace.settings(), named, (), ())
     caveat = "Who wrote these files is not known, so the judge may not be independent."
     return Case(f"{one} against {other}", folder, _TWO_FILES, subject, rival, judge, None, (caveat,))
 
 
-def _given(name: str) -> Entrant:
-    if leads_to_secret_file(Path(name)):
+def _given(workspace: Workspace, name: str) -> Entrant:
+    path = places.under(workspace.root, name)
+    if leads_to_secret_file(path):
         raise BadInput(f"{name}: a secret file is never sent.")
-    text = read_text(Path(name))
+    text = read_text(path)
     if not text.strip() or len(text) > MAX_CHARS or "\0" in text:
         raise BadInput(f"{name}: it must be text of 1 to {MAX_CHARS:,} characters.")
     return Entrant.of(name, as_seen(text))

@@ -20,6 +20,7 @@ from macprobe.records.text import clip, plain
 from macprobe.seats.keys import require_key
 from macprobe.store.dive import DiveFolder
 from macprobe.store.files import read_text
+from macprobe.store.places import from_root, under
 from macprobe.store.workspace import Workspace
 
 MAX_CHARS = 300_000
@@ -51,7 +52,7 @@ def begin(
     charter = Charter(
         text=text,
         file=file,
-        encoding=Encoding.of(Path(subject).read_bytes() if file else b""),
+        encoding=Encoding.of(under(workspace.root, subject).read_bytes() if file else b""),
         author=writer.panelist,
         reviewers=reviewing,
         judge=judge.panelist if judge else None,
@@ -73,11 +74,12 @@ def as_seen(text: str) -> str:
 
 
 def _document(workspace: Workspace, subject: str) -> tuple[str, str | None]:
-    if os.path.isfile(subject):  # noqa: PTH113 - a long sentence makes Path raise
-        if leads_to_secret_file(Path(subject)):
+    path = under(workspace.root, subject)
+    if os.path.isfile(path):  # noqa: PTH113 - a long sentence makes Path raise
+        if leads_to_secret_file(path):
             raise BadInput(f"{subject}: a secret file is never sent.")
-        text, file = read_text(Path(subject)), os.path.relpath(subject, workspace.root)
-    elif os.path.isdir(subject):  # noqa: PTH112
+        text, file = read_text(path), from_root(workspace.root, path)
+    elif subject and os.path.isdir(path):  # noqa: PTH112
         raise BadInput(f"{subject}: it is a folder, and a hardening takes one document. Name a file in it.")
     elif _looks_like_a_path(subject):
         raise BadInput(f"{subject}: there is no such file. To harden a claim, write it as a sentence.")
