@@ -117,7 +117,9 @@ async def _place(
     layout = Layout(free, standing, said)
     layout.arrange(pairs, alike.groups)
 
-    job.finish(" ".join([f"{counted(len(newcomers), 'statement')} placed.", *map(str, notes)]))
+    texts = [note.text if isinstance(note, Advised) else note for note in notes]
+    remedy = next((note.remedy for note in notes if isinstance(note, Advised)), None)
+    job.finish(" ".join([f"{counted(len(newcomers), 'statement')} placed.", *texts]), remedy=remedy)
     decision = Arrival(row=rows[DECISION].changed(positions=choices.positions(said)))
     return _Placed((decision, *on_cruxes, *layout.arrivals(ids)), tuple(notes), failure)
 
@@ -184,11 +186,12 @@ async def _judgements(
     except BudgetReached as error:
         job.fail(error)
         raise
-    if failure:
-        text = f"The clerk, {clerk.name}, failed, so {_UNTIL_CONFIRMED}. {clip(str(failure), 300)}"
-        notes.append(Advised(text=text, do="redraft", dive=run.dive.whole.state.id))
-    elif unanswered := sum(said.on(*pair) is None for pair in pairs):
+    if not failure and (unanswered := sum(said.on(*pair) is None for pair in pairs)):
         notes.append(f"The clerk gave no clear answer on {unanswered} of {len(pairs)} pairs; those stay unconfirmed.")
     if clerk.name in run.dive.state.panel:
         notes.append(f"The clerk, {clerk.name}, also sat on the panel.")
-    return said, Failed(seat=clerk.name, error=str(failure), status=failure.status) if failure else None
+    if not failure:
+        return said, None
+    text = f"The clerk, {clerk.name}, failed, so {_UNTIL_CONFIRMED}. {clip(str(failure), 300)}"
+    notes.append(Advised(text=text, do="redraft", dive=run.dive.whole.state.id))
+    return said, Failed(seat=clerk.name, error=str(failure), status=failure.status)
