@@ -8,10 +8,11 @@ from urllib.parse import quote
 from macprobe.records.base import digest
 from macprobe.records.dive import DiveState
 from macprobe.records.freeze import EXPORT_MARK
-from macprobe.records.plan import WorkItem, waves
+from macprobe.records.plan import WorkItem
 from macprobe.records.text import clip
 from macprobe.views.documents import order_text, plan_of
-from macprobe.views.markdown import without_references
+from macprobe.views.markdown.escaping import without_references
+from macprobe.views.model import DiveView
 
 MARKER = re.compile(rf"<!-- {EXPORT_MARK} issue \w+ -->")
 """Only the first in a body counts: a later one is something that the issue quotes."""
@@ -28,7 +29,8 @@ class Issue(NamedTuple):
 
 def issues_of(state: DiveState) -> list[Issue]:
     plan_of(state)
-    return [_issue(state, item) for wave in waves(state.work) for item in wave]
+    dive = DiveView(state)
+    return [_issue(state, dive, item) for wave in dive.outlook.waves for item in wave]
 
 
 def issue_files(state: DiveState, folder: Path) -> dict[Path, str]:
@@ -39,7 +41,7 @@ def file_name(item: WorkItem) -> str:
     return f"{quote(item.id, safe='')}.md"
 
 
-def _issue(state: DiveState, item: WorkItem) -> Issue:
+def _issue(state: DiveState, dive: DiveView, item: WorkItem) -> Issue:
     marker = f"<!-- {EXPORT_MARK} issue {digest([state.id, state.opened.isoformat(), item.id])[:24]} -->"
     title = without_references(clip(item.title, _TITLE_WIDTH))
-    return Issue(item, marker, title, f"{marker}\n{order_text(state, item, for_issue=True)}")
+    return Issue(item, marker, title, f"{marker}\n{order_text(dive, item, for_issue=True)}")

@@ -3,22 +3,23 @@
 from typing import Any
 
 from macprobe.records.call import by_seat_and_stage, tokens, total_cost
-from macprobe.records.deltas import deltas, new_rows, rows_of
+from macprobe.records.deltas import deltas, new_rows
 from macprobe.records.dive import DiveState
 from macprobe.records.freeze import EXPORT_MARK, Freeze
 from macprobe.records.hardening import Hardening
 from macprobe.records.listing import listing
-from macprobe.records.map.row import Row, in_reading_order
-from macprobe.records.map.wording import reason, tally
+from macprobe.records.map.row import Row
 from macprobe.records.pending import contradictions, waiting_rulings
-from macprobe.records.plan import waves
 from macprobe.records.sealed import CheckedCitation, Statement
-from macprobe.records.seat import Panelist
+from macprobe.views.model import DiveView
+from macprobe.views.model.rows import RowView
+from macprobe.views.model.seats import SeatView
 
 Json = dict[str, Any]
 
 
 def report(state: DiveState) -> Json:
+    dive = DiveView(state)
     return (
         {"generator": EXPORT_MARK}
         | listing(state).model_dump(mode="json")
@@ -26,17 +27,17 @@ def report(state: DiveState) -> Json:
             "brief": state.brief.model_dump(mode="json"),
             "budget": state.budget.model_dump(),
             "freeze": state.freeze and _freeze(state.freeze),
-            "seats": [_seat(state, seat) for seat in state.panel.values()],
+            "seats": [_seat(dive, seat) for seat in dive.seats],
             "claims": [_claim(claim) for _, claim in sorted(state.statements.items()) if claim.kind == "claim"],
-            "rows": [row_report(state, row) for row in in_reading_order(state.draft.rows)] if state.draft else [],
+            "rows": [_row(row) for row in dive.rows],
             "drafting": state.drafting_notes,
             "gate": {"status": state.gate, "by": state.signature and state.signature.by},
-            "audit": _audit(state) if state.brief.is_audit and state.draft else None,
+            "audit": _audit(state, dive) if state.brief.is_audit and state.draft else None,
             "debate": [done.model_dump(exclude={"kind"}) for done in state.debate],
-            "plan": state.plan and state.plan.model_dump(mode="json") | _amended(state),
+            "plan": state.plan and state.plan.model_dump(mode="json") | _amended(dive),
             "retro": state.retro and state.retro.model_dump(mode="json"),
             "search": bool(state.search),
-            "tally": tally(state) if state.draft else {},
+            "tally": {side.id: seats for side, seats in dive.choices.items()},
             "spending": spending_report(state),
             "calls": [call.model_dump() for call in state.calls],
         }
@@ -92,18 +93,19 @@ def change_reports(hardening: Hardening) -> list[Json]:
     ]
 
 
-def _amended(state: DiveState) -> Json:
+def _amended(dive: DiveView) -> Json:
+    plan = dive.outlook
     return {
-        "stale": state.plan_stale,
-        "thin": state.thin,
-        "consequences": state.amendment.consequences if state.amendment else "",
-        "work": [item.model_dump(mode="json") for item in state.work],
-        "waves": [[item.id for item in wave] for wave in waves(state.work)],
+        "stale": dive.headline.plan_stale,
+        "thin": plan.thin,
+        "consequences": plan.consequences,
+        "work": [item.model_dump(mode="json") for item in plan.work],
+        "waves": [[item.id for item in wave] for wave in plan.waves],
     }
 
 
-def _audit(state: DiveState) -> Json:
-    tenets = [tenet.model_dump() | {"rows": [row.id for row in rows_of(state, tenet)]} for tenet in state.tenets or ()]
+def _audit(state: DiveState, dive: DiveView) -> Json:
+    tenets = [tenet.model_dump() | {"rows": rows} for tenet, rows in dive.tenets.items()]
     return {
         "overlaid": state.tenets is not None,
         "tenets": tenets,
@@ -119,9 +121,10 @@ def _freeze(freeze: Freeze) -> Json:
     }
 
 
-def _seat(state: DiveState, seat: Panelist) -> Json:
-    described = seat.model_dump() | {"status": state.seat_status(seat.name), "error": state.failures.get(seat.name)}
-    if sealed := state.packets.get(seat.name):
+def _seat(dive: DiveView, seat: SeatView) -> Json:
+    described = seat.panelist.model_dump() | {"status": seat.status, "error": seat.failure}
+    if packet := dive.packets.get(seat.name):
+        sealed = packet.sealed
         described |= sealed.packet.model_dump(mode="json", exclude={"claims"}) | sealed.reading.model_dump(mode="json")
         described |= {"tainted": not sealed.blind, "grounded": sealed.grounded}
     return described
@@ -140,13 +143,17 @@ def _citation(citation: CheckedCitation) -> Json:
 
 
 def row_report(state: DiveState, row: Row) -> Json:
-    return row.model_dump(mode="json") | {
-        "reading": row.reading,
-        "held": row.held,
+    return _row(RowView.of(state, row))
+
+
+def _row(row: RowView) -> Json:
+    return row.record.model_dump(mode="json") | {
+        "reading": row.text,
+        "held": row.record.held,
         "bucket": row.bucket,
-        "reason": reason(state, row),
+        "reason": row.reason,
         "status": row.status,
         "blocking": row.blocking,
-        "stances": row.stances(),
-        "claims": [p.statement for p in row.positions if state.statements[p.statement].kind == "claim"],
+        "stances": row.record.stances(),
+        "claims": list(row.claims),
     }

@@ -1,6 +1,7 @@
 """How a row is put into words, the same on screen, in files and in JSON."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from macprobe.records.brief import option_chosen
 from macprobe.records.dive import DiveState
@@ -72,7 +73,21 @@ def every_citation(state: DiveState, row: Row) -> list[CheckedCitation]:
 def spoken(state: DiveState, row: Row) -> list[Position]:
     """The positions worth reading: a bare stance is left out where its seat gave reasons on the same side."""
     reasoned = {(position.seat, position.side) for position in row.positions if words_of(state, position)}
-    return [p for p in row.positions if words_of(state, p) or (p.seat, p.side) not in reasoned]
+    worth_reading = [p for p in row.positions if words_of(state, p) or (p.seat, p.side) not in reasoned]
+    return _most_opposed_first(state, worth_reading)
+
+
+def _most_opposed_first(state: DiveState, positions: list[Position]) -> list[Position]:
+    """Seats are dealt from each side in turn, the surest first. A seat's positions stay together."""
+    by_seat: dict[str, list[Position]] = {}
+    for position in sorted(positions, key=lambda p: -(state.statements[p.statement].confidence or 0.5)):
+        by_seat.setdefault(position.seat, []).append(position)
+    by_side: dict[str, list[list[Position]]] = {}
+    for of_seat in by_seat.values():
+        by_side.setdefault(of_seat[0].side, []).append(of_seat)
+    sides = sorted(by_side, key=lambda side: (side == UNSURE, side != "for", side))
+    turns = zip_longest(*(by_side[side] for side in sides))
+    return [position for turn in turns for of_seat in turn for position in of_seat or ()]
 
 
 def voices(state: DiveState, row: Row) -> tuple[Voice, ...]:

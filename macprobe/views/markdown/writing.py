@@ -1,16 +1,19 @@
 """Putting a dive's views on disk. What someone typed into one is set aside before it is replaced."""
 
+from collections import Counter
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
 from macprobe.records.dive import DiveState
 from macprobe.records.hardening import DOCUMENT
+from macprobe.records.outcomes import view_lines
 from macprobe.store.checksums import is_untouched, same_content, stated_checksum, with_checksum
 from macprobe.store.dive import MARKER, DiveFolder
 from macprobe.store.files import text_on_disk, write_whole
 from macprobe.store.summary import keep_summary
-from macprobe.views.markdown import log_of, view
+from macprobe.views.markdown import log_of, page
+from macprobe.views.model import DiveView
 
 EDITED = "edited"
 
@@ -30,12 +33,13 @@ def write_views(folder: Path) -> list[str]:
 def _views(state: DiveState) -> dict[str, str]:
     if state.hardening:
         return {"README.md": log_of(state)}
-    views = {"README.md": view("dive", state)}
-    views |= {f"packets/{seat}.md": view("packet", state, sealed=sealed) for seat, sealed in state.packets.items()}
-    if state.draft:
-        views["map.md"] = view("map", state)
-    if state.plan:
-        views["plan.md"] = view("plan", state)
+    dive = DiveView(state)
+    views = {"README.md": page("dive", dive=dive, retro=view_lines(state) if state.retro else None)}
+    views |= {f"packets/{seat}.md": page("packet", dive=dive, packet=packet) for seat, packet in dive.packets.items()}
+    if dive.rows:
+        views["map.md"] = page("map", dive=dive)
+    if dive.plan:
+        views["plan.md"] = page("plan", dive=dive)
     return views
 
 
@@ -59,9 +63,9 @@ def _write_document(dive: DiveFolder) -> str | None:
 
 
 def _within(old: str, new: str) -> bool:
-    """For a view from format 1, which has no checksum: all of its words are still there, in their order."""
-    words = iter(new.split())
-    return all(word in words for word in old.split())
+    """For a view from format 1, which has no checksum: all of its words are still there, however they are escaped."""
+    before, after = (Counter(text.replace("\\", "").split()) for text in (old, new))
+    return before <= after
 
 
 def _replace(folder: Path, name: str, text: str, untouched: Callable[[str], bool]) -> str | None:

@@ -1,16 +1,16 @@
 """The signs and styles of stances, statuses and citations, and the headline."""
 
-from string import ascii_uppercase
-
 from rich.columns import Columns
 from rich.text import Text
 
-from macprobe.records import headline
 from macprobe.records.dive import DiveState
 from macprobe.records.map.row import DECISION, FALSE, Row
 from macprobe.records.sealed import CheckedCitation
+from macprobe.records.text import clip
+from macprobe.views.model.headline import Headline
+from macprobe.views.model.rows import Mark, RowView
+from macprobe.views.model.seats import letters as letters
 
-_SIGNS = {"for": "+", "against": "−", "unsure": "?", "mixed": "±"}
 _SIDE_STYLES = {"for": "good.bold", "against": "bad.bold", "unsure": "caution.bold", "mixed": "caution.bold"}
 _OPTION_STYLES = ("accent.bold", "violet.bold", "good.bold", "caution.bold")
 STATUS_STYLES = {
@@ -31,11 +31,6 @@ def legend() -> Columns:
     return Columns([Text(meaning, "muted") for meaning in _MEANINGS], padding=(0, 2))
 
 
-def letters(state: DiveState) -> dict[str, str]:
-    """A column letter for each seat."""
-    return {seat: ascii_uppercase[number % 26] for number, seat in enumerate(state.panel)}
-
-
 def side_style(side: str) -> str:
     if side[1:].isdigit():
         return _OPTION_STYLES[(int(side[1:]) - 1) % len(_OPTION_STYLES)]
@@ -43,26 +38,27 @@ def side_style(side: str) -> str:
 
 
 def stances(state: DiveState, row: Row) -> Text:
-    sides = row.stances()
-    look_alikes = {p.seat for p in row.positions if p.link == "unconfirmed" and row.id != DECISION}
-    second_looks = {r.seat: r.side for r in row.remarks if r.stage == "ballot" and r.takes_a_side}
-    marks = Text()
-    for seat in state.panel:
-        if seat in look_alikes:
-            marks.append(" ≈", "caution.bold")
-        elif side := sides.get(seat):
-            marks.append(f"{side[1:] if side[1:].isdigit() else _SIGNS.get(side, '*'):>2}", side_style(side))
-        elif side := second_looks.get(seat):
-            marks.append(" ⊕" if side == "for" else " ⊖", side_style(side).removesuffix(".bold"))
-        else:
-            marks.append(" ·" if seat in state.packets else " ×", "faint")
-    return marks
+    return stance_marks(RowView.of(state, row))
 
 
 def prefix(row: Row) -> Text:
-    if row.id == DECISION:
-        return Text("Decision: ", "violet")
-    return Text(FALSE, "bad") if row.is_false else Text()
+    return Text("Decision: ", "violet") if row.id == DECISION else Text(FALSE * row.is_false, "bad")
+
+
+def stance_marks(row: RowView) -> Text:
+    return Text.assemble(*map(_mark, row.marks))
+
+
+def _mark(mark: Mark) -> tuple[str, str]:
+    if mark.kind == "later":
+        return " ⊕" if mark.side == "for" else " ⊖", side_style(mark.side).removesuffix(".bold")
+    return f"{mark.sign:>2}", "faint" if mark.kind == "silent" else side_style(mark.side)
+
+
+def wording(row: RowView, width: int | None = None, style: str = "") -> Text:
+    """A row's words in a list."""
+    words = clip(row.record.text, width) if width else row.record.text
+    return Text.assemble((FALSE * row.record.is_false, "bad"), (words, style))
 
 
 def gravity(row: Row) -> Text:
@@ -77,6 +73,7 @@ def citation(checked: CheckedCitation) -> Text:
 
 
 def headline_text(state: DiveState) -> Text:
-    parts = [Text(fact, "muted") for fact in headline.facts(state)]
-    parts += [Text(caveat, "caution") for caveat in headline.caveats(state)]
+    headline = Headline.of(state)
+    parts = [Text(fact, "muted") for fact in headline.facts]
+    parts += [Text(caveat, "caution") for caveat in headline.caveats]
     return Text(" · ", "faint").join(parts)

@@ -1,7 +1,6 @@
 """A dive at a glance: its brief, its freeze, its seats and its map."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 from rich.console import Group, RenderableType
@@ -11,9 +10,8 @@ from rich.text import Text
 from macprobe.records.brief import Brief
 from macprobe.records.dive import STAGE_NAMES, DiveState
 from macprobe.records.freeze import Freeze
-from macprobe.records.map.row import in_reading_order
-from macprobe.records.map.wording import choice_of
 from macprobe.records.text import counted
+from macprobe.views.model import DiveView
 from macprobe.views.terminal import marks
 from macprobe.views.terminal.doctrine import doctrine_page
 from macprobe.views.terminal.layout import BLANK, hanging, heading, listing
@@ -27,20 +25,16 @@ OMITTED_LISTED = 6
 
 
 def dive_page(state: DiveState) -> Group:
+    dive = DiveView(state)
     parts: list[RenderableType] = [
         Text.assemble((state.brief.title, "bold"), (f"  {state.id} · at {STAGE_NAMES[state.stage]}", "muted")),
         marks.headline_text(state),
     ]
-    if state.panel:
-        parts += [BLANK, _seats(state)]
-    if state.draft:
-        parts += [
-            *_map(state),
-            BLANK,
-            *(Text(note, "caution") for note in state.drafting_notes),
-            marks.legend(),
-        ]
-    for done in state.debate:
+    if dive.seats:
+        parts += [BLANK, _seats(dive)]
+    if dive.rows:
+        parts += [*_map(dive), BLANK, *(Text(note, "caution") for note in dive.drafting_notes), marks.legend()]
+    for done in dive.debate:
         stopped = f"; stopped because {done.stopped}" if done.stopped else ""
         parts.append(Text(f"Debate, round {done.round}. Open: {', '.join(done.open) or 'none'}{stopped}", "muted"))
     if state.tenets is not None:
@@ -48,29 +42,28 @@ def dive_page(state: DiveState) -> Group:
     return Group(*parts)
 
 
-def _seats(state: DiveState) -> Table:
+def _seats(dive: DiveView) -> Table:
     table = listing("", "Seat", "Family", "Choice")
-    for seat, letter in marks.letters(state).items():
-        said = (
-            Text(choice_of(state, seat)) if seat in state.packets else Text(state.failures.get(seat, "waiting"), "bad")
-        )
-        table.add_row(Text(letter, "muted"), Text(seat, "bold"), Text(state.panel[seat].family), said)
+    for seat in dive.seats:
+        packet = dive.packets.get(seat.name)
+        said = Text(packet.choice) if packet else Text(seat.failure or seat.status, "bad")
+        table.add_row(Text(seat.letter, "muted"), Text(seat.name, "bold"), Text(seat.panelist.family), said)
     return table
 
 
-def _map(state: DiveState) -> Iterator[RenderableType]:
-    columns = "".join(f" {letter}" for letter in marks.letters(state).values())
-    for bucket, rows in groupby(in_reading_order(state.map.rows), lambda row: row.bucket):
+def _map(dive: DiveView) -> Iterator[RenderableType]:
+    columns = "".join(f" {seat.letter}" for seat in dive.seats)
+    for bucket, rows in dive.buckets.items():
         table = Table(box=None, pad_edge=False, expand=True, header_style="muted", padding=(0, 1, 0, 0))
         table.add_column(Text(bucket.upper(), bucket), width=11, no_wrap=True)
         table.add_column(columns, width=len(columns) + 1, no_wrap=True)
         table.add_column(ratio=1, overflow="fold")
         for row in rows:
             status = "" if row.status == "open" else f"  {row.status}"
-            words = Text.assemble(
-                "" if row.kind == "decision" else marks.prefix(row), row.text, (status, marks.STATUS_STYLES[row.status])
+            words = Text.assemble(marks.wording(row), (status, marks.STATUS_STYLES[row.status]))
+            table.add_row(
+                Text.assemble(marks.gravity(row.record), (f" {row.id}", "muted")), marks.stance_marks(row), words
             )
-            table.add_row(Text.assemble(marks.gravity(row), (f" {row.id}", "muted")), marks.stances(state, row), words)
         yield from (BLANK, table)
 
 

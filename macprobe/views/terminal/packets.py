@@ -6,8 +6,8 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from macprobe.records.dive import DiveState
-from macprobe.records.map.wording import choice_of
 from macprobe.records.sealed import SealedPacket
+from macprobe.views.model.seats import PacketView
 from macprobe.views.terminal import marks
 from macprobe.views.terminal.layout import BLANK, SideBySide, heading
 from macprobe.views.terminal.rows import seat_label
@@ -16,14 +16,12 @@ SEVERITY_STYLES = {"blocker": "bad.bold", "major": "caution", "minor": "muted"}
 
 
 def packets(state: DiveState, seats: Sequence[str]) -> SideBySide:
-    cards = [
-        Group(seat_label(state, seat), Text(origin(state.packets[seat]), "muted"), BLANK, packet(state, seat))
-        for seat in seats
-    ]
+    shown = (PacketView.of(state, seat) for seat in seats)
+    cards = [Group(seat_label(each.seat), Text(_origin(each.sealed), "muted"), BLANK, *_parts(each)) for each in shown]
     return SideBySide(cards, least_width=1)
 
 
-def origin(sealed: SealedPacket) -> str:
+def _origin(sealed: SealedPacket) -> str:
     author = sealed.author
     facts = [
         author.model or "model not stated",
@@ -36,27 +34,22 @@ def origin(sealed: SealedPacket) -> str:
 
 
 def packet(state: DiveState, seat: str) -> Group:
-    return Group(*_parts(state, state.packets[seat]))
+    return Group(*_parts(PacketView.of(state, seat)))
 
 
-def _parts(state: DiveState, sealed: SealedPacket) -> Iterator[RenderableType]:
-    written = sealed.packet
-    confidence = f" · {written.confidence:.0%}" if written.confidence is not None else ""
-    yield Text.assemble((choice_of(state, sealed.author.name), "accent.bold"), (confidence, "muted"))
+def _parts(packet: PacketView) -> Iterator[RenderableType]:
+    written = packet.sealed.packet
+    yield Text.assemble((packet.choice, "accent.bold"), (packet.confidence and f" · {packet.confidence}", "muted"))
     yield Text(written.summary)
-    for crux, side in written.cruxes.items():
-        yield Text.assemble((f"{side.upper()} ", marks.side_style(side)), (state.brief.cruxes_by_id[crux], "muted"))
-    for claim in (statement for statement in sealed.statements if statement.kind == "claim"):
+    for side, crux in packet.cruxes:
+        yield Text.assemble((f"{side.upper()} ", marks.side_style(side)), (crux, "muted"))
+    for claim in packet.claims:
         yield from (BLANK, Text.assemble((f"{claim.severity} ", SEVERITY_STYLES[claim.severity]), claim.text))
         yield from map(marks.citation, claim.citations)
     closing = {
         "Unknowns": written.unknowns,
         "Would change its choice": [written.would_change_mind] if written.would_change_mind else [],
-        "Read": sealed.reading.read,
-        "Found on the live web": [source.url for source in sealed.reading.web],
-        "Pictures seen": sealed.reading.pictures,
-        "Not read whole": sealed.reading.cut,
-        "Dropped from its answer": sealed.reading.dropped,
+        **packet.reading,
     }
     for title, lines in closing.items():
         if lines:

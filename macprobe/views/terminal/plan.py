@@ -6,7 +6,8 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from macprobe.records.dive import DiveState
-from macprobe.records.plan import Acceptance, Plan, Point, Voice, WorkItem, waves
+from macprobe.records.plan import Acceptance, Plan, Point, Voice, WorkItem
+from macprobe.views.model.plan import PlanView
 from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
 from macprobe.views.terminal.rows import audit_line, check_detail
 
@@ -14,24 +15,27 @@ _STATUS_STYLES = {"todo": "muted", "started": "violet", "done": "good", "dropped
 _SECTION_STYLES = {"Dissent": "disagree", "Open risks": "unknown", "Settled": "agree", "Parked": "out"}
 
 
-def plan_page(state: DiveState, plan: Plan) -> Group:
+def plan_page(state: DiveState, record: Plan) -> Group:
+    plan = PlanView.of(state, record)
     work = [
         Group(BLANK, heading(f"Wave {number}", "accent.bold"), *map(item_detail, wave))
-        for number, wave in enumerate(waves(state.work), 1)
+        for number, wave in enumerate(plan.waves, 1)
     ]
-    return Group(decision_detail(state, plan), *work, record_detail(state, plan))
+    return Group(_decision(plan), *work, *_sections(plan))
 
 
 def decision_detail(state: DiveState, plan: Plan) -> Group:
-    words = state.amendment.consequences if state.amendment else ""
-    title = heading("Decision" if plan.reviewed else "Decision (unreviewed)", "accent.bold")
-    consequences = Text.assemble(("Consequences: ", "muted.bold"), words) if words else None
-    return stack([title, Text(plan.decision, "bold"), Text(plan.basis, "muted"), consequences])
+    return _decision(PlanView.of(state, plan))
 
 
 def record_detail(state: DiveState, plan: Plan) -> Group:
-    """Even a thin list keeps the dissent."""
-    return Group(*_sections(plan.sections()[:1] if state.thin else plan.sections()))
+    return Group(*_sections(PlanView.of(state, plan)))
+
+
+def _decision(plan: PlanView) -> Group:
+    title = heading("Decision" if plan.reviewed else "Decision (unreviewed)", "accent.bold")
+    consequences = Text.assemble(("Consequences: ", "muted.bold"), plan.consequences) if plan.consequences else None
+    return stack([title, Text(plan.decision, "bold"), Text(plan.basis, "muted"), consequences])
 
 
 def item_status(item: WorkItem) -> Text:
@@ -60,9 +64,10 @@ def _acceptance(acceptance: Acceptance) -> Group:
     return stack([result, check_detail(run) if run else None, audit_line(audit) if audit else alone])
 
 
-def _sections(sections: list[tuple[str, tuple[Point, ...]]]) -> Iterator[RenderableType]:
-    for title, points in sections:
-        if points:
+def _sections(plan: PlanView) -> Iterator[RenderableType]:
+    """Even a thin list keeps the dissent."""
+    for title, points in plan.sections.items():
+        if points and (title == "Dissent" or not plan.thin):
             yield from (BLANK, heading(title, _SECTION_STYLES[title]))
             yield hanging((Text(point.row, "muted"), _point(point)) for point in points)
 

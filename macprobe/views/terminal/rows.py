@@ -1,7 +1,7 @@
 """One row opened up: the positions side by side, and the lines that they cite."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, zip_longest
+from itertools import groupby
 from pathlib import Path
 
 from rich.console import Group, RenderableType
@@ -12,10 +12,11 @@ from macprobe.errors import CheckFailed
 from macprobe.records.dive import DiveState
 from macprobe.records.freeze import Picture
 from macprobe.records.map.appendix import Audit, CheckRun, Remark, Verdict
-from macprobe.records.map.row import Position, Row
-from macprobe.records.map.wording import qualifiers, reason, side_name, spoken, words_of
+from macprobe.records.map.row import Row
 from macprobe.records.packet import UNSURE
 from macprobe.records.sealed import CheckedCitation
+from macprobe.views.model.rows import PositionView, RowView, Side
+from macprobe.views.model.seats import SeatView
 from macprobe.views.terminal import marks
 from macprobe.views.terminal.layout import BLANK, SideBySide, hanging, heading, stack
 
@@ -23,84 +24,61 @@ OUTPUT_LINES = 12
 SKETCH_PIXELS_HIGH = 60
 
 
-def row_detail(state: DiveState, row: Row) -> Group:
-    title = Text.assemble((f"{row.id}  ", "muted"), (row.reading, "bold"))
-    bucket = Text.assemble((row.bucket.upper(), row.bucket), (f"  {reason(state, row)}", "muted"))
-    cards = [_card(state, positions) for positions in _most_opposed_first(state, row)]
-    return stack([title, bucket, *_calls(state, row), heading(""), SideBySide(cards), *_appendices(state, row)])
+def row_detail(state: DiveState, record: Row) -> Group:
+    row = RowView.of(state, record)
+    title = Text.assemble((f"{row.id}  ", "muted"), (row.text, "bold"))
+    bucket = Text.assemble((row.bucket.upper(), row.bucket), (f"  {row.reason}", "muted"))
+    cards = [_card(seat, positions) for seat, positions in groupby(row.positions, lambda position: position.seat)]
+    return stack([title, bucket, *_calls(row), heading(""), SideBySide(cards), *_appendices(row)])
 
 
-def _most_opposed_first(state: DiveState, row: Row) -> list[list[Position]]:
-    """Each seat's positions, dealt from each side in turn, the surest first."""
-    by_seat: dict[str, list[Position]] = {}
-    for position in sorted(spoken(state, row), key=lambda p: -(state.statements[p.statement].confidence or 0.5)):
-        by_seat.setdefault(position.seat, []).append(position)
-    by_side: dict[str, list[list[Position]]] = {}
-    for positions in by_seat.values():
-        by_side.setdefault(positions[0].side, []).append(positions)
-    sides = sorted(by_side, key=lambda side: (side == UNSURE, side != "for", side))
-    return [positions for positions in chain(*zip_longest(*(by_side[side] for side in sides))) if positions]
-
-
-def _card(state: DiveState, positions: list[Position]) -> Group:
-    seat = positions[0].seat
-    parts: list[RenderableType] = [seat_label(state, seat)]
+def _card(seat: SeatView, positions: Iterator[PositionView]) -> Group:
+    parts: list[RenderableType] = [seat_label(seat)]
     for position in positions:
-        side = "OWN WORDS" if position.side == position.statement else _side_label(state, position.side)
-        details = "".join(f" · {mark}" for mark in qualifiers(state, position))
+        side = "OWN WORDS" if position.own_side else _side_label(position.side)
+        details = "".join(f" · {mark}" for mark in position.qualifiers)
         parts += [
-            Text.assemble((side, marks.side_style(position.side)), (details, "muted")),
-            Text(words) if (words := words_of(state, position)) else Text("No reason given.", "muted"),
-            *map(marks.citation, state.statements[position.statement].citations),
+            Text.assemble((side, marks.side_style(position.side.id)), (details, "muted")),
+            Text(position.words) if position.words else Text("No reason given.", "muted"),
+            *map(marks.citation, position.citations),
         ]
-    if would_change := state.packets[seat].packet.would_change_mind:
-        parts += [BLANK, Text.assemble(("Would change its choice: ", "muted.bold"), (would_change, "muted"))]
+    if seat.would_change_mind:
+        parts += [BLANK, Text.assemble(("Would change its choice: ", "muted.bold"), (seat.would_change_mind, "muted"))]
     return Group(*parts)
 
 
-def _side_label(state: DiveState, side: str) -> str:
-    return side.upper() if side in ("for", "against", UNSURE) else side_name(state, side)
+def _side_label(side: Side) -> str:
+    return side.name.upper() if side.id in ("for", "against", UNSURE) else side.name
 
 
-def seat_label(state: DiveState, seat: str) -> Text:
-    return Text.assemble(
-        (f"{marks.letters(state)[seat]} ", "muted"), (seat, "bold"), (f" {state.panel[seat].family}", "muted")
-    )
+def seat_label(seat: SeatView) -> Text:
+    return Text.assemble((f"{seat.letter} ", "muted"), (seat.name, "bold"), (f" {seat.panelist.family}", "muted"))
 
 
-def _calls(state: DiveState, row: Row) -> Iterator[Text]:
-    if row.ruling:
-        side = f" {_side_label(state, row.ruling.side)}" if row.ruling.side else ""
-        yield Text.assemble((f"RULED{side}", "accent.bold"), (f" by {row.ruling.by}: ", "muted"), row.ruling.why)
-    if row.verdict:
-        yield Text.assemble(
-            (row.verdict.outcome.upper(), marks.STATUS_STYLES[row.verdict.outcome]), (" in Tier 2, below", "muted")
-        )
-    elif row.staffing:
-        yield Text.assemble(
-            ("STAFFED", "violet.bold"), (f"  {row.staffing.skill}, seat {row.staffing.seat}, not run", "muted")
-        )
+def _calls(row: RowView) -> Iterator[Text]:
+    if ruling := row.record.ruling:
+        side = f" {_side_label(row.ruled_side)}" if row.ruled_side else ""
+        yield Text.assemble((f"RULED{side}", "accent.bold"), (f" by {ruling.by}: ", "muted"), ruling.why)
+    if verdict := row.record.verdict:
+        outcome = verdict.outcome.upper(), marks.STATUS_STYLES[verdict.outcome]
+        yield Text.assemble(outcome, (" in Tier 2, below", "muted"))
+    elif staffing := row.record.staffing:
+        yield Text.assemble(("STAFFED", "violet.bold"), (f"  {staffing.skill}, seat {staffing.seat}, not run", "muted"))
 
 
-def _appendices(state: DiveState, row: Row) -> Iterator[RenderableType]:
+def _appendices(row: RowView) -> Iterator[RenderableType]:
     if row.remarks:
         yield from (BLANK, heading("Appendix: said after the packets were sealed"))
-        yield hanging((Text(remark.seat, "bold"), _remark(state, remark)) for remark in row.remarks)
-    if row.verdict:
-        yield from (BLANK, verdict_detail(row.verdict))
-    if row.history:
-        yield from (
-            BLANK,
-            heading("History"),
-            hanging((Text("·", "faint"), Text(past, "muted")) for past in row.history),
-        )
+        yield hanging((Text(remark.seat, "bold"), _remark(remark, side)) for remark, side in row.remarks)
+    if verdict := row.record.verdict:
+        yield from (BLANK, verdict_detail(verdict))
+    if history := row.record.history:
+        yield from (BLANK, heading("History"), hanging((Text("·", "faint"), Text(past, "muted")) for past in history))
 
 
-def _remark(state: DiveState, remark: Remark) -> Group:
-    side = Text.assemble(
-        (_side_label(state, remark.side), marks.side_style(remark.side)), (f" · {remark.label}", "muted")
-    )
-    return Group(side, Text(remark.words), *map(marks.citation, remark.citations))
+def _remark(remark: Remark, side: Side) -> Group:
+    title = Text.assemble((_side_label(side), marks.side_style(side.id)), (f" · {remark.label}", "muted"))
+    return Group(title, Text(remark.words), *map(marks.citation, remark.citations))
 
 
 def check_detail(check: CheckRun) -> Group:
@@ -129,14 +107,14 @@ def verdict_detail(verdict: Verdict) -> Group:
     )
 
 
-def row_citations(state: DiveState, row: Row, raw: Path) -> list[RenderableType]:
+def row_citations(state: DiveState, record: Row, raw: Path) -> list[RenderableType]:
     """Each citation on the row with its lines or its picture, under the words that rest on it."""
     speakers: list[tuple[Text, str, Sequence[CheckedCitation]]] = [
-        (seat_label(state, p.seat), words_of(state, p), state.statements[p.statement].citations) for p in row.positions
+        (seat_label(p.seat), p.words, p.citations) for p in RowView.of(state, record).positions
     ]
-    speakers += [(Text(f"{r.seat}, {r.label}", "bold"), r.words, r.citations) for r in row.remarks]
-    if row.verdict:
-        speakers.append((Text("Tier 2", "bold"), row.verdict.reasoning, row.verdict.citations))
+    speakers += [(Text(f"{r.seat}, {r.label}", "bold"), r.words, r.citations) for r in record.remarks]
+    if record.verdict:
+        speakers.append((Text("Tier 2", "bold"), record.verdict.reasoning, record.verdict.citations))
     return [
         Group(Text.assemble(who, "  ", words), *(part for c in citations for part in (BLANK, _cited(c, raw))), BLANK)
         for who, words, citations in speakers

@@ -1,0 +1,73 @@
+"""What a dive shows, as frozen data. Rich, Markdown, HTML and JSON only format it."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import groupby
+
+from macprobe.records.deltas import rows_of
+from macprobe.records.dive import DiveState
+from macprobe.records.doctrine import Tenet
+from macprobe.records.map.row import Bucket, in_reading_order
+from macprobe.records.map.wording import tally
+from macprobe.views.model.headline import Headline
+from macprobe.views.model.plan import PlanView
+from macprobe.views.model.rows import RowView, Side
+from macprobe.views.model.seats import PacketView, SeatView
+
+
+class DiveView:
+    """Each part but the headline is worked out when it is first read."""
+
+    def __init__(self, state: DiveState) -> None:
+        self._state = state
+        self.id, self.brief, self.freeze, self.round = state.id, state.brief, state.freeze, state.round
+        self.opened, self.integrator = state.opened.date(), state.integrator
+        self.drafting_notes, self.debate = tuple(state.drafting_notes), tuple(state.debate)
+        self.headline = Headline.of(state)
+
+    @cached_property
+    def seats(self) -> tuple[SeatView, ...]:
+        return tuple(SeatView.of(self._state, name) for name in self._state.panel)
+
+    @cached_property
+    def packets(self) -> Mapping[str, PacketView]:
+        return {name: PacketView.of(self._state, name) for name in self._state.packets}
+
+    @cached_property
+    def rows(self) -> tuple[RowView, ...]:
+        """In reading order. There are none until the map is drafted."""
+        draft = self._state.draft
+        return tuple(RowView.of(self._state, row) for row in in_reading_order(draft.rows)) if draft else ()
+
+    @cached_property
+    def rows_by_id(self) -> Mapping[str, RowView]:
+        return {row.id: row for row in self.rows}
+
+    @cached_property
+    def buckets(self) -> Mapping[Bucket, tuple[RowView, ...]]:
+        """Only those that have rows."""
+        return {bucket: tuple(rows) for bucket, rows in groupby(self.rows, lambda row: row.bucket)}
+
+    @cached_property
+    def choices(self) -> Mapping[Side, list[str]]:
+        """The seats behind each choice, the most chosen first."""
+        state = self._state
+        return {Side.of(state, side): seats for side, seats in tally(state).items()} if state.draft else {}
+
+    @cached_property
+    def tenets(self) -> Mapping[Tenet, list[str]]:
+        """Each with the ids of the rows that bear on it."""
+        return {tenet: [row.id for row in rows_of(self._state, tenet)] for tenet in self._state.tenets or ()}
+
+    @cached_property
+    def plan(self) -> PlanView | None:
+        return PlanView.of(self._state, self._state.plan) if self._state.plan else None
+
+    @cached_property
+    def outlook(self) -> PlanView:
+        """The plan or, until one is written, what it would say of the map."""
+        if self.plan:
+            return self.plan
+        from macprobe.method.plan.writing import make_plan
+
+        return PlanView.of(self._state, make_plan(self._state))

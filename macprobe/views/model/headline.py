@@ -1,0 +1,26 @@
+"""What every screen and export leads with."""
+
+from datetime import date
+from typing import NamedTuple
+
+from macprobe.records.dive import DiveState
+from macprobe.records.headline import caveats, facts
+
+
+class Signature(NamedTuple):
+    by: str
+    on: date
+
+
+class Headline(NamedTuple):
+    facts: tuple[str, ...]
+    caveats: tuple[str, ...]
+    signature: Signature | None
+    """Set only if it covers the map as it stands."""
+    plan_stale: bool
+
+    @classmethod
+    def of(cls, state: DiveState) -> "Headline":
+        signed = state.signature if state.gate == "signed" else None
+        signature = Signature(signed.by, signed.at.date()) if signed else None
+        return cls(tuple(facts(state)), tuple(caveats(state)), signature, state.plan_stale)

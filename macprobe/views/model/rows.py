@@ -1,0 +1,137 @@
+"""What a row shows."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from macprobe.records.dive import DiveState
+from macprobe.records.map import wording
+from macprobe.records.map.appendix import Remark
+from macprobe.records.map.debate import debate_closed_on
+from macprobe.records.map.row import DECISION, Bucket, Position, Row
+from macprobe.records.packet import UNSURE
+from macprobe.records.sealed import CheckedCitation
+from macprobe.views.model.seats import SeatView
+
+SIGNS = {"for": "+", "against": "−", "unsure": "?", "mixed": "±"}
+
+
+class Side(NamedTuple):
+    id: str
+    name: str
+    sign: str
+
+    @classmethod
+    def of(cls, state: DiveState, side: str) -> "Side":
+        if side in SIGNS:
+            return cls(side, side, SIGNS[side])
+        return cls(side, wording.side_name(state, side), side[1:] if side[1:].isdigit() else "*")
+
+
+class Mark(NamedTuple):
+    """A seat's cell in the stance matrix."""
+
+    sign: str
+    meaning: str
+    side: str = ""
+    kind: Literal["blind", "later", "look-alike", "silent"] = "silent"
+
+
+class PositionView(NamedTuple):
+    seat: SeatView
+    side: Side
+    own_side: bool
+    """It is a choice in the seat's own words, which name the side."""
+    overruled: bool
+    """It is against the side that stands."""
+    qualifiers: tuple[str, ...]
+    words: str
+    citations: tuple[CheckedCitation, ...]
+
+
+@dataclass(frozen=True)
+class RowView:
+    """The fields are a line in a list. The rest is worked out when it is first read."""
+
+    id: str
+    bucket: Bucket
+    text: str
+    """It begins with "False: " if the statement was rejected."""
+    status: str
+    blocking: bool
+    record: Row = field(repr=False)
+    """For what is shown as it was stored: the ruling, the verdict and the history."""
+    _state: DiveState = field(repr=False, compare=False)
+
+    @classmethod
+    def of(cls, state: DiveState, row: Row) -> "RowView":
+        return cls(row.id, row.bucket, row.reading, row.status, row.blocking, row, state)
+
+    @cached_property
+    def reason(self) -> str:
+        return wording.reason(self._state, self.record)
+
+    @cached_property
+    def standing(self) -> str:
+        return wording.standing(self._state, self.record)
+
+    @cached_property
+    def marks(self) -> tuple[Mark, ...]:
+        state, row = self._state, self.record
+        marks = {seat: Mark("·", "silent") for seat in state.packets}
+        for remark in row.remarks:
+            if remark.stage == "ballot" and remark.takes_a_side:
+                sign = SIGNS.get(remark.side, "*")
+                marks[remark.seat] = Mark(sign, f"{remark.side}, on a second look", remark.side, "later")
+        for seat, stance in row.stances().items():
+            side = Side.of(state, stance)
+            marks[seat] = Mark(side.sign, side.name, side.id, "blind")
+        for position in row.positions:
+            if position.link == "unconfirmed" and row.id != DECISION:
+                marks[position.seat] = Mark("≈", "a look-alike, not confirmed", UNSURE, "look-alike")
+        return tuple(marks.get(seat) or Mark("×", "no packet") for seat in state.panel)
+
+    @cached_property
+    def positions(self) -> tuple[PositionView, ...]:
+        return tuple(map(self._position, wording.spoken(self._state, self.record)))
+
+    @cached_property
+    def claims(self) -> tuple[str, ...]:
+        said = (self._state.statements[position.statement] for position in self.record.positions)
+        return tuple(statement.id for statement in said if statement.kind == "claim")
+
+    @cached_property
+    def remarks(self) -> tuple[tuple[Remark, Side], ...]:
+        return tuple((remark, Side.of(self._state, remark.side)) for remark in self.record.remarks)
+
+    @cached_property
+    def ruled_side(self) -> Side | None:
+        ruling = self.record.ruling
+        return Side.of(self._state, ruling.side) if ruling and ruling.side else None
+
+    @cached_property
+    def movement(self) -> str:
+        """What the appendices did to it, if it has any."""
+        row = self.record
+        if not (row.remarks or row.verdict):
+            return ""
+        blind, now = row.changed(remarks=()).computed_bucket.title(), row.computed_bucket.title()
+        parts = [f"stays {now} by the stances" if blind == now else f"moved from {blind} to {now}"]
+        parts += [f"seat {r.seat} ({r.label})" for r in row.remarks if r.move not in ("abstains", "holds", "misses")]
+        if side := debate_closed_on(row):
+            parts.append(f"the debate closed on {wording.side_name(self._state, side)}")
+        if row.verdict:
+            parts.append(f"{row.verdict.outcome} by {row.verdict.staffing.seat} in Tier 2")
+        return "; ".join(parts) + "."
+
+    def _position(self, position: Position) -> PositionView:
+        state, held = self._state, self.record.held
+        return PositionView(
+            SeatView.of(state, position.seat),
+            Side.of(state, position.side),
+            own_side=position.side == position.statement,
+            overruled=held is not None and position.side not in (held, UNSURE),
+            qualifiers=tuple(wording.qualifiers(state, position)),
+            words=wording.words_of(state, position),
+            citations=state.statements[position.statement].citations,
+        )
