@@ -21,6 +21,7 @@ from macprobe.views.terminal.method import METHOD
 
 DOCS = Path(__file__).parent.parent / "docs"
 SCHEMA = DOCS.parent / "macprobe" / "macprobe.schema.json"
+COMMON = ("as_json", "config", "verbose")
 
 
 def flow() -> Iterator[str]:
@@ -55,7 +56,7 @@ def described(command: click.Command, prefix: str) -> Iterator[str]:
         return
     usage = " ".join([name, *command.collect_usage_pieces(context)[1:]])
     yield from (f"### `{usage}`", "", " ".join((command.help or "").split()), "")
-    own = [each for each in command.params if isinstance(each, click.Option) and each.name not in ("as_json", "config")]
+    own = [each for each in command.params if isinstance(each, click.Option) and each.name not in COMMON]
     records = [record for each in own if (record := each.get_help_record(context))]
     yield from (f"- `{flags}` {' '.join(words.split())}".rstrip() for flags, words in records)
     yield from [""] * bool(records)

@@ -75,3 +75,7 @@ def test_the_example_opens_verifies_and_exports_from_it(macprobe):
 def test_the_skills_are_listed_from_it(macprobe):
     names = {skill.parent.name for skill in ROOT.glob("skills/*/SKILL.md")}
     assert {"security", "data-migration"} <= names <= set(macprobe("skills").split())
+
+
+def test_the_settings_schema_is_printed_from_it(macprobe):
+    assert "budget" in json.loads(macprobe("schema"))["properties"]

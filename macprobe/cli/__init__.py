@@ -20,6 +20,7 @@ from macprobe.cli import (
     stress,
 )
 from macprobe.cli.invocation import Invocation
+from macprobe.cli.logged import VERBOSE, logged
 from macprobe.cli.terminal import fit_output
 from macprobe.cli.verb import CONFIG, reporting_errors
 
@@ -49,6 +50,7 @@ class _Sectioned(click.Group):
 )
 @click.version_option(package_name="macprobe")
 @CONFIG
+@VERBOSE
 @click.pass_context
 def main(context: click.Context, config: Path | None) -> None:
     """Blind review of a decision by models of different families. With no command, open the console."""
@@ -63,5 +65,5 @@ def main(context: click.Context, config: Path | None) -> None:
     if not invocation.interactive:
         click.echo(context.get_help())
         return
-    with reporting_errors(invocation):
+    with logged(), reporting_errors(invocation):
         diving.open_console(invocation)

@@ -54,6 +54,14 @@ def config(invocation: Invocation) -> None:
     invocation.print(shown, lambda: tables.settings(shown))
 
 
+@click.command()
+def schema() -> None:
+    """Print the JSON Schema of macprobe.toml, for your editor."""
+    from importlib.resources import files
+
+    click.echo((files("macprobe") / "macprobe.schema.json").read_bytes(), nl=False)
+
+
 @verb()
 def doctor(invocation: Invocation) -> None:
     """Check git, the browser, the sandbox and each seat, and say how to mend them."""
@@ -76,4 +84,4 @@ def completion(context: click.Context, shell: str) -> None:
     shell_complete(context.find_root().command, {}, "macprobe", "_MACPROBE_COMPLETE", f"{shell}_source")
 
 
-COMMANDS = (init, trust, config, doctor, completion)
+COMMANDS = (init, trust, config, schema, doctor, completion)

@@ -12,6 +12,7 @@ import click
 
 from macprobe.cli.completion import completing
 from macprobe.cli.invocation import Invocation
+from macprobe.cli.logged import VERBOSE, logged
 from macprobe.errors import MacprobeError, Remedy
 
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -28,12 +29,12 @@ def verb(name: str | None = None) -> Callable[[Callable[..., None]], click.Comma
         def run(as_json: bool, config: Path | None, **arguments: Any) -> None:
             invocation = click.get_current_context().ensure_object(Invocation)
             invocation.as_json, invocation.config = as_json, config or invocation.config
-            with reporting_errors(invocation):
+            with logged(), reporting_errors(invocation):
                 if "dive" in arguments:
                     arguments["dive"] = invocation.here.dive(arguments["dive"])
                 function(invocation, **arguments)
 
-        return completing(_JSON(CONFIG(click.command(name)(run))))
+        return completing(VERBOSE(_JSON(CONFIG(click.command(name)(run)))))
 
     return decorate
 

@@ -14,7 +14,7 @@ from macprobe.store.places import state_home
 MAX_BYTES = 1_000_000
 """Of the file, and of the one older file that is kept."""
 _PACKAGES = ("macprobe", "litellm", "pydantic", "textual")
-_FORMAT = logging.Formatter("%(asctime)s %(process)d %(module)s: %(message)s")
+_FORMAT = logging.Formatter("%(asctime)s %(process)d %(message)s")
 _log = logging.getLogger("macprobe")
 
 
@@ -56,6 +56,9 @@ def recording(command: str, *, on_stderr: bool) -> Iterator[None]:
     _log.info("%s (%s, Python %s, %s)", command, packages, platform.python_version(), system)
     try:
         yield
+    except SystemExit as leaving:
+        _log.info("%s, exit status %s", type(leaving.__context__ or leaving).__name__, leaving.code)
+        raise
     finally:
         for handler in handlers:
             _log.removeHandler(handler)

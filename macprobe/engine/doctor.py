@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from macprobe.asking.bill import billed
 from macprobe.asking.preflight import probe
+from macprobe.engine.debug_log import log_file
 from macprobe.errors import MacprobeError, Remedy, worded
 from macprobe.evidence.site.browser import HOW_TO_GET_ONE, find_browser
 from macprobe.records.events import Job
@@ -48,6 +49,7 @@ def _machine(settings: Settings) -> list[Checkup]:
         Checkup("git", "ok", git.strip()) if git else Checkup("git", "broken", "It is not on PATH. Install git."),
         Checkup("browser", "ok" if browser else "note", browser or f"None for crawling sites yet. {HOW_TO_GET_ONE}"),
         Checkup("sandbox", "note" if no_sandbox else "ok", no_sandbox or "It starts."),
+        Checkup("debug log", "ok", f"Attach it to a bug report: {log_file()}"),
     ]
 
 

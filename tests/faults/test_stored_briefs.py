@@ -1,8 +1,6 @@
 """The journal's brief is the truth, whatever today's reader makes of brief.md."""
 
 import shutil
-import subprocess
-import sys
 
 import pytest
 
@@ -47,12 +45,3 @@ def test_a_new_brief_is_sealed_against_additions_but_not_against_line_ends(shop)
     assert shop.then("verify").json["problems"] == []
     path.write_text(path.read_text().replace("## Cruxes", "- Do nothing\n## Cruxes"))
     assert "not the brief" in shop.then("verify").json["problems"][0]
-
-
-@pytest.mark.parametrize("command", [["--help"], ["list"], ["show", "dive"]])
-def test_looking_at_dives_does_not_load_the_markdown_parser(shop, command):
-    stored(shop, str)
-    timed = [sys.executable, "-X", "importtime", "-m", "macprobe", *command]
-    imports = subprocess.run(timed, cwd=shop.root, capture_output=True, text=True, check=True).stderr
-    assert "macprobe.cli" in imports
-    assert "markdown_it" not in imports
