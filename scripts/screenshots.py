@@ -8,8 +8,8 @@ from pathlib import Path
 
 from playwright.async_api import async_playwright
 
+from macprobe.engine import Project
 from macprobe.evidence.site import find_browser
-from macprobe.store.workspace import Workspace
 from macprobe.tui.app import ConsoleApp
 
 FOLDER = Path(__file__).parent.parent / "docs" / "images"
@@ -23,8 +23,8 @@ PICTURES = {
 async def screen(size: tuple[int, int], keys: list[str]) -> str:
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(XDG_STATE_HOME=home, XDG_CACHE_HOME=home)
-        workspace = Workspace(Path(home))
-        app = ConsoleApp(workspace, dive=workspace.example())
+        project = Project.open(home)
+        app = ConsoleApp(project, dive=project.example())
         async with app.run_test(size=size) as pilot:
             await pilot.pause()
             await pilot.press(*keys)

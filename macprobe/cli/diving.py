@@ -141,7 +141,7 @@ def resume(
         opened.document.limit_rounds(rounds)
     opened.configure(options)
     if invocation.interactive and not until:
-        return open_console(invocation, dive=opened, options=options)
+        return open_console(invocation, dive=opened)
     invocation.perform(opened.advance(until or "map"), opened)
     return invocation.print_dive(opened)
 
@@ -168,7 +168,7 @@ def open_console(
     from macprobe.tui.app import ConsoleApp
 
     invocation.project.dive_names()  # a workspace that cannot be used is refused here, with its exit status
-    app = ConsoleApp(invocation.project.workspace, brief=brief, dive=dive.stored if dive else None, terms=options)
+    app = ConsoleApp(invocation.project, brief=brief, dive=dive, options=options)
     if refusal := app.run():
         raise refusal
     sys.exit(app.return_code)

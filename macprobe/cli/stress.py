@@ -63,8 +63,9 @@ def routes(invocation: Invocation, dive: str) -> None:
     from macprobe.cli.tables import table
     from macprobe.records.text import clip
 
-    router, rows, data = invocation.dive(dive).router(), [], []
-    for row in router.rows():
+    opened = invocation.dive(dive)
+    router, rows, data = opened.router(), [], []
+    for row in opened.state.map.routable:
         staffing = row.staffing or router.propose(row)
         status = "proposed" if row.status == "open" else row.status
         data.append({"row": row.id, "status": status} | staffing.model_dump())
@@ -82,7 +83,7 @@ def specialists(invocation: Invocation, dive: str, blocking: bool, dry_run: bool
     if blocking and dry_run:
         raise BadInput("--blocking edits the map, so it has no dry run. See `macprobe routes`, then `map staff`.")
     opened = invocation.dive(dive)
-    if blocking and (rows := [row.id for row in opened.router().rows() if row.holds_gate]):
+    if blocking and (rows := [row.id for row in opened.state.map.routable if row.holds_gate]):
         opened.router().staff(rows)
     _take(invocation, opened, opened.step.tier2(), dry_run)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from macprobe.asking.clerks import clerk_for
+from macprobe.engine.brief_draft import BriefDraft
 from macprobe.method.brief import lessons
 from macprobe.method.brief.lessons import Lesson
 from macprobe.method.brief.opening import read_brief, save_brief
@@ -17,6 +18,8 @@ from macprobe.records.seat import Seat
 from macprobe.seats.keys import require_key
 from macprobe.store.places import under
 from macprobe.store.workspace import Workspace
+
+__all__ = ["Briefs", "Lesson", "Preview"]
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,10 @@ class Briefs:
 
     def read(self, path: Path | str) -> Brief:
         return read_brief(under(self._workspace.root, str(path)))[0]
+
+    def draft(self) -> BriefDraft:
+        """The brief that is being typed, as it was left."""
+        return BriefDraft(self._workspace)
 
     def save(self, brief: Brief) -> Path:
         return save_brief(self._workspace, brief)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from macprobe.engine.panel import Panel
     from macprobe.engine.project import Project
     from macprobe.engine.retro import RetroEditor
+    from macprobe.engine.sources import Sources
     from macprobe.engine.steps import Step, Steps
     from macprobe.evidence.drift import Drift
     from macprobe.evidence.frozen import FrozenEvidence
@@ -69,10 +70,14 @@ class Dive:
     def rounds(self) -> list["Dive"]:
         return [Dive(self.project, each) for each in self.stored.rounds()]
 
-    def refresh(self) -> int:
-        """Take in what another process has recorded. Returns the journal's length, which tells if anything changed."""
-        self.stored.refresh()
+    @property
+    def entries(self) -> int:
+        """The journal's length, which tells whether anything has changed."""
         return self.stored.entries
+
+    def refresh(self) -> None:
+        """Take in what another process has recorded."""
+        self.stored.refresh()
 
     def settings(self) -> Settings:
         return self.project.workspace.settings(self.stored)
@@ -82,8 +87,12 @@ class Dive:
         if options.lessons or (self.state.hardening and options.seats):
             raise BadInput("Lessons are for a new dive, and a hardening keeps its seats.")
         self.project.workspace.remember_config(self.folder)
-        options.apply(self.stored)
+        self.allow(options)
         self.options = replace(options, seats=options.seats or self.options.seats)
+
+    def allow(self, options: DiveOptions) -> None:
+        """Change the budget or the search, and nothing else."""
+        options.apply(self.stored)
 
     def apply(self, edit: Edit) -> str:
         """Edit the map. Returns what was done, in a few words."""
@@ -100,6 +109,12 @@ class Dive:
     async def evidence(self) -> "FrozenEvidence":
         """Exactly what the seats can see."""
         return await self.run.evidence()
+
+    async def sources(self) -> "Sources":
+        """The evidence, for browsing."""
+        from macprobe.engine.sources import Sources
+
+        return Sources(await self.evidence())
 
     async def redactions(self) -> "Survey":
         """The secrets that were taken out of the evidence."""

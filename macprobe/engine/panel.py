@@ -1,9 +1,10 @@
 """Who sits on a dive, and at about what cost."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from macprobe.asking.clerks import clerk_for, clerks
+from macprobe.asking.clerks import clerks
 from macprobe.asking.estimate import Estimate, estimate
 from macprobe.method.tier1 import review
 from macprobe.method.tier1.panel import Candidate, propose_panel
@@ -13,15 +14,19 @@ from macprobe.records.seat import Seat
 if TYPE_CHECKING:
     from macprobe.engine.dive import Dive
 
+__all__ = ["Candidate", "Estimate", "Panel"]
+
 
 class Panel:
     def __init__(self, dive: "Dive") -> None:
         self._dive = dive
 
     def candidates(self) -> list[Candidate]:
-        """Every seat in the settings, those who would sit first."""
-        dive = self._dive
-        return propose_panel(dive.settings(), dive.state.brief, dive.project.workspace.past(), dive.options.seats)
+        """Every seat in the settings, those who would sit first. None sits if all who were named have filed."""
+        dive, named = self._dive, self._dive.options.seats
+        unfiled = [name for name in named if name not in dive.state.packets]
+        candidates = propose_panel(dive.settings(), dive.state.brief, dive.project.workspace.past(), unfiled)
+        return candidates if unfiled or not named else [replace(each, sits=False) for each in candidates]
 
     def proposed(self) -> list[Seat]:
         return [candidate.seat for candidate in self.candidates() if candidate.sits]
@@ -29,8 +34,8 @@ class Panel:
     async def estimate(self, seat: Seat) -> Estimate:
         return await estimate(self._dive.run, seat)
 
-    def clerk(self, sitting: Sequence[Seat]) -> Seat | None:
-        return clerk_for(self._dive.settings(), self._dive.state, [seat.panelist for seat in sitting])
+    def clerk(self) -> Seat | None:
+        return self._dive.run.clerk()
 
     def possible_clerks(self) -> list[Seat]:
         return clerks(self._dive.settings())

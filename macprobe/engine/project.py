@@ -15,6 +15,7 @@ from macprobe.records.brief import Brief
 from macprobe.records.events import Emit
 from macprobe.records.seat import USUAL_PANEL
 from macprobe.records.settings import Settings
+from macprobe.store.dive import DiveFolder
 from macprobe.store.places import under
 from macprobe.store.summary import Summary
 from macprobe.store.upkeep import upkeep
@@ -101,10 +102,16 @@ class Project:
         """Bring the dives' Markdown up to date now. A thread does so anyway, a moment after each change."""
         upkeep.finish()
 
-    def view_notes(self) -> list[str]:
+    def view_notes(self, *, wait: bool = True) -> list[str]:
         """News for the operator: edits to a view that were set aside, and views that could not be written."""
-        upkeep.catch_up()
+        if wait:
+            upkeep.catch_up()
         return upkeep.notes()
+
+    @property
+    def operator(self) -> str:
+        """Whose name goes on each entry."""
+        return self.workspace.operator
 
     def path(self, name: Path | str) -> Path:
         return under(self.root, str(name))
@@ -165,6 +172,10 @@ class Project:
         Without `hardening`, a hardening as a whole is refused: it has no map of its own.
         """
         return Dive(self, self.workspace.open_any(name) if hardening else self.workspace.open_dive(name))
+
+    def listed(self, summary: Summary) -> Dive:
+        """The dive of a summary, with no search among the others."""
+        return Dive(self, DiveFolder(self.workspace.dives / summary["dive"], self.operator))
 
     def example(self) -> Dive:
         return Dive(self, self.workspace.example())

@@ -81,10 +81,13 @@ class Steps:
             self._run.job("advice").tell("Reading the map", advocate.advice, Remedy("advocate", self._dive.state.id))
         return None if until == "freeze" else self._report_failures()
 
-    def freeze(self) -> Step:
+    def freeze(self, brief_called: str = "") -> Step:
+        """A new dive whose evidence is refused is removed, and the error names its brief."""
+
         async def work() -> None:
             dive = self._dive
-            await (freeze_new(self._run, dive.new_from) if dive.new_from is not None else freeze(self._run))
+            new_from, dive.new_from = dive.new_from, None  # a dive that outlives its first try is kept
+            await (freeze(self._run) if new_from is None else freeze_new(self._run, brief_called or new_from))
             dive.options.apply(dive.stored)  # consent is for the pages that are frozen
 
         return Step("freeze", "The freeze", work, self._run)
@@ -141,9 +144,15 @@ class Steps:
         return Step("acceptance", "Audit", work, self._run, [auditor.name] if auditor else [])
 
     def round(self) -> Step:
-        """A hardening's next reviews. Its quote covers the revision that follows them."""
-        calls = rounds.round_calls(self._dive.stored)
-        return Step("round", "Each round", partial(rounds.review, self._run), self._run, calls)
+        """A hardening's next reviews, even if it had stopped. Its quote covers the revision that follows them."""
+
+        async def work() -> None:
+            document = self._dive.document
+            if document.hardening.finished:
+                document.limit_rounds(len(document.hardening.closed) + 1)
+            await rounds.review(self._run)
+
+        return Step("round", "Each round", work, self._run, rounds.round_calls(self._dive.stored))
 
     def revision(self) -> Step:
         """The author's answer to a round, or to the rulings that came after the last."""

@@ -9,6 +9,7 @@ from macprobe.records.freeze import Picture
 from macprobe.records.packet import Citation, Packet, Severity
 from macprobe.records.passage import Passage, line_label
 from macprobe.records.seat import Panelist
+from macprobe.records.text import counted
 
 
 class CheckedCitation(Record):
@@ -132,3 +133,10 @@ class SealedPacket(Record):
     def _said(self, key: str, **fields: object) -> Statement:
         seat = self.author.name
         return Statement.model_validate({"id": f"{seat}.{key}", "seat": seat, "tainted": not self.blind, **fields})
+
+
+def filing_summary(sealed: SealedPacket) -> str:
+    citations = [citation for checked in sealed.checked for citation in checked]
+    found = f"{sum(citation.located for citation in citations)} of {counted(len(citations), 'citation')} found"
+    dropped = f", {counted(len(sealed.reading.dropped), 'value')} dropped" if sealed.reading.dropped else ""
+    return f"sealed: {counted(len(sealed.checked), 'claim')}, {found if citations else 'no citations'}{dropped}"

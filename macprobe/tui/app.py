@@ -1,6 +1,5 @@
 """The console: which screen is in front, and what belongs to all of them."""
 
-import traceback
 from collections.abc import Iterable
 from functools import cached_property, partial
 from pathlib import Path
@@ -12,11 +11,8 @@ from textual.app import App, SystemCommand
 from textual.binding import Binding
 from textual.screen import Screen
 
+from macprobe.engine import Dive, DiveOptions, Project, personal
 from macprobe.errors import BadInput, MacprobeError
-from macprobe.records.text import plain
-from macprobe.store.dive import DiveFolder
-from macprobe.store.upkeep import upkeep
-from macprobe.store.workspace import Workspace
 from macprobe.tui.asking import Dismissed, action, ask, say, trusting
 from macprobe.tui.dialogs import Agree, Choose
 from macprobe.tui.keyboard import read_keys_in_the_terminals_encoding
@@ -24,12 +20,10 @@ from macprobe.tui.keys import bindings
 from macprobe.tui.keys.remapping import user_keymap
 from macprobe.tui.screens.frame import Framed
 from macprobe.tui.screens.home import HomeScreen
-from macprobe.tui.themes import PALETTES, chosen_theme, remember_theme, textual_theme
+from macprobe.tui.themes import PALETTES, textual_theme
 from macprobe.tui.typeahead import Typeahead
 
 if TYPE_CHECKING:
-    from macprobe.method.brief.options import DiveOptions
-    from macprobe.seats.backends import Backends
     from macprobe.tui.navigator import Navigator
 
 
@@ -42,44 +36,39 @@ class ConsoleApp(App[MacprobeError | None]):
 
     def __init__(
         self,
-        workspace: Workspace,
+        project: Project,
         *,
         brief: Path | None = None,
-        dive: DiveFolder | None = None,
-        terms: "DiveOptions | None" = None,
-        backends: "Backends | None" = None,
+        dive: Dive | None = None,
+        options: DiveOptions | None = None,
     ) -> None:
+        """It opens at `dive`, or starts `brief` with `options`, or else shows Home. The caller closes the project."""
         super().__init__()
-        self.workspace = workspace
-        self._first_brief, self._first_dive, self._terms, self._backends = brief, dive, terms, backends
+        self.project = project
+        self._first_brief, self._first_dive, self._options = brief, dive, options
         read_keys_in_the_terminals_encoding()
         self.typeahead = Typeahead(self, super().on_event)
         for name, palette in PALETTES.items():
             self.register_theme(textual_theme(name, palette))
-        self._use_theme(chosen_theme())
+        self._use_theme(personal.chosen_theme())
         self.set_keymap(user_keymap())
 
     @cached_property
     def navigator(self) -> "Navigator":
         from macprobe.tui.navigator import Navigator
 
-        return Navigator(self, self._backends)
+        return Navigator(self)
 
     async def on_mount(self) -> None:
         await self.push_screen(HomeScreen())
         self.set_interval(1, self._pass_on_notes)
         if self._first_dive:
-            self.navigator.resume(self._first_dive, terms=self._terms)
+            self.navigator.resume(self._first_dive)
         elif self._first_brief:
             self._start_first(self._first_brief)
 
-    def on_unmount(self) -> None:
-        if "navigator" in vars(self):
-            self.navigator.close()
-        upkeep.catch_up()
-
     def _pass_on_notes(self) -> None:
-        for note in upkeep.notes():
+        for note in self.project.view_notes(wait=False):
             say(self, note, problem=True)
 
     async def on_event(self, event: events.Event) -> None:
@@ -111,7 +100,7 @@ class ConsoleApp(App[MacprobeError | None]):
 
     def action_switch_theme(self) -> None:
         self._use_theme("light" if self.theme == "dark" else "dark")
-        remember_theme(self.theme)
+        personal.remember_theme(self.theme)
 
     @action
     async def action_leave(self) -> None:
@@ -124,7 +113,7 @@ class ConsoleApp(App[MacprobeError | None]):
     @action
     async def _start_first(self, brief: Path) -> None:
         try:
-            await trusting(self, partial(self.navigator.start_dive, brief, self._terms))
+            await trusting(self, partial(self.navigator.start_dive, brief, self._options))
         except Dismissed:
             self.exit(BadInput("Not trusted, so nothing was sent."))
         except MacprobeError as error:
@@ -146,10 +135,7 @@ class ConsoleApp(App[MacprobeError | None]):
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual's own crash report prints local variables, and a key may be among them."""
-        from macprobe.evidence.secrets import redact
-
-        cause = getattr(error, "error", error)
-        report = redact(plain("".join(traceback.format_exception(cause))))
+        report = personal.crash_report(getattr(error, "error", error))
         self._return_code, self._exception = 1, self._exception or error
         self._exception_event.set()
         self.panic(Text(f"{report}\nmacprobe crashed. Everything that it had recorded is kept."))

@@ -8,9 +8,9 @@ from rich.text import Text
 from textual.app import App
 from textual.dom import DOMNode
 
+from macprobe.engine import Untrusted, personal
 from macprobe.errors import MacprobeError
 from macprobe.records.text import plain
-from macprobe.store import trust
 from macprobe.tui.dialogs import Agree, Dialog
 from macprobe.views.terminal.layout import BLANK, hanging, stack
 
@@ -61,8 +61,8 @@ async def trusting(node: DOMNode, work: Callable[[], Awaitable[T]]) -> T:
     while True:
         try:
             return await work()
-        except trust.Untrusted as untrusted:
+        except Untrusted as untrusted:
             asks = hanging((Text("•", "caution"), Text(plain(line))) for line in untrusted.permissions)
             about = stack([Text(f"{plain(str(untrusted.file))} asks to:"), BLANK, asks])
             await ask(node, Agree("Trust this file?", about))
-            trust.grant(untrusted.file, untrusted.permissions)
+            personal.grant(untrusted)

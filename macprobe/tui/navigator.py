@@ -4,13 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from macprobe.engine import Dive, DiveOptions
 from macprobe.errors import BadInput
-from macprobe.method.brief.opening import dive_from_file
-from macprobe.method.brief.options import DiveOptions
-from macprobe.method.freeze import freeze_new
 from macprobe.records.dive import Stage
-from macprobe.seats.backends import Backends
-from macprobe.store.dive import DiveFolder
 from macprobe.tui import garbage
 from macprobe.tui.asking import say
 from macprobe.tui.screens.base import DiveScreen
@@ -41,47 +37,38 @@ _SCREENS: dict[Stage, type[DiveScreen]] = {
 
 
 class Navigator:
-    def __init__(self, app: "ConsoleApp", backends: Backends | None) -> None:
+    def __init__(self, app: "ConsoleApp") -> None:
         garbage.settle()
-        self._app = app
-        self._backends, self._owns_backends = backends or Backends(), backends is None
+        self._app, self._project = app, app.project
         self._visits: dict[Path, Visit] = {}
 
     @property
     def busy(self) -> bool:
         return any(visit.sitting or visit.busy for visit in self._visits.values())
 
-    def close(self) -> None:
-        if self._owns_backends:
-            self._backends.close()
-
     def write_brief(self, field: str = "question") -> None:
-        self._backends.warm()
-        self._app.show(BriefScreen(self._app.workspace, field))
+        self._project.warm()
+        self._app.show(BriefScreen(self._project, field))
 
-    def resume(self, dive: DiveFolder, stage: Stage | None = None, terms: DiveOptions | None = None) -> None:
+    def resume(self, dive: Dive, stage: Stage | None = None) -> None:
         visit = self._visit(dive)
-        visit.terms = terms or visit.terms
         self.open_stage(visit, stage or visit.dive.state.stage)
 
     async def start_dive(
-        self, brief: Path, terms: DiveOptions | None = None, drafted: Callable[[], None] | None = None
+        self, brief: Path, options: DiveOptions | None = None, drafted: Callable[[], None] | None = None
     ) -> None:
         """Open a dive and freeze it. For a brief from a draft, `drafted` is called once that has worked."""
-        self._backends.warm()
-        terms = terms or DiveOptions()
-        dive = dive_from_file(self._app.workspace, brief, terms)
-        self.resume(dive, "freeze", terms)
-        visit = self._visit(dive)
+        self._project.warm()
+        dive = self._project.start(brief, options or DiveOptions())
+        self.resume(dive, "freeze")
         try:
-            await visit.doing(freeze_new(visit.run, "Evidence" if drafted else brief))
+            await self._visit(dive).run(dive.step.freeze("Evidence" if drafted else ""))
         except BadInput:
             if drafted:
                 self.write_brief("evidence")
             else:
                 self._app.go_home()
             raise
-        terms.apply(dive)
         if drafted:
             drafted()
 
@@ -98,8 +85,10 @@ class Navigator:
         else:
             self._app.show(_SCREENS[stage](visit))
 
-    def forget(self, dive: DiveFolder) -> None:
+    def forget(self, dive: Dive) -> None:
         self._visits.pop(dive.folder, None)
 
-    def _visit(self, dive: DiveFolder) -> Visit:
-        return self._visits.setdefault(dive.folder, Visit(self._app.workspace, dive, self._backends))
+    def _visit(self, dive: Dive) -> Visit:
+        if dive.folder not in self._visits:
+            self._visits[dive.folder] = Visit(dive)
+        return self._visits[dive.folder]

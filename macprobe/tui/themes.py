@@ -1,9 +1,7 @@
-"""The light and dark themes, and which one the operator last chose."""
+"""The light and dark themes."""
 
 from textual.theme import Theme
 
-from macprobe.store import places
-from macprobe.store.files import write_whole
 from macprobe.views.terminal.palette import DARK, LIGHT, Palette
 
 PALETTES = {"dark": DARK, "light": LIGHT}
@@ -32,12 +30,3 @@ def textual_theme(name: str, palette: Palette) -> Theme:
             "scrollbar-background": palette.background,
         },
     )
-
-
-def chosen_theme() -> str:
-    path = places.state_home() / "theme"
-    return "light" if path.exists() and path.read_bytes() == b"light" else "dark"
-
-
-def remember_theme(name: str) -> None:
-    write_whole(places.state_home() / "theme", name)

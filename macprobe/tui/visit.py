@@ -6,16 +6,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from macprobe.asking.run import Run
+from macprobe.engine import Dive
+from macprobe.engine.sources import Drift
+from macprobe.engine.steps import Step
 from macprobe.errors import worded
-from macprobe.evidence.drift import Drift, drift
-from macprobe.method.brief.options import DiveOptions
-from macprobe.method.gate.draft import draft
-from macprobe.method.tier1 import review as tier1
 from macprobe.records import events
-from macprobe.seats.backends import Backends
-from macprobe.store.dive import DiveFolder
-from macprobe.store.workspace import Workspace
 
 T = TypeVar("T")
 KEPT_CHARS = 40_000
@@ -33,12 +28,10 @@ class JobView:
 
 
 class Visit:
-    def __init__(self, workspace: Workspace, dive: DiveFolder, backends: Backends) -> None:
-        self.dive = dive
-        self.run = Run(workspace, dive, backends, self._note)
+    def __init__(self, dive: Dive) -> None:
+        self.dive, dive.on_event = dive, self._note
         self.jobs: dict[str, JobView] = {}
         self.sitting: set[str] = set()
-        self.terms = DiveOptions()
         self.on_finish: Callable[[], object] = lambda: None
         self.drift: Drift | None = None
         self._under_way = 0
@@ -50,14 +43,15 @@ class Visit:
 
     async def measure_drift(self) -> bool:
         """Whether it differs from what was last measured."""
-        before, freeze = self.drift, self.dive.state.freeze
-        if freeze and not self.dive.state.round:
-            self.drift = await asyncio.to_thread(drift, freeze, self.run.workspace.root)
+        before, self.drift = self.drift, await asyncio.to_thread(self.dive.drift)
         return self.drift != before
 
     def running(self, job: str) -> JobView | None:
         view = self.jobs.get(job)
         return view if view and view.result is None else None
+
+    async def run(self, step: Step) -> None:
+        await self.doing(step.run())
 
     async def doing(self, work: Awaitable[T]) -> T:
         self._under_way += 1
@@ -73,7 +67,7 @@ class Visit:
         seats = [seat for seat in seats if seat not in self.sitting]
         self.sitting.update(seats)
         try:
-            await self.doing(tier1.review(self.run, seats))
+            await self.run(self.dive.step.tier1(seats))
         finally:
             self.sitting.difference_update(seat for seat in seats if not self.running(seat))
         if self.dive.state.draft or not self.dive.state.waiting:
@@ -81,7 +75,7 @@ class Visit:
 
     async def draft(self) -> None:
         async with self._drafting:
-            await self.doing(draft(self.run))
+            await self.run(self.dive.step.map())
 
     def _note(self, event: events.Event) -> None:
         if isinstance(event, events.Started):

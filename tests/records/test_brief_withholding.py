@@ -2,9 +2,9 @@
 
 import pytest
 
+from macprobe.engine.brief_draft import to_brief
 from macprobe.errors import BadInput
 from macprobe.formats.brief import brief_markdown, parse_brief, parse_draft, parse_evidence
-from macprobe.tui.screens.brief_fields import to_brief
 
 LEAST = "## Question\nShip it?\n## Anti-brief\n- Not pricing\n"
 EVIDENCE = f"{LEAST}## Evidence\n- path: src/\n"

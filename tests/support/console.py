@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from textual._xterm_parser import XTermParser
 from textual.widgets import TextArea
 
+from macprobe.engine import Project
 from macprobe.tui.app import ConsoleApp
 
 PATIENCE_SECONDS = 40
@@ -64,7 +65,9 @@ class Driver:
 
 
 @asynccontextmanager
-async def console(shop, size=(160, 45), **start):
-    app = ConsoleApp(shop.workspace, backends=shop.backends, **start)
-    async with app.run_test(size=size, notifications=True) as pilot:
-        yield Driver(pilot)
+async def console(shop, size=(160, 45), dive=None, **start):
+    """`dive` is anything with a `folder`. The console opens it for itself."""
+    with Project.open(shop.root, backends=shop.backends) as project:
+        app = ConsoleApp(project, dive=dive and project.dive(str(dive.folder)), **start)
+        async with app.run_test(size=size, notifications=True) as pilot:
+            yield Driver(pilot)

@@ -37,7 +37,7 @@ async def test_a_burst_fills_the_fields_as_slow_typing_would(shop):
 
 @pytest.mark.parametrize("arriving", ["Is it a+b - c?", pasted("Is it a+b - c?"), "Is " + pasted("it a+b") + " - c?"])
 async def test_text_reaches_the_question_while_lessons_are_on_offer(shop, monkeypatch, arriving):
-    monkeypatch.setattr("macprobe.tui.screens.brief.lessons_for", lambda *_: [Lesson("Was parked", "X", "crux", "Y")])
+    monkeypatch.setattr("macprobe.engine.brief_draft.lessons_for", lambda *_: [Lesson("Was parked", "X", "crux", "Y")])
     async with console(shop) as user:
         await user.burst("n", arriving)
     assert draft(shop) == {"question": "Is it a+b - c?"}
@@ -46,7 +46,7 @@ async def test_text_reaches_the_question_while_lessons_are_on_offer(shop, monkey
 async def test_keys_wait_for_each_dialog_of_a_chain(shop, dive):
     async with console(shop, dive=dive) as user:
         await user.sees("Plan")
-        user.app.navigator.resume(dive, "plan")
+        user.app.screen.open_stage("plan")
         await user.burst("+", "quit and drop\r", "\r", "a.py\r")
     item = shop.workspace.open_dive("dive").state.work[-1]
     assert (item.title, item.paths) == ("quit and drop", ("a.py",))
@@ -55,6 +55,6 @@ async def test_keys_wait_for_each_dialog_of_a_chain(shop, dive):
 async def test_a_field_of_one_line_keeps_every_line_of_a_paste(shop, dive):
     async with console(shop, dive=dive) as user:
         await user.sees("Plan")
-        user.app.navigator.resume(dive, "plan")
+        user.app.screen.open_stage("plan")
         await user.burst("+", pasted("\rfirst\rsecond\r\nthird"), "\r\r\r")
     assert shop.workspace.open_dive("dive").state.work[-1].title == "first second third"

@@ -10,7 +10,6 @@ from macprobe.evidence.secrets import redact
 from macprobe.records.packet import Citation, Packet
 from macprobe.records.sealed import CheckedCitation, Reading, SealedPacket
 from macprobe.records.seat import Panelist
-from macprobe.records.text import counted
 
 
 async def seal(run: Run, author: Panelist, packet: Packet, reading: Reading, *, blind: bool) -> SealedPacket:
@@ -57,10 +56,3 @@ def checked_in(
         each.model_copy(update=live) if not each.located and each.cited.source.rstrip("/") in found_live else each
         for each in (check(citation, evidence) for citation in citations)
     )
-
-
-def filing_summary(sealed: SealedPacket) -> str:
-    citations = [citation for checked in sealed.checked for citation in checked]
-    found = f"{sum(citation.located for citation in citations)} of {counted(len(citations), 'citation')} found"
-    dropped = f", {counted(len(sealed.reading.dropped), 'value')} dropped" if sealed.reading.dropped else ""
-    return f"sealed: {counted(len(sealed.checked), 'claim')}, {found if citations else 'no citations'}{dropped}"

@@ -14,14 +14,14 @@ from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.reader import Reader
 from macprobe.formats.answers import held_to
 from macprobe.method.brief.options import DiveOptions
-from macprobe.method.tier1.filing import filing_summary, seal
+from macprobe.method.tier1.filing import seal
 from macprobe.method.tier1.panel import propose_panel
 from macprobe.modes.harden.review import review_question
 from macprobe.records.brief import Brief
 from macprobe.records.family import UNKNOWN_FAMILY, family_of
 from macprobe.records.journal import Failed, Launched
 from macprobe.records.packet import Packet
-from macprobe.records.sealed import Reading
+from macprobe.records.sealed import Reading, filing_summary
 from macprobe.records.seat import MAX_PANEL, Panelist
 from macprobe.seats.keys import has_key
 from macprobe.seats.wire import Json

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from macprobe.errors import BadInput, Remedy
 from macprobe.method.gate.editor import MapEditor
 from macprobe.method.retro.staffing import Ranked, rank, weights_from
-from macprobe.records.dive import DiveState
 from macprobe.records.journal import Skipped
 from macprobe.records.map.appendix import Staffing
 from macprobe.records.map.edits import Staff
-from macprobe.records.map.row import DECISION, Row, in_reading_order
+from macprobe.records.map.row import Row
 from macprobe.records.map.wording import words_of
 from macprobe.records.plan import WorkItem
 from macprobe.records.skill import Skill, best_skill
@@ -27,10 +26,6 @@ class Router:
         self._sharpest = rank(seats, weights, dive.state.brief.kind, "sharpness")
         self._fastest = rank(seats, weights, dive.state.brief.kind, "speed")
         self.seats = [seat.name for seat, _ in self._sharpest]
-
-    def rows(self) -> list[Row]:
-        """Those that a specialist could take, or has."""
-        return routable(self._dive.state)
 
     def propose(self, row: Row) -> Staffing:
         state = self._dive.state
@@ -78,15 +73,6 @@ class Router:
         if name not in self.skills:
             raise BadInput(f'There is no skill "{name}".', Remedy("see_skills"))
         return self.skills[name]
-
-
-def routable(state: DiveState) -> list[Row]:
-    """The rows that a specialist could settle, or has. The decision itself is the Integrator's."""
-    return [
-        row
-        for row in in_reading_order(state.map.rows)
-        if row.verdict or row.awaits_specialist or (row.unsettled and row.id != DECISION)
-    ]
 
 
 def skip_tier2(dive: DiveFolder) -> None:

@@ -11,7 +11,7 @@ from macprobe.records.map.appendix import Remark, Verdict
 from macprobe.records.map.arrivals import Arrival, land
 from macprobe.records.map.edits import Add, Edit, Merge
 from macprobe.records.map.redraft import redrafted
-from macprobe.records.map.row import DECISION, Position, Row, Rows
+from macprobe.records.map.row import DECISION, Position, Row, Rows, in_reading_order
 
 
 @dataclass
@@ -57,6 +57,15 @@ class ConflictMap:
     @property
     def holding_gate(self) -> list[Row]:
         return [row for row in self.rows.values() if row.holds_gate]
+
+    @property
+    def routable(self) -> list[Row]:
+        """The rows that a specialist could settle, or has. The decision itself is the Integrator's."""
+        return [
+            row
+            for row in in_reading_order(self.rows)
+            if row.verdict or row.awaits_specialist or (row.unsettled and row.id != DECISION)
+        ]
 
     @property
     def edited_rows(self) -> set[str]:

@@ -9,9 +9,9 @@ from textual.binding import Binding
 from textual.keys import Keys, _character_to_key, key_to_character
 from textual.widgets import Input, TextArea
 
+from macprobe.engine.personal import user_file, user_settings
 from macprobe.errors import BadInput
 from macprobe.records.text import clip, plain
-from macprobe.store.settings import user_file, user_settings
 from macprobe.tui.keys import KEYS, key_name
 from macprobe.tui.keys.table import GROUPS
 

@@ -41,7 +41,7 @@ class DiveScreen(Framed):
 
     def redraw(self) -> None:
         self._drawn_at = (self.dive.entries, self.visit.busy)
-        in_a_hardening = self.dive.whole.state.hardening is not None
+        in_a_hardening = self.state.hardening or self.state.round
         tabs = [("harden", Text(" Harden ", "key"))] if in_a_hardening else stage_tabs(self.STAGE, self.state.stage)
         self.bar.show(tabs, Text(one_line(self.state.brief.title), "bold"))
         drifted = self.visit.drift
@@ -69,7 +69,7 @@ class DiveScreen(Framed):
         from macprobe.tui.screens.browse import BrowseDialog  # Pillow is slow to load
 
         with self.console.typeahead.held():
-            self.app.push_screen(BrowseDialog(await self.visit.run.evidence(), headline_text(self.state)))
+            self.app.push_screen(BrowseDialog(await self.dive.sources(), headline_text(self.state)))
 
     def action_spending(self) -> None:
         self.app.push_screen(Read("Spending", spending_table(self.state), headline_text(self.state)))

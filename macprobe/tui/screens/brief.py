@@ -11,21 +11,14 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import TextArea
 
+from macprobe.engine import Project
+from macprobe.engine.briefs import Lesson
 from macprobe.errors import BadInput, MacprobeError
-from macprobe.formats.brief import brief_markdown, parse_brief, parse_draft
-from macprobe.method.brief.lessons import Lesson, lessons_for
-from macprobe.method.brief.opening import save_brief
-from macprobe.method.tier1.panel import propose_panel
-from macprobe.records.brief import Brief
-from macprobe.records.dive import DiveState
 from macprobe.records.text import clip
-from macprobe.store.drafts import Draft
-from macprobe.store.files import read_text, write_whole
-from macprobe.store.workspace import Workspace
 from macprobe.tui.asking import action, ask
 from macprobe.tui.dialogs import Agree
 from macprobe.tui.keys import bindings, keyed
-from macprobe.tui.screens.brief_fields import STEPS, Step, to_brief, to_typed
+from macprobe.tui.screens.brief_fields import FIELDS, Field
 from macprobe.tui.screens.frame import Framed, next_step, stage_tabs
 from macprobe.tui.screens.lessons import LessonsDialog
 from macprobe.tui.widgets.cursor_list import CursorList, Line
@@ -37,12 +30,10 @@ class BriefScreen(Framed):
     AUTO_FOCUS = "TextArea"
     BINDINGS = bindings("brief")
 
-    def __init__(self, workspace: Workspace, field: str) -> None:
+    def __init__(self, project: Project, field: str) -> None:
         super().__init__()
-        self._workspace, self._draft = workspace, Draft(workspace.root)
-        self._typed = self._draft.load()
-        self._past: list[DiveState] = workspace.past()
-        self._step = next(step for step in STEPS if step.field == field)
+        self._briefs, self._draft = project.briefs, project.briefs.draft()
+        self._step = next(step for step in FIELDS if step.key == field)
         self._steps, self._guidance, self._notes = CursorList(id="steps"), Block(id="guidance"), Page(id="notes")
         self._field = TextArea(id="field", highlight_cursor_line=False)
         self._steps.can_focus = self._notes.can_focus = False
@@ -56,48 +47,45 @@ class BriefScreen(Framed):
     def on_mount(self) -> None:
         self.bar.show(stage_tabs("brief", "brief"), Text("New dive", "bold"))
         self.headline.show(
-            Text("Your draft, as you left it." if self._typed else "What you type is kept as a draft.", "muted")
+            Text("Your draft, as you left it." if self._draft.typed else "What you type is kept as a draft.", "muted")
         )
         self._open(self._step)
-        if not self._typed and lessons_for(self._workspace, self._past, to_brief({})):
+        if not self._draft.typed and self._draft.lessons():
             self.action_lessons()
 
     def on_text_area_changed(self) -> None:
-        if self._field.text != self._typed.get(self._step.field, ""):
-            self._typed[self._step.field] = self._field.text
-            self._draft.save(self._typed)
+        if self._field.text != self._draft.typed.get(self._step.key, ""):
+            self._draft.write(self._step.key, self._field.text)
             self._draw()
 
     def on_cursor_list_moved(self) -> None:
-        self._open(next(step for step in STEPS if step.field == self._steps.cursor))
+        self._open(next(step for step in FIELDS if step.key == self._steps.cursor))
 
     def action_enter(self) -> None:
         """In a list, Enter ends a line, and on an empty line ends the list."""
         if self._step.is_list and self._field.document.get_line(self._field.cursor_location[0]).strip():
             self._field.insert("\n")
-        elif self._step == STEPS[-1]:
+        elif self._step == FIELDS[-1]:
             self.action_finish()
         else:
             self.action_step(1)
 
     def action_step(self, steps: int) -> None:
         self.on_text_area_changed()
-        self._open(STEPS[(STEPS.index(self._step) + steps) % len(STEPS)])
+        self._open(FIELDS[(FIELDS.index(self._step) + steps) % len(FIELDS)])
 
     @action
     async def action_lessons(self) -> None:
-        if not (offered := lessons_for(self._workspace, self._past, to_brief(self._typed))):
+        if not (offered := self._draft.lessons()):
             raise BadInput("Earlier dives offer this brief nothing more.")
-        self.app.push_screen(LessonsDialog(self._workspace, offered, self._take), self._go_on_typing)
+        self.app.push_screen(LessonsDialog(offered, self._take, self._briefs.dismiss), self._go_on_typing)
 
     def _go_on_typing(self, text: str | None) -> None:
         self._field.insert(text or "")
         self._draw()
 
     def _take(self, lesson: Lesson) -> None:
-        field = {"anti-brief": "anti_brief", "crux": "cruxes"}.get(lesson.becomes, lesson.becomes)
-        self._typed[field] = to_typed(lesson.taken_into(to_brief(self._typed)))[field]
-        self._draft.save(self._typed)
+        self._draft.take(lesson)
         self._open(self._step)
 
     def action_home(self) -> None:
@@ -106,13 +94,13 @@ class BriefScreen(Framed):
     @action
     async def action_finish(self) -> None:
         self.on_text_area_changed()
-        if missing := [step for step in STEPS if step.required and not self._typed.get(step.field, "").strip()]:
+        if missing := [step for step in FIELDS if step.required and not self._draft.typed.get(step.key, "").strip()]:
             self._open(missing[0])
             raise BadInput(f"The {missing[0].name.lower()} is required.")
-        brief = parse_brief(brief_markdown(to_brief(self._typed)), "The brief")
+        brief = self._draft.finished()
         if doubts := brief.doubts():
             await ask(self, Agree("Keep the anti-brief as it is?", Text("\n\n".join(doubts))))
-        path = save_brief(self._workspace, brief)
+        path = self._briefs.save(brief)
         try:
             await self.console.navigator.start_dive(path, drafted=self._draft.discard)
         except BaseException:
@@ -121,23 +109,18 @@ class BriefScreen(Framed):
 
     @action
     async def action_editor(self) -> None:
-        """A file that cannot be read back is kept, and opens again next time."""
-        file = self._draft.editor_file
-        if not file.exists():
-            write_whole(file, brief_markdown(to_brief(self._typed)))
+        file = self._draft.editor_file()
         editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
         with self.app.suspend():
             status = subprocess.run(f"{editor} {shlex.quote(str(file))}", shell=True, check=False).returncode
-        self._typed = to_typed(parse_draft(read_text(file), keyed("The brief ({brief.editor} opens it again)")))
-        self._draft.save(self._typed)
-        file.unlink()
+        self._draft.read_back(keyed("The brief ({brief.editor} opens it again)"))
         self._open(self._step)
         if status:
             raise BadInput(f'Your editor, "{editor}", ended with status {status}. It is taken from $VISUAL or $EDITOR.')
 
-    def _open(self, step: Step) -> None:
+    def _open(self, step: Field) -> None:
         self._step = step
-        self._field.load_text(self._typed.get(step.field, ""))
+        self._field.load_text(self._draft.typed.get(step.key, ""))
         self._field.move_cursor(self._field.document.end)
         title = Text.assemble((step.name, "accent.bold"), ("  required" if step.required else "  optional", "muted"))
         self._guidance.show(Group(title, Text(step.guidance)))
@@ -145,35 +128,32 @@ class BriefScreen(Framed):
 
     def _draw(self) -> None:
         step = self._step
-        self._steps.show([Line(each.field, partial(self._draw_step, each)) for each in STEPS], step.field)
+        self._steps.show([Line(each.key, partial(self._draw_step, each)) for each in FIELDS], step.key)
         example = hanging([(Text("Example", "muted.bold"), Text(step.example, "muted"))])
         try:
-            brief = to_brief(self._typed)
-            self._notes.show(
-                stack([*(Text(doubt, "caution") for doubt in brief.doubts()), example, self._learned(brief)])
-            )
+            doubts = (Text(doubt, "caution") for doubt in self._draft.so_far().doubts())
+            self._notes.show(stack([*doubts, example, self._learned()]))
         except BadInput as problem:
             self._notes.show(Group(Text(str(problem), "caution"), example))
-        if step == STEPS[-1]:
+        if step == FIELDS[-1]:
             self.next.show(next_step("{brief.enter}", "Save the brief and freeze its evidence"))
         else:
-            following = STEPS[STEPS.index(step) + 1].name
+            following = FIELDS[FIELDS.index(step) + 1].name
             self.next.show(
                 next_step("{brief.enter}", f"Go on to {following}", "on an empty line" if step.is_list else "")
             )
 
-    def _draw_step(self, step: Step, width: int) -> Text:
-        filled = self._typed.get(step.field, "").strip()
+    def _draw_step(self, step: Field, width: int) -> Text:
+        filled = self._draft.typed.get(step.key, "").strip()
         mark = ("✓ ", "good") if filled else ("• ", "caution") if step.required else ("  ", "")
         return Text.assemble(mark, (step.name, "" if filled or step.required else "muted"))
 
-    def _learned(self, brief: Brief) -> Group:
+    def _learned(self) -> Group:
         notes = hanging(
-            (Text(lesson.what, "muted"), Text(clip(lesson.text, 120)))
-            for lesson in lessons_for(self._workspace, self._past, brief)[:4]
+            (Text(lesson.what, "muted"), Text(clip(lesson.text, 120))) for lesson in self._draft.lessons()[:4]
         )
         try:
-            sitting = [each for each in propose_panel(self._workspace.settings(), brief, self._past) if each.sits]
+            sitting = self._draft.panel()
         except MacprobeError:  # said in full, and trust asked for, when the dive starts
             sitting = []
         panel = hanging((Text(each.seat.name), Text(f"{each.seat.lab}, {each.reason}", "muted")) for each in sitting)

@@ -9,8 +9,8 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Input, TextArea
 
+from macprobe.engine.sources import Sources
 from macprobe.errors import BadInput, MacprobeError
-from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.tui.asking import action
 from macprobe.tui.dialogs import Dialog
 from macprobe.tui.keys import bindings
@@ -29,11 +29,9 @@ class BrowseDialog(Dialog[None]):
         ("{dialog.cancel}", "close"),
     )
 
-    def __init__(self, evidence: FrozenEvidence, headline: Text) -> None:
+    def __init__(self, sources: Sources, headline: Text) -> None:
         super().__init__("What the seats can see", headline)
-        self._evidence, self._named = evidence, set(evidence.named)
-        self._pictures = {f"{picture.source} ({picture.label})": picture for picture in evidence.pictures()}
-        self._names = list(dict.fromkeys([*evidence.named, *self._pictures, *evidence.sizes]))
+        self._sources = sources
         self._list, self._picture = CursorList(id="sources"), Page()
         self._text = TextArea(read_only=True, show_line_numbers=True, show_cursor=False, soft_wrap=False)
         self._list.can_focus = False
@@ -53,11 +51,11 @@ class BrowseDialog(Dialog[None]):
 
     def on_cursor_list_moved(self) -> None:
         name = self._list.cursor or ""
-        picture = self._pictures.get(name)
-        self._picture.display, self._text.display = bool(picture), not picture
+        picture = name in self._sources.pictures
+        self._picture.display, self._text.display = picture, not picture
         try:
             if picture:
-                self._picture.show(Sketch(self._evidence.png(picture)), from_top=True)
+                self._picture.show(Sketch(self._sources.png(name)), from_top=True)
             else:
                 self._show_text(name)
         except MacprobeError as error:
@@ -66,25 +64,27 @@ class BrowseDialog(Dialog[None]):
     def _show_text(self, name: str) -> None:
         if not name:
             return self._text.load_text("")
-        whole = self._evidence.passage(name, 1, len(self._evidence.lines(name)))
+        whole = self._sources.whole(name)
         self._text.show_line_numbers = not whole.numbers  # a diff brings the file's own
         return self._text.load_text(whole.numbered if whole.numbers else whole.text)
 
     @action
     async def action_open_outside(self) -> None:
-        if not (picture := self._pictures.get(self._list.cursor or "")):
+        if (name := self._list.cursor or "") not in self._sources.pictures:
             raise BadInput("Only a picture opens outside.")
-        path = self._evidence.path(picture)
+        path = self._sources.path(name)
         with self.app.suspend():  # the system's viewer may be a text browser
             opened = webbrowser.open(path.as_uri())
         if not opened:
             raise BadInput(f"No viewer was found. The picture is {path}")
 
     def _narrow(self, search: str) -> None:
-        self._list.show([Line(name, partial(self._draw, name)) for name in self._names if search in name.casefold()])
+        found = [name for name in self._sources.names if search in name.casefold()]
+        self._list.show([Line(name, partial(self._draw, name)) for name in found])
         self.on_cursor_list_moved()
 
     def _draw(self, name: str, width: int) -> Text:
         short = re.sub(r"^https?://[^/]+", "", name)
         shown = short if len(short) < width else "…" + short[1 - width :]
-        return Text(shown, "violet" if name in self._pictures else "accent" if name in self._named else "")
+        style = "violet" if name in self._sources.pictures else "accent" if name in self._sources.named else ""
+        return Text(shown, style)

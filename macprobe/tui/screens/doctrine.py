@@ -8,16 +8,14 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from macprobe.errors import BadInput
-from macprobe.modes.audit.overlay import mark, overlay, overlay_calls
 from macprobe.records.deltas import fault_on, new_rows, rows_of
 from macprobe.records.doctrine import MEANINGS, Standing, Tenet
 from macprobe.records.text import clip
-from macprobe.store.places import under
 from macprobe.tui.asking import action, ask
 from macprobe.tui.dialogs import Choose, Write
 from macprobe.tui.keys import bindings, keyed, rebound
 from macprobe.tui.screens.base import DiveScreen
-from macprobe.tui.screens.cost import agree_to_cost
+from macprobe.tui.screens.cost import price_and_run
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList, Line
@@ -62,7 +60,7 @@ class DoctrineScreen(DiveScreen):
     @action
     async def action_add(self) -> None:
         name = await ask(self, Write("Which document is doctrine?", "A path in the workspace."))
-        self._overlay([under(self.console.workspace.root, name)])
+        self._overlay([self.dive.project.path(name)])
 
     @action
     async def action_mark(self, standing: Standing) -> None:
@@ -78,13 +76,12 @@ class DoctrineScreen(DiveScreen):
             )
             rows = [chosen] if chosen in choices else []
         why = await ask(self, Write("Why?", tenet.text, required=False))
-        mark(self.dive, tenet.id, standing, rows, why)
+        self.dive.mark(tenet.id, standing, rows, why)
 
     @action
     async def _overlay(self, documents: list[Path]) -> None:
         about = "The clerk gets the tenets and the findings."
-        await agree_to_cost(self, self.visit, "Overlay the doctrine?", about, overlay_calls(self.visit.run))
-        await self.visit.doing(overlay(self.visit.run, documents))
+        await price_and_run(self, self.visit, self.dive.step.overlay(documents), "Overlay the doctrine?", about)
 
     @property
     def _tenet(self) -> Tenet | None:

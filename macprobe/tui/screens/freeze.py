@@ -3,7 +3,6 @@
 from rich.text import Text
 from textual.app import ComposeResult
 
-from macprobe.method.freeze import freeze
 from macprobe.tui.asking import action
 from macprobe.tui.keys import bindings, keyed
 from macprobe.tui.screens.base import DiveScreen
@@ -53,4 +52,4 @@ class FreezeScreen(DiveScreen):
         if self.state.freeze:
             self.open_stage("tier1")
         elif not self.visit.busy:
-            await self.visit.doing(freeze(self.visit.run))
+            await self.visit.run(self.dive.step.freeze())

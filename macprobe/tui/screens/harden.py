@@ -7,28 +7,23 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 
+from macprobe.engine import DiveOptions
+from macprobe.engine.steps import Step
 from macprobe.errors import BadInput
-from macprobe.method.brief.options import DiveOptions
-from macprobe.modes.harden import rounds
-from macprobe.modes.harden.document import decide, hardening_of, limit_rounds
-from macprobe.modes.harden.saving import save_document, source_file
 from macprobe.records.hardening import Version
 from macprobe.records.pending import contradictions, pending_findings, waiting_rulings
 from macprobe.records.text import clip, counted, one_line
-from macprobe.store.files import write_whole
-from macprobe.store.places import under
 from macprobe.tui.asking import action, ask, say
 from macprobe.tui.dialogs import Agree, Choose, Read, Write
 from macprobe.tui.keys import bindings, keyed
 from macprobe.tui.screens.base import DiveScreen
-from macprobe.tui.screens.cost import agree_to_cost
+from macprobe.tui.screens.cost import price_and_run
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.screens.setup import ask_for_budget
 from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList, Line
 from macprobe.tui.widgets.page import Block, Page
 from macprobe.tui.widgets.stream import working
-from macprobe.views.markdown import log_of
 from macprobe.views.terminal.hardening import (
     answers_table,
     cast_table,
@@ -50,7 +45,7 @@ class HardenScreen(DiveScreen):
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
-        self._hardening = hardening_of(self.dive)
+        self._hardening = self.dive.document.hardening
         self._figures, self._list, self._detail = Block(id="figures"), CursorList(id="items"), Page()
         self._pages: dict[str, Callable[[], RenderableType]] = {}
 
@@ -88,37 +83,32 @@ class HardenScreen(DiveScreen):
     def on_cursor_list_moved(self) -> None:
         start = partial(Group, self._search_line(), heading("The document"), Text(self._hardening.text))
         page = self._pages.get(self._list.cursor or "")
-        if not page and rounds.awaits_author(self.dive):
+        if not page and self._step.name == "revision":
             owed = (Text(f"· {clip(each.wordings[0], 400)}") for each in pending_findings(self.state))
             page = partial(Group, Text("The author must answer:", "bold"), *owed)
         self._detail.show(Group(heading(""), page()) if page else start(), from_top=True)
 
     @action
     async def action_go_on(self) -> None:
-        run = self.visit.run
         if self.visit.busy:
             return
-        if calls := rounds.late_calls(self.dive):
-            await agree_to_cost(self, self.visit, f"Apply {self._rulings}?", "The author alone revises.", calls)
-            await self.visit.doing(rounds.apply_rulings(run))
-            return
-        if not rounds.awaits_author(self.dive):
+        step = self._step
+        if step.name == "round":
             number = len(self._hardening.closed) + 1
             about = "It had stopped." if self._hardening.finished else "Reviews, the revision and the judge."
-            await agree_to_cost(self, self.visit, f"Run round {number}?", about, rounds.round_calls(self.dive))
-            if self._hardening.finished:
-                limit_rounds(self.dive, number)
-            await self.visit.doing(rounds.review(run))
-            if any(state.round > len(self._hardening.closed) for state, _ in contradictions(self.state)):
+            await price_and_run(self, self.visit, step, f"Run round {number}?", about)
+            if any(state.round == number for state, _ in contradictions(self.state)):
                 return
-        await self.visit.doing(rounds.answer(run))
+            step = self.dive.step.revision()
+        # A round's revision was priced with the round, so only late rulings are asked about.
+        await price_and_run(self, self.visit, step, f"Apply {self._rulings}?", "The author alone revises.")
 
     @action
     async def action_decide(self, accepted: bool) -> None:
         number, _, change = (self._list.cursor or "").partition(".")
         if not number.isdecimal() or self.visit.busy:
             raise BadInput("Wait for the step that is running." if number.isdecimal() else "Move to a change first.")
-        decide(self.dive, int(number), int(change), accepted=accepted)
+        self.dive.document.decide(int(number), int(change), accepted=accepted)
         self._list.action_step(1)
 
     @action
@@ -138,7 +128,7 @@ class HardenScreen(DiveScreen):
         self.console.navigator.resume(self.dive.rounds()[self._round - 1], "map")
 
     def action_search(self) -> None:
-        DiveOptions(search=not self.state.search).apply(self.dive)
+        self.dive.allow(DiveOptions(search=not self.state.search))
         say(self, self._search_line().plain)
 
     @action
@@ -147,20 +137,23 @@ class HardenScreen(DiveScreen):
 
     @action
     async def action_export(self) -> None:
-        workspace, choices = (
-            self.console.workspace,
-            {"hardened": Text("The final document"), "log": Text("The full log")},
-        )
+        project, document = self.dive.project, self.dive.document
+        choices = {"hardened": Text("The final document"), "log": Text("The full log")}
         what = await ask(self, Choose("Export what?", choices))
-        source = source_file(workspace, self.dive) or workspace.root / "claim.md"
+        source = document.source or project.root / "claim.md"
         proposed = source.with_name(f"{source.stem}.{what}{'.md' if what == 'log' else source.suffix}")
-        path = under(workspace.root, await ask(self, Write("To which file?", value=str(proposed))))
+        path = project.path(await ask(self, Write("To which file?", value=str(proposed))))
         if path.exists():
             await ask(self, Agree(f"Replace {path.name}?"))
         if what == "log":
-            write_whole(path, log_of(self.state))
-        notes = [] if what == "log" else save_document(workspace, self.dive, path)
+            document.save_log(path)
+        notes = [] if what == "log" else document.save(path)
         say(self, " ".join([f"Wrote {path}.", *notes]))
+
+    @property
+    def _step(self) -> Step:
+        """A hardening that has stopped can always be given another round."""
+        return next(iter(self.dive.steps()), None) or self.dive.step.round()
 
     @property
     def _round(self) -> int:
@@ -175,10 +168,11 @@ class HardenScreen(DiveScreen):
         return search_line(self.state, how, how)
 
     def _next_step(self) -> Text:
+        due = self._step.name
         if self.visit.busy:
-            step = "The revision" if rounds.late_calls(self.dive) else f"Round {len(self._hardening.closed) + 1}"
+            step = "The revision" if due == "rulings" else f"Round {len(self._hardening.closed) + 1}"
             return next_step("", f"{step} is running…")
-        if rounds.late_calls(self.dive):
+        if due == "rulings":
             return next_step("{harden.go_on}", f"Have the author apply {self._rulings}")
         if self._hardening.finished:
             return next_step(
@@ -186,7 +180,7 @@ class HardenScreen(DiveScreen):
                 "Export the document",
                 keyed("or {harden.accept} and {harden.reject} to accept and reject its changes"),
             )
-        if rounds.awaits_author(self.dive):
+        if due == "revision":
             fights = len(contradictions(self.state))
             aside = f"rule on {counted(fights, 'contradiction')} first" if fights else "read the reviews"
             return next_step("{harden.go_on}", "Have the author revise", keyed("or {harden.map} to ") + aside)

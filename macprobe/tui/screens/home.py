@@ -2,22 +2,18 @@
 
 from datetime import datetime
 from functools import partial
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 
+from macprobe.engine import Dive, Project, Summary, Untrusted
 from macprobe.errors import BadInput, MacprobeError
 from macprobe.records.dive import STAGE_NAMES, DiveState, Stage
 from macprobe.records.headline import TRIAL_WARNING
 from macprobe.records.map.row import BUCKETS
 from macprobe.records.text import clip, counted, one_line, plain
-from macprobe.store.dive import DiveFolder
-from macprobe.store.settings import user_file
-from macprobe.store.summary import Summary
-from macprobe.store.trust import Untrusted
-from macprobe.store.workspace import Workspace
 from macprobe.tui.asking import action
 from macprobe.tui.keys import bindings, keyed
 from macprobe.tui.screens.frame import Framed, next_step
@@ -26,6 +22,9 @@ from macprobe.tui.widgets.page import Page
 from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
 from macprobe.views.terminal.marks import headline_text
 from macprobe.views.terminal.method import METHOD
+
+if TYPE_CHECKING:
+    from macprobe.tui.screens.starting import Starting
 
 
 class HomeScreen(Framed):
@@ -41,21 +40,21 @@ class HomeScreen(Framed):
         yield from (self._list, self._about)
 
     def on_mount(self) -> None:
-        workspace = self.console.workspace
+        project = self.console.project
         title = Text.assemble(("macprobe", "accent.bold"), ("  blind review by models that differ", "muted"))
-        self.bar.show([("", Text(plain(workspace.root.name), "muted"))], title)
-        dives = sorted(workspace.summaries(), key=lambda dive: dive.get("opened", ""), reverse=True)
+        self.bar.show([("", Text(plain(project.root.name), "muted"))], title)
+        dives = sorted(project.summaries(), key=lambda dive: dive.get("opened", ""), reverse=True)
         self._dives = {dive["dive"]: dive for dive in dives}
         self._list.show([Line(dive["dive"], partial(_draw, dive)) for dive in dives])
         self._list.display = bool(dives)
         trial = Text(
             keyed("No macprobe.toml: two trial-size models will sit. Press {home.set_up} for a real panel."), "caution"
         )
-        configured = workspace.settings_file().exists() or user_file().exists()
+        configured = project.setup.file().exists() or project.setup.user_file().exists()
         self.headline.show(
             stack(
                 [
-                    _settings_problem(workspace) if configured else trial,
+                    _settings_problem(project) if configured else trial,
                     Text(_habits(dives), "muted") if dives else None,
                 ]
             )
@@ -98,14 +97,40 @@ class HomeScreen(Framed):
             self.action_new()
 
     @action
-    async def action_start(self, way: str) -> None:
+    async def action_from_brief(self) -> None:
+        await self._starting().from_brief()
+
+    @action
+    async def action_harden(self) -> None:
+        await self._starting().harden()
+
+    @action
+    async def action_audit(self) -> None:
+        await self._starting().audit(self._list.cursor)
+
+    @action
+    async def action_example(self) -> None:
+        self.console.navigator.resume(self.console.project.example())
+
+    @action
+    async def action_demo(self) -> None:
+        await self._starting().demo()
+
+    @action
+    async def action_weights(self) -> None:
+        self._starting().weights()
+
+    @action
+    async def action_set_up(self) -> None:
+        await self._starting().set_up()
+
+    def _starting(self) -> "Starting":
         from macprobe.tui.screens.starting import Starting  # it brings in the engine
 
-        await getattr(Starting(self.console, self._list.cursor), way)()
+        return Starting(self.console)
 
-    def _chosen(self) -> DiveFolder:
-        workspace = self.console.workspace
-        return DiveFolder(workspace.dives / (self._list.cursor or ""), workspace.operator)
+    def _chosen(self) -> Dive:
+        return self.console.project.listed(self._dives[self._list.cursor or ""])
 
     def _describe(self) -> None:
         try:
@@ -129,9 +154,9 @@ def _draw(dive: Summary, width: int) -> Text:
     return fitted(Text.assemble(stage, one_line(plain(dive["title"]))), aside, width)
 
 
-def _settings_problem(workspace: Workspace) -> Text | None:
+def _settings_problem(project: Project) -> Text | None:
     try:
-        workspace.settings()
+        project.settings()
     except Untrusted:  # asked about when it matters
         return None
     except BadInput as error:

@@ -5,13 +5,9 @@ from functools import partial
 from rich.text import Text
 from textual.app import ComposeResult
 
-from macprobe.asking.clerks import clerks
-from macprobe.asking.estimate import Estimate, estimate
-from macprobe.evidence.survey import Survey
-from macprobe.method.brief.options import DiveOptions
-from macprobe.method.tier1 import review as tier1
-from macprobe.method.tier1.panel import Candidate, propose_panel
-from macprobe.records.journal import Appointed
+from macprobe.engine import DiveOptions
+from macprobe.engine.panel import Candidate, Estimate
+from macprobe.engine.sources import Survey
 from macprobe.records.settings import Settings
 from macprobe.records.text import counted
 from macprobe.tui.asking import action, ask
@@ -50,25 +46,19 @@ class LaunchScreen(DiveScreen):
 
     @action
     async def _propose(self) -> None:
-        workspace = self.console.workspace
-        self._settings = workspace.settings(self.dive)
-        named = self.visit.terms.seats
-        unfiled = [name for name in named if name not in self.state.packets]
-        proposed = propose_panel(self._settings, self.state.brief, workspace.past(), unfiled)
-        self._candidates = {candidate.seat.name: candidate for candidate in proposed}
-        self._sitting = {
-            name for name, candidate in self._candidates.items() if candidate.sits and (unfiled or not named)
-        }
+        self._settings = self.dive.settings()
+        self._candidates = {candidate.seat.name: candidate for candidate in self.dive.panel.candidates()}
+        self._sitting = {name for name, candidate in self._candidates.items() if candidate.sits}
         self.draw()
         self._estimate()
 
     @action
     async def _estimate(self) -> None:
         for name, candidate in list(self._candidates.items()):
-            self._estimates[name] = await estimate(self.visit.run, candidate.seat)
+            self._estimates[name] = await self.dive.panel.estimate(candidate.seat)
         if self.is_attached:
             self.draw()
-        self._redactions = self._redactions or await self.visit.run.redactions()
+        self._redactions = self._redactions or await self.dive.redactions()
         if self.is_attached:
             self.draw()
 
@@ -115,25 +105,25 @@ class LaunchScreen(DiveScreen):
         names = [name for name in self._candidates if name in self._sitting]
         if not self._estimates.keys() >= set(names):
             return self._estimate()
-        tier1.launch(self.visit.run, names)
+        self.dive.panel.launch(names)
         self.app.call_later(self.open_stage, "tier1")  # the first requests leave before the next screen is built
         return await self.visit.review(names)
 
     @action
     async def action_clerk(self) -> None:
-        seats = {seat.name: Text(f"{seat.name}  {seat.lab}, {seat.destination}") for seat in clerks(self._settings)}
+        clerks = self.dive.panel.possible_clerks()
+        seats = {seat.name: Text(f"{seat.name}  {seat.lab}, {seat.destination}") for seat in clerks}
         chosen = await ask(self, Choose("Who is the clerk?", seats | {"-": Text("Nobody")}))
-        self.dive.record(Appointed(clerk=chosen if chosen in seats else None))
+        self.dive.panel.appoint(chosen if chosen in seats else None)
 
     @action
     async def action_redactions(self) -> None:
-        found = self._redactions or await self.visit.run.redactions()
+        found = self._redactions or await self.dive.redactions()
         self.app.push_screen(Read("Redacted", redactions_table(found), redactions_line(found)))
 
     def action_search(self) -> None:
-        DiveOptions(search=not (self._settings.search if self.state.search is None else self.state.search)).apply(
-            self.dive
-        )
+        searching = self._settings.search if self.state.search is None else self.state.search
+        self.dive.allow(DiveOptions(search=not searching))
 
     @action
     async def action_budget(self) -> None:
@@ -141,7 +131,7 @@ class LaunchScreen(DiveScreen):
 
     @action
     async def action_set_up(self) -> None:
-        await set_up_panel(self, self.console.workspace)
+        await set_up_panel(self, self.dive.project)
         self._propose()
 
     def _secrets_line(self) -> str:

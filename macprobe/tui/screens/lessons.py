@@ -8,9 +8,8 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 
-from macprobe.method.brief.lessons import Lesson, dismiss
+from macprobe.engine.briefs import Lesson
 from macprobe.records.text import clip
-from macprobe.store.workspace import Workspace
 from macprobe.tui.dialogs import Dialog
 from macprobe.tui.keys import bindings
 from macprobe.tui.widgets.cursor_list import CursorList, Line
@@ -29,9 +28,11 @@ class LessonsDialog(Dialog[str]):
         ("{lessons.close}", "leave the rest"),
     )
 
-    def __init__(self, workspace: Workspace, lessons: Sequence[Lesson], accept: Callable[[Lesson], None]) -> None:
+    def __init__(
+        self, lessons: Sequence[Lesson], accept: Callable[[Lesson], None], refuse: Callable[[Lesson], None]
+    ) -> None:
         super().__init__("From earlier dives", "Only what you accept reaches a seat.")
-        self._workspace, self._accept = workspace, accept
+        self._accept, self._refuse = accept, refuse
         self._lessons = {lesson.id: lesson for lesson in lessons}
         self._list, self._whole = CursorList(), Block()
 
@@ -58,7 +59,7 @@ class LessonsDialog(Dialog[str]):
 
     def action_answer(self, accepted: bool) -> None:
         lesson = self._lessons.pop(self._list.cursor or "")
-        (self._accept if accepted else partial(dismiss, self._workspace))(lesson)
+        (self._accept if accepted else self._refuse)(lesson)
         if self._lessons:
             self._show()
         else:

@@ -7,16 +7,13 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from macprobe.errors import BadInput
-from macprobe.method.plan import editor as work
-from macprobe.method.plan.acceptance import acceptance_auditor, report_done
-from macprobe.method.plan.writing import make_plan, write_plan
 from macprobe.records.plan import WorkItem, waves
 from macprobe.records.text import clip
 from macprobe.tui.asking import action, ask
 from macprobe.tui.dialogs import Agree, Choose, Write
 from macprobe.tui.keys import bindings, keyed
 from macprobe.tui.screens.base import DiveScreen
-from macprobe.tui.screens.cost import agree_to_cost
+from macprobe.tui.screens.cost import price_and_run
 from macprobe.tui.screens.exporting import export
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.visit import Visit
@@ -63,7 +60,7 @@ class PlanScreen(DiveScreen):
             rows = [row for key in item.rows if (row := state.map.rows.get(key))]
             page = Group(heading(""), item_detail(item), *(Group(BLANK, row_detail(state, row)) for row in rows))
         else:
-            plan = state.plan if state.plan and self._is_written else make_plan(state)
+            plan = state.plan if state.plan and self._is_written else self.dive.plan.preview()
             page = Group(decision_detail(state, plan), record_detail(state, plan))
         self._detail.show(page, from_top=True)
         self.next.show(self._next_step(item))
@@ -88,16 +85,14 @@ class PlanScreen(DiveScreen):
         if self._is_written:
             self.open_stage("retro")
         else:
-            write_plan(self.console.workspace, self.dive)
+            self.dive.plan.write()
 
     @action
     async def action_edit(self) -> None:
         if self._list.cursor == _RECORD:
             earlier = self.state.amendment.consequences if self.state.amendment else ""
             about = "The decision itself is a ruling on the map."
-            work.PlanEditor(self.console.workspace, self.dive).amend(
-                consequences=await ask(self, Write("Consequences", about, earlier, required=False))
-            )
+            self.dive.plan.amend(consequences=await ask(self, Write("Consequences", about, earlier, required=False)))
         else:
             await self._edit(self._item())
 
@@ -107,33 +102,30 @@ class PlanScreen(DiveScreen):
         rows = {row.id: Text(clip(row.reading, 200)) for row in self.state.map.rows.values()}
         row = await ask(self, Choose("Which row calls for it?", rows, title))
         paths = await ask(self, Write(_FIELDS["paths"], title, required=False))
-        work.PlanEditor(self.console.workspace, self.dive).add(title, [row], paths.split(","), "", "")
+        self.dive.plan.add(title, [row], paths.split(","), "", "")
 
     @action
     async def action_drop(self) -> None:
         item = self._item()
         await ask(self, Agree(f"Drop {item.id}?", item.title))
-        work.PlanEditor(self.console.workspace, self.dive).drop(item.id)
+        self.dive.plan.drop(item.id)
 
     @action
     async def action_start(self) -> None:
         if (item := self._item()).status == "started":
-            work.PlanEditor(self.console.workspace, self.dive).release(item.id)
+            self.dive.plan.release(item.id)
         else:
-            work.PlanEditor(self.console.workspace, self.dive).start(item.id)
+            self.dive.plan.start(item.id)
 
     @action
     async def action_done(self) -> None:
-        item, run = self._item(), self.visit.run
-        if auditor := acceptance_auditor(run, item):
-            await agree_to_cost(
-                self, self.visit, f"Audit {item.id} at HEAD?", "Only what is committed counts.", [auditor.name]
-            )
-        await self.visit.doing(report_done(run, item.id))
+        item = self._item()
+        step = self.dive.step.acceptance(item.id)
+        await price_and_run(self, self.visit, step, f"Audit {item.id} at HEAD?", "Only what is committed counts.")
 
     @action
     async def action_thin(self) -> None:
-        work.PlanEditor(self.console.workspace, self.dive).amend(thin=not self.state.thin)
+        self.dive.plan.amend(thin=not self.state.thin)
 
     @action
     async def action_export(self) -> None:
@@ -149,9 +141,9 @@ class PlanScreen(DiveScreen):
         name = await ask(self, Choose("Edit what?", choices, item.title))
         typed = await ask(self, Write(_FIELDS[name], item.title, values[name], required=False))
         if name == "paths":
-            work.PlanEditor(self.console.workspace, self.dive).edit(item.id, typed.split(","))
+            self.dive.plan.edit(item.id, typed.split(","))
         elif typed != " ".join(values[name].split()):  # the field is one line, and a check may have several
-            work.PlanEditor(self.console.workspace, self.dive).edit(item.id, None, **{name: typed})
+            self.dive.plan.edit(item.id, None, **{name: typed})
 
     @property
     def _is_written(self) -> bool:
@@ -160,7 +152,7 @@ class PlanScreen(DiveScreen):
     def _item(self) -> WorkItem:
         if self._list.cursor == _RECORD:
             raise BadInput("Move down to a work item first.")
-        return work.item_named(self.state, self._list.cursor or "")
+        return self.dive.plan.item(self._list.cursor or "")
 
 
 def _draw(item: WorkItem, wave: int, width: int) -> Text:

@@ -8,13 +8,11 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from macprobe.errors import BadInput
-from macprobe.method.retro.recording import outcomes_open_to, record_retro, revised
 from macprobe.records.map.row import Row
 from macprobe.records.map.wording import side_name
 from macprobe.records.outcomes import kind_of, markable, outcome, seat_record
-from macprobe.records.retro import NOTE_KINDS, OPEN, Retro
+from macprobe.records.retro import NOTE_KINDS, OPEN
 from macprobe.records.text import clip
-from macprobe.store.drafts import Draft
 from macprobe.tui.asking import action, ask, say
 from macprobe.tui.dialogs import Choose, Write
 from macprobe.tui.keys import bindings, keyed
@@ -43,10 +41,7 @@ class RetroScreen(DiveScreen):
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
-        self._draft = Draft(self.dive.folder)
-        typed = self._draft.load()
-        current = typed.get("after") == str(len(self.state.retros))
-        self._retro = Retro.model_validate_json(typed["retro"]) if current else self.state.retro or Retro()
+        self._retro = self.dive.retro.draft()
         self._list, self._detail = CursorList(id="form"), Page()
         self._detail.can_focus = False
 
@@ -101,8 +96,12 @@ class RetroScreen(DiveScreen):
         self._list.action_step(1)
 
     @action
-    async def action_flip(self, field: str, part: str) -> None:
-        self._change(**{field: sorted(set(getattr(self._retro, field)) ^ {self._key_of(part)})})
+    async def action_fast(self) -> None:
+        self._change(fast=sorted(set(self._retro.fast) ^ {self._key_of("seat")}))
+
+    @action
+    async def action_useful(self) -> None:
+        self._change(useful=sorted(set(self._retro.useful) ^ {self._key_of("row")}))
 
     @action
     async def action_take_back(self) -> None:
@@ -111,13 +110,12 @@ class RetroScreen(DiveScreen):
 
     @action
     async def action_save(self) -> None:
-        record_retro(self.dive, self._retro)
-        self._draft.discard()
+        self.dive.retro.record(self._retro)
         say(self, keyed("Retro recorded. Press {home.weights} to see what it changed."))
         self.action_home()
 
     async def _ask_outcome(self, row: Row) -> str:
-        sides = outcomes_open_to(self.state, row)
+        sides = self.dive.retro.outcomes_open_to(row)
         choices = {side: Text(_MEANINGS.get(side) or clip(side_name(self.state, side), 200)) for side in sides}
         about = f"By what happened, not by what you ruled. {row.text}"
         return await ask(self, Choose("How did it turn out?", choices, about, outcome(row, self._retro)))
@@ -133,8 +131,7 @@ class RetroScreen(DiveScreen):
         return self._here[1]
 
     def _change(self, **fields: object) -> None:
-        self._retro = revised(self._retro, **fields)
-        self._draft.save({"retro": self._retro.model_dump_json(), "after": str(len(self.state.retros))})
+        self._retro = self.dive.retro.revise(self._retro, **fields)
         self.draw()
 
     def _about(self, part: str, key: str) -> RenderableType:

@@ -5,14 +5,9 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from macprobe.engine import DiveOptions
+from macprobe.engine.briefs import Lesson
 from macprobe.errors import BadInput
-from macprobe.method.brief.lessons import Lesson, lessons_for
-from macprobe.method.brief.opening import read_brief
-from macprobe.method.brief.options import DiveOptions
-from macprobe.method.retro.staffing import standings
-from macprobe.modes.audit.brief import audit_brief
-from macprobe.modes.demo import demo_brief
-from macprobe.modes.harden.charter import begin, search_is_undecided
 from macprobe.records.text import plain
 from macprobe.tui.asking import ask
 from macprobe.tui.dialogs import Choose, Read, Write
@@ -27,51 +22,47 @@ if TYPE_CHECKING:
 
 
 class Starting:
-    def __init__(self, app: "ConsoleApp", chosen: str | None) -> None:
-        self._app, self._workspace, self._chosen = app, app.workspace, chosen
+    def __init__(self, app: "ConsoleApp") -> None:
+        self._app, self._project = app, app.project
 
     async def from_brief(self) -> None:
-        briefs = {str(path): Text(plain(path.name)) for path in sorted(self._workspace.briefs.glob("*.md"))}
-        if not briefs:
+        briefs = self._project.briefs
+        files = {str(path): Text(plain(path.name)) for path in briefs.files()}
+        if not files:
             raise BadInput(keyed("There is no brief in briefs/ yet. Press {home.new} to write one."))
-        path, accepted = Path(await ask(self._app, Choose("Which brief?", briefs))), list[Lesson]()
-        if offered := lessons_for(self._workspace, self._workspace.past(), read_brief(path)[0]):
-            await ask(self._app, LessonsDialog(self._workspace, offered, accepted.append))
+        path, accepted = Path(await ask(self._app, Choose("Which brief?", files))), list[Lesson]()
+        if offered := briefs.lessons(briefs.read(path)):
+            await ask(self._app, LessonsDialog(offered, accepted.append, briefs.dismiss))
         await self._app.navigator.start_dive(path, DiveOptions(lessons=tuple(lesson.id for lesson in accepted)))
 
     async def harden(self) -> None:
-        self._workspace.settings()  # trust is asked for before anything is typed
+        self._project.settings()  # trust is asked for before anything is typed
         subject = await ask(self._app, Write("Harden what?", "A file, or one sentence. The file is not changed."))
         anti_brief = await ask(self._app, Write("What is the review not about?", "Example: Not about spelling"))
-        terms = DiveOptions()
-        if search_is_undecided(self._workspace, terms):
+        search = None
+        if self._project.search_is_undecided():
             answers = {"no": Text("No, keep it private"), "yes": Text("Yes, let them search")}
-            terms = DiveOptions(
-                search=await ask(self._app, Choose(SEARCH_QUESTION, answers, SEARCH_RISK, "no")) == "yes"
-            )
-        self._app.navigator.resume(begin(self._workspace, subject, [anti_brief], terms))
+            search = await ask(self._app, Choose(SEARCH_QUESTION, answers, SEARCH_RISK, "no")) == "yes"
+        self._app.navigator.resume(self._project.harden(subject, [anti_brief], DiveOptions(search=search)))
 
-    async def audit(self) -> None:
-        if not self._chosen:
+    async def audit(self, origin: str | None) -> None:
+        if not origin:
             raise BadInput("An audit follows a dive, and there is none yet.")
-        self._workspace.settings()
+        self._project.settings()
         doctrine = await self._paths("Hold it against which documents?", "The dive's rulings count already.")
         withheld = await self._paths(
             "Keep what else from the seats?", "A ship plan, say. Dives and exports are kept back."
         )
-        await self._app.navigator.start_dive(audit_brief(self._workspace, self._chosen, doctrine, withheld))
-
-    async def example(self) -> None:
-        self._app.navigator.resume(self._workspace.example())
+        await self._app.navigator.start_dive(self._project.briefs.for_audit(origin, doctrine, withheld))
 
     async def demo(self) -> None:
-        await self._app.navigator.start_dive(demo_brief(self._workspace))
+        await self._app.navigator.start_dive(self._project.briefs.for_demo())
 
-    async def weights(self) -> None:
-        self._app.push_screen(Read("Weights", weights_page(*standings(self._workspace.past()))))
+    def weights(self) -> None:
+        self._app.push_screen(Read("Weights", weights_page(*self._project.weights())))
 
     async def set_up(self) -> None:
-        await set_up_panel(self._app, self._workspace)
+        await set_up_panel(self._app, self._project)
         self._app.go_home()
 
     async def _paths(self, question: str, aside: str) -> list[str]:

@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.worker import Worker
 
 from macprobe.errors import BadInput
-from macprobe.method.tier1.filing import filing_summary
+from macprobe.records.sealed import filing_summary
 from macprobe.records.text import counted, plain
 from macprobe.tui.asking import action
 from macprobe.tui.garbage import SWEEP_SECONDS, Sweeper

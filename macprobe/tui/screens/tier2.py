@@ -1,5 +1,6 @@
 """Routing the open rows to specialists, and their verdicts."""
 
+from collections.abc import Callable
 from functools import partial
 
 from rich.console import Group, RenderableType
@@ -7,10 +8,6 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from macprobe.errors import BadInput
-from macprobe.method.gate.editor import MapEditor
-from macprobe.method.plan.writing import write_plan
-from macprobe.method.tier2.dispatch import dispatch, planned_calls
-from macprobe.method.tier2.routing import Router, routable
 from macprobe.records.map.appendix import Staffing
 from macprobe.records.map.row import Row
 from macprobe.records.text import clip, counted, plain
@@ -18,7 +15,7 @@ from macprobe.tui.asking import action
 from macprobe.tui.dialogs import tick
 from macprobe.tui.keys import bindings, keyed
 from macprobe.tui.screens.base import DiveScreen
-from macprobe.tui.screens.cost import agree_to_cost
+from macprobe.tui.screens.cost import price_and_run
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.screens.map.questions import Questions
 from macprobe.tui.screens.setup import ask_for_budget
@@ -37,7 +34,7 @@ class Tier2Screen(DiveScreen):
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
-        self._router: Router | None = None
+        self._propose: Callable[[Row], Staffing | None] = lambda _: None
         self._list, self._detail = CursorList(id="routes"), Page()
 
     def body(self) -> ComposeResult:
@@ -45,14 +42,14 @@ class Tier2Screen(DiveScreen):
 
     @action
     async def _load_router(self) -> None:
-        self._router = Router(self.console.workspace, self.dive)
+        self._propose = self.dive.router().propose
         self.draw()
 
     def on_mount(self) -> None:
         self._load_router()
 
     def draw(self) -> None:
-        rows = routable(self.state)
+        rows = self.state.map.routable
         self._list.show([Line(row.id, partial(self._draw_row, row)) for row in rows])
         self.on_cursor_list_moved()
         waiting = sum(row.awaits_specialist for row in rows)
@@ -90,15 +87,14 @@ class Tier2Screen(DiveScreen):
         if self.visit.busy:
             return
         if any(row.awaits_specialist for row in self.state.map.rows.values()):
-            calls = planned_calls(self.visit.run)
-            await agree_to_cost(self, self.visit, "Run the specialists?", "Each has an auditor for its checks.", calls)
-            await self.visit.doing(dispatch(self.visit.run))
+            about = "Each has an auditor for its checks."
+            await price_and_run(self, self.visit, self.dive.step.tier2(), "Run the specialists?", about)
         else:
             self.action_plan()
 
     @action
     async def action_plan(self) -> None:
-        write_plan(self.console.workspace, self.dive)
+        self.dive.plan.write()
         self.open_stage("plan")
 
     @action
@@ -107,9 +103,9 @@ class Tier2Screen(DiveScreen):
         if row.verdict:
             raise BadInput(keyed("This row has its verdict. Press {tier2.change} to ask another specialist."))
         if row.staffing:
-            MapEditor(self.dive).unstaff([row.id])
+            self.dive.map.unstaff([row.id])
         else:
-            Router(self.console.workspace, self.dive).staff([row.id])
+            self.dive.router().staff([row.id])
         self.redraw()
 
     def on_cursor_list_chosen(self) -> None:
@@ -117,7 +113,7 @@ class Tier2Screen(DiveScreen):
 
     @action
     async def action_change(self) -> None:
-        await Questions(self, self.dive, [self._idle_row()]).staff(Router(self.console.workspace, self.dive))
+        await Questions(self, self.dive, [self._idle_row()]).staff()
 
     @action
     async def action_budget(self) -> None:
@@ -129,7 +125,7 @@ class Tier2Screen(DiveScreen):
         return self.state.map.row(self._list.cursor)
 
     def _staffing(self, row: Row) -> Staffing | None:
-        return row.staffing or (self._router.propose(row) if self._router else None)
+        return row.staffing or self._propose(row)
 
     def _draw_row(self, row: Row, width: int) -> Text:
         staffing, job = self._staffing(row), self.visit.running(row.id)

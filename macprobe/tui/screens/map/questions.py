@@ -5,16 +5,14 @@ from collections.abc import Sequence
 from rich.text import Text
 from textual.dom import DOMNode
 
+from macprobe.engine import Dive
 from macprobe.errors import BadInput
-from macprobe.method.gate.editor import MapEditor
-from macprobe.method.tier2.routing import Router
 from macprobe.records.map.debate import debate_closed_on
 from macprobe.records.map.edits import Correct, Move, Reword, Rule
 from macprobe.records.map.row import DECISION, Bucket, Row, in_reading_order
 from macprobe.records.map.wording import side_name, sides_open_to, words_of
 from macprobe.records.packet import UNSURE
 from macprobe.records.text import clip, counted, terms
-from macprobe.store.dive import DiveFolder
 from macprobe.tui.asking import ask
 from macprobe.tui.dialogs import Choose, Tick, Write
 from macprobe.views.terminal.marks import side_style
@@ -24,7 +22,7 @@ _SIDE_MEANINGS = {"for": "it is true", "against": "it is not true"}
 
 
 class Questions:
-    def __init__(self, node: DOMNode, dive: DiveFolder, rows: Sequence[Row]) -> None:
+    def __init__(self, node: DOMNode, dive: Dive, rows: Sequence[Row]) -> None:
         if not rows:
             raise BadInput("There is no row here.")
         self._node, self._dive, self._rows = node, dive, rows
@@ -35,12 +33,12 @@ class Questions:
         if all(row.bucket == bucket for row in self._rows):
             raise BadInput(f"That is in {bucket.title()} already.")
         if bucket == "out" and all(row.excluded_by for row in self._rows):
-            return MapEditor(self._dive).park(self._ids)
+            return self._dive.map.park(self._ids)
         dissent = bucket == "agree" and any(row.contested for row in self._rows)
         title = f"Why {bucket.title()}?" + (
             " Seats disagree on it, and their dissent stays visible." if dissent else ""
         )
-        return MapEditor(self._dive).apply(Move(rows=self._ids, bucket=bucket, why=await self._write(title)))
+        return self._dive.apply(Move(rows=self._ids, bucket=bucket, why=await self._write(title)))
 
     async def rule(self) -> str:
         open_to_all = [sides_open_to(self._dive.state, row) for row in self._rows]
@@ -54,9 +52,10 @@ class Questions:
             raise BadInput("The decision has other sides than these rows. Rule on it by itself.")
         side = await ask(self._node, Choose("Which side stands?", sides, self._about, likely))
         why = await self._write("Your ruling, and why")
-        return MapEditor(self._dive).apply(Rule(rows=self._ids, side=None if side == _NO_SIDE else side, why=why))
+        return self._dive.apply(Rule(rows=self._ids, side=None if side == _NO_SIDE else side, why=why))
 
-    async def staff(self, router: Router) -> str:
+    async def staff(self) -> str:
+        router = self._dive.router()
         proposal = self._rows[0].staffing or router.propose(self._rows[0])
         skills = {
             name: Text.assemble((f"{name:18}", "bold"), (f" {clip(skill.description, 200)}", "muted"))
@@ -73,7 +72,7 @@ class Questions:
     async def reword(self) -> str:
         row = self._only("reworded")
         text = await ask(self._node, Write("Reword the row", "The seats' own words do not change.", row.text))
-        return MapEditor(self._dive).apply(Reword(rows=(row.id,), text=text))
+        return self._dive.apply(Reword(rows=(row.id,), text=text))
 
     async def merge(self) -> str:
         ids = self._ids if len(self._ids) > 1 else (await self._merge_target(), *self._ids)
@@ -81,19 +80,17 @@ class Questions:
         about = Text("\n".join(f"{row.id}  {clip(row.text, 140)}" for row in (first, *others[:3])), "muted")
         ways = {"same": Text("The same point"), "opposed": Text(f"The opposite of {first.id}")}
         way = await ask(self._node, Choose(f"Merge into {first.id} as what?", ways, about))
-        return MapEditor(self._dive).merge(ids, opposed=way == "opposed")
+        return self._dive.map.merge(ids, opposed=way == "opposed")
 
     async def split(self) -> str:
         row = self._only("split")
         look_alikes = sum(position.link == "unconfirmed" for position in row.positions)
         if look_alikes:
-            return MapEditor(self._dive).split(row.id)
-        if not (separable := MapEditor(self._dive).separable(row)):
+            return self._dive.map.split(row.id)
+        if not (separable := self._dive.map.separable(row)):
             raise BadInput("This row has no claim that could stand apart from it.")
         claims = {key: label for key, label in self._positions(row).items() if key in separable}
-        return MapEditor(self._dive).split(
-            row.id, await ask(self._node, Tick("Which go to a new row?", claims, row.text))
-        )
+        return self._dive.map.split(row.id, await ask(self._node, Tick("Which go to a new row?", claims, row.text)))
 
     async def correct(self) -> str:
         row = self._only("corrected")
@@ -102,7 +99,7 @@ class Questions:
         who = await ask(self._node, Choose("Which stance was misread?", self._positions(row), row.text))
         sides = {side: self._side(side) for side in sides_open_to(self._dive.state, row)}
         side = await ask(self._node, Choose("What is it really?", sides, row.text))
-        return MapEditor(self._dive).apply(Correct(rows=(row.id,), who=who, side=side, why=await self._write("Why?")))
+        return self._dive.apply(Correct(rows=(row.id,), who=who, side=side, why=await self._write("Why?")))
 
     async def _merge_target(self) -> str:
         row = self._rows[0]

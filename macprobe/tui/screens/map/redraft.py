@@ -9,7 +9,7 @@ async def redraft(visit: Visit) -> str:
     """Returns what came of it."""
     if not visit.dive.state.clerk_failure:
         raise BadInput("No clerk has failed, so there is nothing to draft again.")
-    if not visit.run.clerk():
+    if not visit.dive.panel.clerk():
         raise BadInput("There is no clerk now. Name one with `clerk` in the settings.")
     if visit.busy:
         raise BadInput("Wait for the work that is running.")

@@ -9,9 +9,6 @@ from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
 from macprobe.errors import BadInput, MacprobeError
-from macprobe.method.gate.editor import MapEditor
-from macprobe.method.stress.advocate import Advocate
-from macprobe.method.tier2.routing import Router
 from macprobe.records.map.edits import Confirm
 from macprobe.records.map.row import BUCKETS, Bucket, Row, in_reading_order
 from macprobe.records.text import counted
@@ -69,7 +66,7 @@ class MapScreen(DiveScreen):
     def draw(self) -> None:
         self._advice = ""
         with suppress(MacprobeError):  # settings that are not trusted are asked about when a step is chosen
-            proposed = not self.state.map.holding_gate and Advocate(self.visit.run).advice()[0]
+            proposed = not self.state.map.holding_gate and self.dive.step.advocate().proposed
             self._advice = keyed("agreement looks too clean: {map.stress} for a devil's advocate") if proposed else ""
         rows = in_reading_order(self.state.map.rows)
         self._rows = [row for row in rows if matrix.matches(self.state, row, self._search)] if self._search else rows
@@ -132,7 +129,7 @@ class MapScreen(DiveScreen):
     async def action_citations(self) -> None:
         if not (row := self._row):
             raise BadInput("There is no row here.")
-        cited = row_citations(self.state, row, self.visit.dive.raw)
+        cited = row_citations(self.state, row, self.dive.raw)
         title = "Cited lines, from the freeze" if cited else "Nothing is cited on this row"
         self.app.push_screen(Read(title, Group(*cited, row_detail(self.state, row)), marks.headline_text(self.state)))
 
@@ -169,37 +166,55 @@ class MapScreen(DiveScreen):
         self._did(await self._questions().move(bucket))
 
     @action
-    async def action_ask(self, question: str) -> None:
-        self._did(await getattr(self._questions(), question)())
+    async def action_rule(self) -> None:
+        self._did(await self._questions().rule())
+
+    @action
+    async def action_split(self) -> None:
+        self._did(await self._questions().split())
+
+    @action
+    async def action_merge(self) -> None:
+        self._did(await self._questions().merge())
+
+    @action
+    async def action_reword(self) -> None:
+        self._did(await self._questions().reword())
+
+    @action
+    async def action_correct(self) -> None:
+        self._did(await self._questions().correct())
 
     @action
     async def action_staff(self) -> None:
-        self._did(await self._questions().staff(Router(self.console.workspace, self.dive)))
+        self._did(await self._questions().staff())
 
     @action
     async def action_confirm(self) -> None:
-        self._did(MapEditor(self.dive).apply(Confirm(rows=tuple(row.id for row in self._targets()))))
+        self._did(self.dive.apply(Confirm(rows=tuple(row.id for row in self._targets()))))
 
     @action
     async def action_add(self) -> None:
-        self._did(MapEditor(self.dive).add(await ask(self, Write("Add a row", "A statement that no seat made."))))
+        self._did(self.dive.map.add(await ask(self, Write("Add a row", "A statement that no seat made."))))
 
     @action
     async def action_undo(self) -> None:
         edit = self.state.map.last_edit
-        self._did(MapEditor(self.dive).undo(), edit.rows[0] if edit else None)
+        self._did(self.dive.map.undo(), edit.rows[0] if edit else None)
 
     @action
     async def action_redo(self) -> None:
-        self._did(MapEditor(self.dive).redo())
+        self._did(self.dive.map.redo())
 
     @action
     async def action_sign(self) -> None:
         if self.state.gate != "signed":
             if not self.state.map.holding_gate:
                 dissent = counted(sum(row.contested for row in self.state.map.rows.values()), "contested row")
-                await ask(self, Agree(f"Sign this map as {self.dive.operator}?", f"The plan will keep its {dissent}."))
-            MapEditor(self.dive).sign()
+                await ask(
+                    self, Agree(f"Sign this map as {self.dive.project.operator}?", f"The plan will keep its {dissent}.")
+                )
+            self.dive.map.sign()
         self.open_stage("plan" if self.state.stage == "done" else "tier2")
 
     def _did(self, what: str, cursor: str | None = None) -> None:
