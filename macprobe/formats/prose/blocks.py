@@ -32,17 +32,17 @@ _ENDS_SENTENCE = re.compile(r"[.!?:。][*_\"”')]*$")
 
 
 @dataclass
-class Block:
+class ProseBlock:
     kind: Kind
     text: str
     depth: int = 0
     """A heading's level, else the indent."""
     borrowed: bool = False
     """It is set off or introduced as someone else's words."""
-    children: list["Block"] = field(default_factory=list)
+    children: list["ProseBlock"] = field(default_factory=list)
 
 
-def read_blocks(text: str) -> list[Block]:
+def read_blocks(text: str) -> list[ProseBlock]:
     text = textwrap.dedent(text.expandtabs(4))
     lines = markdown.lines_of(text)
     # A review's front matter is read like the rest of it.
@@ -55,7 +55,7 @@ class _Source:
     lines: list[str]
     wrapped: bool
 
-    def blocks(self, nodes: list[markdown.Block], opens: Kind = "paragraph") -> Iterator[Block]:
+    def blocks(self, nodes: list[markdown.ProseBlock], opens: Kind = "paragraph") -> Iterator[ProseBlock]:
         introduced = forwarded = False
         for node in nodes:
             borrowed, introduced = introduced or forwarded, False
@@ -65,18 +65,18 @@ class _Source:
                 forwarded |= bool(_FORWARDED.match(block.text))
                 borrowed |= introduced or forwarded
 
-    def _blocks(self, node: markdown.Block, opens: Kind) -> Iterator[Block]:
+    def _blocks(self, node: markdown.ProseBlock, opens: Kind) -> Iterator[ProseBlock]:
         indent = self._indent(node.first)
         match node.kind:
             case "heading" if node.marker[0] == "#" or not re.search(r"\n|: |[.!]$", node.text):
-                yield Block("heading", unmarked(node.text), node.level)
+                yield ProseBlock("heading", unmarked(node.text), node.level)
             case "heading" | "paragraph":
                 yield from self._cut(node.text.split("\n"), node.first, opens)
             case "code" if not node.marker and (_BULLET.match(node.text.lstrip()) or _SENTENCE.match(node.text)):
                 for block in self._cut(node.text.split("\n"), node.first, "paragraph"):
                     yield replace(block, borrowed=block.kind == "paragraph")
             case "code" if node.text.strip():
-                yield Block("code", f"```\n{node.text}\n```", indent)
+                yield ProseBlock("code", f"```\n{node.text}\n```", indent)
             case "quote":
                 yield from self._quote(node)
             case "table":
@@ -86,7 +86,7 @@ class _Source:
             case _:
                 yield from self.blocks(node.children, "item" if node.kind == "item" else "paragraph")
 
-    def _cut(self, lines: list[str], first: int, kind: Kind) -> Iterator[Block]:
+    def _cut(self, lines: list[str], first: int, kind: Kind) -> Iterator[ProseBlock]:
         runs: list[_Run] = []
         for number, line in enumerate(map(str.strip, lines), first):
             indent, bullet = self._indent(number), _BULLET.match(line)
@@ -100,7 +100,7 @@ class _Source:
                 runs.append(("heading", LOWEST_HEADING, [line]))
             else:
                 runs.append(("paragraph" if runs else kind, indent, [line]))
-        return (Block(kind, ticked_only(unmarked(" ".join(run))), depth) for kind, depth, run in runs)
+        return (ProseBlock(kind, ticked_only(unmarked(" ".join(run))), depth) for kind, depth, run in runs)
 
     def _continues(self, run: _Run, line: str, indent: int) -> bool:
         kind, depth, last = run[0], run[1], run[2][-1]
@@ -114,7 +114,7 @@ class _Source:
         at_margin = len(last) >= _SHORT_LINE if self.wrapped else not ended and len(last) <= _WIDEST_WRAP
         return line[:1].islower() or at_margin
 
-    def _quote(self, node: markdown.Block) -> Iterator[Block]:
+    def _quote(self, node: markdown.ProseBlock) -> Iterator[ProseBlock]:
         """CommonMark takes the line after a quotation for more of it. In a reply it is the answer."""
         lines = enumerate(self.lines[node.first - 1 : node.last], node.first)
         for quoted, run in groupby(lines, lambda line: line[0] == node.first or line[1].lstrip().startswith(">")):
@@ -122,20 +122,20 @@ class _Source:
             if not quoted:
                 yield from self._cut(list(texts), numbers[0], "paragraph")
             elif words := unmarked(" ".join(text.partition(">")[2].lstrip("> ") for text in texts)):
-                yield Block("quote", words if words[0] in '“"' else f"“{words}”", self._indent(node.first))
+                yield ProseBlock("quote", words if words[0] in '“"' else f"“{words}”", self._indent(node.first))
 
-    def _rows(self, table: markdown.Block) -> Iterator[Block]:
+    def _rows(self, table: markdown.ProseBlock) -> Iterator[ProseBlock]:
         """From the source, since CommonMark drops surplus cells."""
         header, *rows = table.children
         columns = [unmarked(cell.text) for cell in header.children]
         if not rows:
-            yield Block("row", "; ".join(columns))
+            yield ProseBlock("row", "; ".join(columns))
         for row in rows:
             if "|" not in (line := self.lines[row.first - 1].strip()):
                 yield from self._cut([line], row.first, "paragraph")
                 continue
             cells = [cell.strip().replace("\\|", "|") for cell in _CELL.findall(line)]
-            yield Block("row", _row(columns, list(map(unmarked, cells))), self._indent(row.first))
+            yield ProseBlock("row", _row(columns, list(map(unmarked, cells))), self._indent(row.first))
 
     def _indent(self, number: int) -> int:
         return len(self.lines[number - 1]) - len(self.lines[number - 1].lstrip())

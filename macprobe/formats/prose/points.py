@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from macprobe.formats.prose.blocks import LOWEST_HEADING, Block
+from macprobe.formats.prose.blocks import LOWEST_HEADING, ProseBlock
 from macprobe.formats.prose.citations import citations_in
 from macprobe.formats.prose.marks import BOX, is_bare_heading, is_frame, under_hearsay
 from macprobe.formats.prose.markup import unquoted
@@ -51,7 +51,7 @@ def sentences(text: str) -> list[str]:
     return _SENTENCE_BREAK.split(text)
 
 
-def read_points(blocks: Sequence[Block]) -> list[Point]:
+def read_points(blocks: Sequence[ProseBlock]) -> list[Point]:
     """A heading that says something leads the next point, and so does a quotation that nothing introduced."""
     points: list[Point] = []
     waiting = ""
@@ -73,9 +73,9 @@ def read_points(blocks: Sequence[Block]) -> list[Point]:
     return [*points, Point(waiting, ())] if waiting else points
 
 
-def _sections(blocks: Sequence[Block]) -> Iterator[tuple[tuple[str, ...], list[Block]]]:
-    headings: list[Block] = []
-    body: list[Block] = []
+def _sections(blocks: Sequence[ProseBlock]) -> Iterator[tuple[tuple[str, ...], list[ProseBlock]]]:
+    headings: list[ProseBlock] = []
+    body: list[ProseBlock] = []
     for block in blocks:
         if block.kind != "heading":
             body.append(block)
@@ -85,9 +85,9 @@ def _sections(blocks: Sequence[Block]) -> Iterator[tuple[tuple[str, ...], list[B
     yield tuple(heading.text for heading in headings), body
 
 
-def _nested(blocks: Sequence[Block]) -> list[Block]:
-    top: list[Block] = []
-    parents: list[Block] = []
+def _nested(blocks: Sequence[ProseBlock]) -> list[ProseBlock]:
+    top: list[ProseBlock] = []
+    parents: list[ProseBlock] = []
     for block in blocks:
         if block.kind == "paragraph" and not block.depth and _is_plain_heading(block.text):
             block.kind, block.depth = "heading", LOWEST_HEADING
@@ -103,7 +103,7 @@ def _is_plain_heading(text: str) -> bool:
     return not text.endswith((".", "!")) and ": " not in text and is_bare_heading(text)
 
 
-def _belongs(block: Block, parent: Block) -> bool:
+def _belongs(block: ProseBlock, parent: ProseBlock) -> bool:
     if block.kind == "heading":
         return False
     if parent.kind == "item" and block.depth > parent.depth:
@@ -120,7 +120,7 @@ def _speaks_for_itself(text: str) -> bool:
     return bool(_STANCE_OR_LABEL.search(text) or severity_marked(text))
 
 
-def _points(block: Block, under: tuple[str, ...], lead: str = "") -> Iterator[Point]:
+def _points(block: ProseBlock, under: tuple[str, ...], lead: str = "") -> Iterator[Point]:
     listed, quoted = block.kind in ("item", "row"), block.kind in ("quote", "code")
     if _reads_as_one(block):
         runs_on = block.kind == "paragraph" and _NEXT_POINT.search(unquoted(block.text))
@@ -135,7 +135,7 @@ def _points(block: Block, under: tuple[str, ...], lead: str = "") -> Iterator[Po
         yield from _points(child, (*under, block.text), block.text if leads and not is_bare_heading(block.text) else "")
 
 
-def _reads_as_one(block: Block) -> bool:
+def _reads_as_one(block: ProseBlock) -> bool:
     """A sub-list stays with its parent unless its items are points in their own right."""
     parts = [child for child in block.children if child.kind in ("item", "row")]
     if not parts:
@@ -148,17 +148,17 @@ def _reads_as_one(block: Block) -> bool:
     return not stand_alone and sum(map(_words, parts)) <= _FRAGMENT_WORDS * len(parts)
 
 
-def _stands_out(part: Block) -> bool:
+def _stands_out(part: ProseBlock) -> bool:
     return part.kind == "row" or bool(severity_marked(part.text) or BOX.match(part.text))
 
 
-def _spelled_out(blocks: Sequence[Block], indent: str = "") -> Iterator[str]:
+def _spelled_out(blocks: Sequence[ProseBlock], indent: str = "") -> Iterator[str]:
     for block in blocks:
         yield f"{indent}- {block.text}" if block.kind in ("item", "row") else block.text
         yield from _spelled_out(block.children, indent + "  " * (block.kind == "item"))
 
 
-def _words(block: Block) -> int:
+def _words(block: ProseBlock) -> int:
     return len(block.text.split())
 
 
