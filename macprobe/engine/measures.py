@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from macprobe.modes.calibrate import rounds
 from macprobe.modes.calibrate.scores import Calibration
 from macprobe.modes.compare import cases, running
-from macprobe.modes.compare.cases import Case
+from macprobe.modes.compare.cases import Matchup
 from macprobe.records.comparison import Comparison
 from macprobe.records.settings import Budget
 from macprobe.views.markdown.comparison import write_comparison
@@ -28,10 +28,10 @@ class Measures:
         """Fill it in. It keeps what was answered, even if the budget ends the run."""
         await rounds.calibrate(calibration, self._workspace, budget, self._project.backends, self._project.on_event)
 
-    def cases(self, names: Sequence[str], judge: str | None = None) -> Sequence[Case]:
+    def cases(self, names: Sequence[str], judge: str | None = None) -> Sequence[Matchup]:
         """`names` are hardenings, or two files."""
         return cases.prepare(self._workspace, names, judge)
 
-    async def compare(self, prepared: Sequence[Case], budget: Budget) -> list[Comparison]:
+    async def compare(self, prepared: Sequence[Matchup], budget: Budget) -> list[Comparison]:
         backends, emit = self._project.backends, self._project.on_event
         return await running.compare(self._workspace, prepared, budget, backends, emit, write_comparison)

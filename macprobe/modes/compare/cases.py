@@ -37,7 +37,7 @@ class Start:
 
 
 @dataclass(frozen=True)
-class Case:
+class Matchup:
     name: str
     folder: Path
     """Where the result is written."""
@@ -58,7 +58,7 @@ class Case:
         return plain(judging + " The author searches the web, as in the hardening." * self.searches)
 
 
-def prepare(workspace: Workspace, names: Sequence[str], judge: str | None) -> list[Case]:
+def prepare(workspace: Workspace, names: Sequence[str], judge: str | None) -> list[Matchup]:
     if any(os.path.isfile(places.under(workspace.root, name)) for name in names):  # noqa: PTH113
         if len(names) != 2:
             raise BadInput("Give two files, or any number of finished hardenings.")
@@ -67,12 +67,12 @@ def prepare(workspace: Workspace, names: Sequence[str], judge: str | None) -> li
     return [_of_hardening(workspace, dive, judge) for dive in dives.values()]
 
 
-def _of_files(workspace: Workspace, one: str, other: str, named: str | None) -> Case:
+def _of_files(workspace: Workspace, one: str, other: str, named: str | None) -> Matchup:
     subject, rival = _given(workspace, one), _given(workspace, other)
     folder = places.state_home() / "comparisons" / digest(sorted([subject.text, rival.text]))[:16]
     judge = _judge(workspace.settings(), named, (), ())
     caveat = "Who wrote these files is not known, so the judge may not be independent."
-    return Case(f"{one} against {other}", folder, _TWO_FILES, subject, rival, judge, None, (caveat,))
+    return Matchup(f"{one} against {other}", folder, _TWO_FILES, subject, rival, judge, None, (caveat,))
 
 
 def _given(workspace: Workspace, name: str) -> Entrant:
@@ -85,7 +85,7 @@ def _given(workspace: Workspace, name: str) -> Entrant:
     return Entrant.of(name, as_seen(text))
 
 
-def _of_hardening(workspace: Workspace, dive: DiveFolder, named: str | None) -> Case:
+def _of_hardening(workspace: Workspace, dive: DiveFolder, named: str | None) -> Matchup:
     state, hardening, settings = dive.state, hardening_of(dive), workspace.settings(dive)
     if state.stage != "done":
         raise BadInput(f"{state.id} is not finished.", Remedy("resume", state.id))
@@ -97,7 +97,7 @@ def _of_hardening(workspace: Workspace, dive: DiveFolder, named: str | None) -> 
     doubts = _dependence(judge, writers)
     caveats = (*doubts, *(f"In the hardening: {caveat}." for caveat in headline.caveats(state)))
     subject = Entrant.of(HARDENED, hardening.text, state.calls)
-    return Case(state.id, dive.folder, state.brief, subject, start, judge, not doubts, caveats)
+    return Matchup(state.id, dive.folder, state.brief, subject, start, judge, not doubts, caveats)
 
 
 def _author(settings: Settings, author: Panelist) -> Seat:

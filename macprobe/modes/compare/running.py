@@ -10,7 +10,7 @@ from macprobe.errors import BudgetReached, Remedy, SeatFailed
 from macprobe.formats.brief import brief_markdown
 from macprobe.method.brief.options import DiveOptions
 from macprobe.modes.compare.baselines import baselines
-from macprobe.modes.compare.cases import Case
+from macprobe.modes.compare.cases import Matchup
 from macprobe.modes.compare.judging import judge_pair
 from macprobe.records.call import known_cost, spending, unpriced_tokens
 from macprobe.records.comparison import Comparison, Entrant, Usage
@@ -24,7 +24,7 @@ from macprobe.store.workspace import Workspace
 
 async def compare(
     workspace: Workspace,
-    cases: Sequence[Case],
+    cases: Sequence[Matchup],
     budget: Budget,
     backends: Backends,
     emit: Emit,
@@ -47,7 +47,7 @@ async def compare(
     return results
 
 
-async def _compared(run: Run, case: Case) -> Comparison:
+async def _compared(run: Run, case: Matchup) -> Comparison:
     if isinstance(case.against, Entrant):
         rivals, refinement, caveats = [case.against], None, []
     else:
@@ -67,7 +67,7 @@ async def _compared(run: Run, case: Case) -> Comparison:
     )
 
 
-def _scratch(workspace: Workspace, case: Case) -> DiveFolder:
+def _scratch(workspace: Workspace, case: Matchup) -> DiveFolder:
     """Passes made under another search setting are other baselines, and must not count toward these."""
     folder = case.folder / "raw" / ("comparison-with-search" if case.searches else "comparison")
     with workspace.locked():
@@ -78,7 +78,7 @@ def _scratch(workspace: Workspace, case: Case) -> DiveFolder:
     return DiveFolder(folder, workspace.operator)
 
 
-def _terms(case: Case, budget: Budget, others: Sequence[DiveFolder]) -> DiveOptions:
+def _terms(case: Matchup, budget: Budget, others: Sequence[DiveFolder]) -> DiveOptions:
     calls = [call for dive in others for call in dive.state.calls]
     dollars, tokens = max(0.0, budget.dollars - known_cost(calls)), max(1, budget.tokens - unpriced_tokens(calls))
     return DiveOptions(dollars, tokens, search=case.searches)
