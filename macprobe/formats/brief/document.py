@@ -7,7 +7,7 @@ from contextlib import suppress
 from macprobe.errors import BadFile, BadInput
 from macprobe.formats.brief.escapes import escaped, hide_comments, restore_comments, unescaped
 from macprobe.formats.brief.evidence import entries_with_lines, evidence_lines, evidence_of, is_labelled
-from macprobe.formats.brief.lines import Line, read_lines
+from macprobe.formats.brief.lines import BriefLine, read_lines
 from macprobe.formats.brief.lists import PLACEHOLDER, entries_of, entry_text, without_bullet
 from macprobe.formats.brief.sections import Section, sections_of
 from macprobe.formats.brief.withholding import refuse_unread
@@ -57,7 +57,7 @@ def _read(text: str, name: str) -> tuple[Brief, list[Section]]:
     return _brief(sections, _evidence(_lines(sections, "Evidence"), lines)), sections
 
 
-def _evidence(listed: list[Line], every_line: list[Line]) -> Evidence:
+def _evidence(listed: list[BriefLine], every_line: list[BriefLine]) -> Evidence:
     evidence = evidence_of([line.saying(restore_comments(line.text)) for line in listed])
     read = {line.number for line in listed if is_labelled(line)}
     refuse_unread(every_line, read, (*evidence.withheld, *evidence.doctrine))
@@ -92,7 +92,7 @@ def _brief(sections: list[Section], evidence: Evidence) -> Brief:
     )
 
 
-def _lines(sections: list[Section], name: str) -> list[Line]:
+def _lines(sections: list[Section], name: str) -> list[BriefLine]:
     return [line for section in sections if section.name == name for line in section.lines]
 
 
@@ -105,7 +105,7 @@ def _prose(sections: list[Section], name: str) -> str:
     return "\n\n".join(filter(None, (_passage(section.lines) for section in sections if section.name == name)))
 
 
-def _passage(lines: list[Line]) -> str:
+def _passage(lines: list[BriefLine]) -> str:
     filled = [index for index, line in enumerate(lines) if not line.blank]
     shown = lines[filled[0] : filled[-1] + 1] if filled else []
     return "\n".join(line.text if line.kind == "code" else unescaped(line.text) for line in shown).strip()

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import NoReturn
 from urllib.parse import unquote, urlsplit
 
-from macprobe.formats.brief.lines import Line
+from macprobe.formats.brief.lines import BriefLine
 from macprobe.formats.brief.lists import BULLET, PLACEHOLDER, without_bullet
 from macprobe.formats.brief.withholding import HIDING, PATH
 from macprobe.records.brief import MAX_DEPTH, MAX_PAGES, Evidence
@@ -78,16 +78,16 @@ def _quoted(value: str) -> str:
     return next((f"{left}{value}{right}" for left, right in ("``", '""', "''", "“”") if right not in value), value)
 
 
-def is_labelled(line: Line) -> bool:
+def is_labelled(line: BriefLine) -> bool:
     pair = _PAIR.match(_entry(line))
     return bool(pair and _key(pair[1]) and line.kind != "heading")
 
 
-def is_evidence(line: Line) -> bool:
+def is_evidence(line: BriefLine) -> bool:
     return is_labelled(line) or bool(PATH.fullmatch(_entry(line)))
 
 
-def evidence_of(lines: list[Line]) -> Evidence:
+def evidence_of(lines: list[BriefLine]) -> Evidence:
     found: dict[str, list[str]] = {key: [] for key in _FIELDS}
     for count, (line, key, value) in enumerate(entries_with_lines(lines), 1):
         if count > MAX_EVIDENCE_LINES:
@@ -102,10 +102,10 @@ def evidence_of(lines: list[Line]) -> Evidence:
     )
 
 
-def entries_with_lines(lines: list[Line]) -> Iterator[tuple[Line, str, str]]:
+def entries_with_lines(lines: list[BriefLine]) -> Iterator[tuple[BriefLine, str, str]]:
     lines = [line for line in lines if _says_something(line)]
     all_unticked = all(_UNTICKED.match(line.text) for line in lines)
-    group = _Group(Line("", 0, ""), None)
+    group = _Group(BriefLine("", 0, ""), None)
     for line, below in zip(lines, [*lines[1:], None], strict=False):
         text = _entry(line)
         if line.kind == "heading":
@@ -124,7 +124,7 @@ def entries_with_lines(lines: list[Line]) -> Iterator[tuple[Line, str, str]]:
         yield from ((line, key or _bare_key(value), value) for value in _values(line, text, key, several))
 
 
-def _says_something(line: Line) -> bool:
+def _says_something(line: BriefLine) -> bool:
     text = _entry(line)
     return not (line.blank or text.startswith(("```", "~~~")) or (text != "." and PLACEHOLDER.match(text)))
 
@@ -133,16 +133,16 @@ def _says_something(line: Line) -> bool:
 class _Group:
     """A key or subheading, which may speak for unlabelled lines below it. A subheading that is no key has ""."""
 
-    opener: Line
+    opener: BriefLine
     key: str | None
     has_value: bool = False
     has_list: bool = False
 
-    def holds(self, line: Line) -> bool:
+    def holds(self, line: BriefLine) -> bool:
         over_bullets = BULLET.match(line.text) and not BULLET.match(self.opener.text) and not self.has_value
         return line.indent > self.opener.indent or bool(over_bullets) or self.opener.kind == "heading"
 
-    def after(self, line: Line, key: str, *, has_value: bool) -> "_Group":
+    def after(self, line: BriefLine, key: str, *, has_value: bool) -> "_Group":
         """The group that a labelled line leaves open."""
         if self.key not in _KEPT_BACK or not self.holds(line):
             return _Group(line, key if key in _KEPT_BACK or not has_value else None, has_value)
@@ -150,7 +150,7 @@ class _Group:
             raise line.error(f'is this withheld? Drop its key, or move it out from under "{self.key}:".')
         return self
 
-    def key_for(self, line: Line) -> str:
+    def key_for(self, line: BriefLine) -> str:
         """An unlabelled line's key. It has none only where nothing above could be meant to keep it back."""
         if self.key and self.holds(line):
             self.has_list = not self.has_value
@@ -161,13 +161,13 @@ class _Group:
         return ""
 
 
-def _subheading(line: Line) -> _Group:
+def _subheading(line: BriefLine) -> _Group:
     if HIDING.search(line.text) or re.search(r"\b(?:not?|only|internal|mine)\b", line.text, re.I):
         raise line.error('is what follows withheld? Write "withhold: PATH" if so, and reword this if not.')
     return _Group(line, _key(line.text) or "")
 
 
-def _entry(line: Line) -> str:
+def _entry(line: BriefLine) -> str:
     """Without its bullet, or marks around the whole of "key: value"."""
     return re.sub(r"^(`|\*\*)(\w+: [^`*]+)\1$", r"\2", without_bullet(line.text))
 
@@ -178,13 +178,13 @@ def _key(written: str) -> str | None:
     return key if (key := _SYNONYMS.get(singular, singular)) in _FIELDS else None
 
 
-def _refuse_key(line: Line, written: str) -> NoReturn:
+def _refuse_key(line: BriefLine, written: str) -> NoReturn:
     close = ["withhold"] if HIDING.search(written) else get_close_matches(written.strip().casefold(), _FIELDS, 1)
     hint = f'Did you mean "{close[0]}"?' if close else f"The keys are {', '.join(_FIELDS)}."
     raise line.error(f'"{written.strip()}" is not a kind of evidence. {hint}')
 
 
-def _values(line: Line, text: str, key: str, several: bool) -> list[str]:
+def _values(line: BriefLine, text: str, key: str, several: bool) -> list[str]:
     """Words after a quoted value or a link are a remark on it, and are dropped only where that is safe."""
     if key == "withhold" and (listed := re.fullmatch(r"\[(.*)\]", text)):
         text = listed[1]
@@ -218,7 +218,7 @@ def _bare_key(value: str) -> str:
     return "url" if _URL.match(value) else "file" if _DOCUMENT.search(value) else "path"
 
 
-def _checked(line: Line, key: str, value: str) -> str:
+def _checked(line: BriefLine, key: str, value: str) -> str:
     # Checked first, and without the value, so that no message repeats a password.
     if re.match(r"(?:[\w+.-]+://)?[^/\s:@]*:[^/\s]*@", value) and (key == "url" or "://" in value):
         raise line.error("this URL holds a password, which would be saved with the dive. Take it out.")
@@ -233,7 +233,7 @@ def _checked(line: Line, key: str, value: str) -> str:
     return value.replace("\\", "/") if key in _ON_DISK else value
 
 
-def _web_address(line: Line, url: str) -> str:
+def _web_address(line: BriefLine, url: str) -> str:
     try:
         parts = urlsplit(url)
         usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from macprobe.formats.brief.lines import Line
+from macprobe.formats.brief.lines import BriefLine
 from macprobe.formats.markdown import without_comments
 
 _SPELLINGS = {
@@ -56,7 +56,7 @@ class Heading:
         return _SECTIONS[close[0]] if close else None
 
 
-def heading_of(line: Line) -> Heading | None:
+def heading_of(line: BriefLine) -> Heading | None:
     if line.heading:
         return Heading(line.heading.level, without_comments(line.heading.text).rpartition("\n")[2].strip())
     return typed_heading(line.text) if line.kind == "paragraph" else None

@@ -13,7 +13,7 @@ MAX_LINES = 5_000
 
 
 @dataclass(frozen=True)
-class Line:
+class BriefLine:
     file: str
     number: int
     text: str
@@ -29,14 +29,14 @@ class Line:
         text = self.text.expandtabs(4)
         return len(text) - len(text.lstrip())
 
-    def saying(self, text: str) -> "Line":
+    def saying(self, text: str) -> "BriefLine":
         return replace(self, text=text)
 
     def error(self, cause: str) -> BadInput:
         return BadFile(self.file, cause, self.number)
 
 
-def read_lines(text: str, file: str) -> list[Line]:
+def read_lines(text: str, file: str) -> list[BriefLine]:
     """Comments are taken out of the lines that hold them, and become lines of their own."""
     if len(text) > MAX_CHARACTERS or max(text.count("\n"), text.count("\r")) > MAX_LINES:
         raise BadFile(
@@ -44,7 +44,7 @@ def read_lines(text: str, file: str) -> list[Line]:
             f"the brief is past the limit of {MAX_CHARACTERS:,} characters or {MAX_LINES:,} lines. "
             "Name long documents under Evidence instead.",
         )
-    typed = [Line(file, number, plain(line)) for number, line in enumerate(lines_of(text), 1)]
+    typed = [BriefLine(file, number, plain(line)) for number, line in enumerate(lines_of(text), 1)]
     lines, done = [], 0
     for block in walk(read_markdown("\n".join(line.text for line in typed), file, without=("code",))):
         if block.kind not in ("list", "item", "quote", "row", "cell"):
@@ -53,7 +53,7 @@ def read_lines(text: str, file: str) -> list[Line]:
     return lines + typed[done:]
 
 
-def _lines_in(block: Block, lines: list[Line]) -> list[Line]:
+def _lines_in(block: Block, lines: list[BriefLine]) -> list[BriefLine]:
     if block.unclosed:
         raise lines[0].error("this code fence is never closed.")
     if block.kind in ("code", "front_matter", "rule"):
@@ -69,7 +69,7 @@ def _lines_in(block: Block, lines: list[Line]) -> list[Line]:
     return list(_uncommented(lines))
 
 
-def _uncommented(lines: list[Line]) -> Iterator[Line]:
+def _uncommented(lines: list[BriefLine]) -> Iterator[BriefLine]:
     text = "\n".join(line.text for line in lines)
     for line, shown in zip(lines, without_comments(text).split("\n"), strict=True):
         if shown.strip() or shown == line.text:
@@ -80,4 +80,4 @@ def _uncommented(lines: list[Line]) -> Iterator[Line]:
         if not comment["end"]:
             raise lines[place].error('this comment is never closed with "-->". Begin a long one on a line of its own.')
         for below, said in enumerate(comment["said"].split("\n")):
-            yield Line(lines[0].file, lines[place + below].number, said, "comment")
+            yield BriefLine(lines[0].file, lines[place + below].number, said, "comment")

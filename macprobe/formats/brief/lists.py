@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from macprobe.formats.brief.lines import Line
+from macprobe.formats.brief.lines import BriefLine
 from macprobe.formats.markdown import read_markdown
 
 BULLET = re.compile(
@@ -18,7 +18,7 @@ _UNFINISHED = re.compile(r"(?:,|\b(?:a|an|the|and|or|nor|of|to|from|with|about|n
 _WRAP_WIDTH = 55
 
 
-def entries_of(lines: list[Line]) -> tuple[list[Line], list[Line]]:
+def entries_of(lines: list[BriefLine]) -> tuple[list[BriefLine], list[BriefLine]]:
     """The entries, each on one line, and the prose that stood around the bullets."""
     if table := next((line for line in lines if line.kind == "table" or line.text.startswith("|--")), None):
         raise table.error("a table cannot be read here. Write one bullet for each entry.")
@@ -29,7 +29,7 @@ def entries_of(lines: list[Line]) -> tuple[list[Line], list[Line]]:
     return [entry for entry in entries if entry.text], prose
 
 
-def entry_text(entry: Line, prefix: str, position: int) -> str:
+def entry_text(entry: BriefLine, prefix: str, position: int) -> str:
     """The entry without the id that its writer gave it, which must be the id it is about to get."""
     text = entry.text
     if (own := OWN_ID.match(text)) and own[1].lower() == prefix:
@@ -44,11 +44,11 @@ def without_bullet(text: str) -> str:
     return text[bullet.end() if bullet else 0 :].strip()
 
 
-def _opens_entry(line: Line) -> bool:
+def _opens_entry(line: BriefLine) -> bool:
     return line.kind != "code" and not line.blank and bool(BULLET.match(line.text) or OWN_ID.match(line.text))
 
 
-def _bulleted(lines: list[Line]) -> tuple[list[Line], list[Line]]:
+def _bulleted(lines: list[BriefLine]) -> tuple[list[BriefLine], list[BriefLine]]:
     # Markdown is shown only the list's shape, since it knows neither "•" nor "o1:" for a bullet.
     margin = next(filter(_opens_entry, lines)).indent
     shape = (
@@ -59,7 +59,7 @@ def _bulleted(lines: list[Line]) -> tuple[list[Line], list[Line]]:
     return entries, [line for block in blocks if not block.children for line in lines[block.first - 1 : block.last]]
 
 
-def _joined(lines: list[Line]) -> Line:
+def _joined(lines: list[BriefLine]) -> BriefLine:
     parts: list[str] = []
     for line in (line for line in lines if not line.blank):
         if _opens_entry(line) and parts and parts[-1][-1] not in ":;,.":
@@ -69,7 +69,7 @@ def _joined(lines: list[Line]) -> Line:
     return lines[0].saying(" ".join(parts))
 
 
-def _unbulleted(lines: list[Line]) -> Iterator[Line]:
+def _unbulleted(lines: list[BriefLine]) -> Iterator[BriefLine]:
     for paragraph in (list(group) for blank, group in groupby(lines, lambda line: line.blank) if not blank):
         sentences = paragraph[-1].text.rstrip().endswith(".")
         entry = paragraph[:1]
@@ -81,7 +81,7 @@ def _unbulleted(lines: list[Line]) -> Iterator[Line]:
         yield _joined(entry)
 
 
-def _wraps(above: Line, line: Line, sentences: bool) -> bool:
+def _wraps(above: BriefLine, line: BriefLine, sentences: bool) -> bool:
     """Tells a wrapped paragraph from one entry to a line. Any two of the weaker signs will do."""
     before = above.text.strip()
     if line.indent > above.indent or _UNFINISHED.search(before):

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field, replace
 
 from macprobe.formats.brief.evidence import is_evidence
 from macprobe.formats.brief.headings import LABEL, Heading, heading_of
-from macprobe.formats.brief.lines import Line
+from macprobe.formats.brief.lines import BriefLine
 from macprobe.formats.brief.withholding import refuse_heading
 
 
 @dataclass
 class Section:
     name: str
-    start: Line
+    start: BriefLine
     level: int = 0
-    lines: list[Line] = field(default_factory=list)
+    lines: list[BriefLine] = field(default_factory=list)
     entry_level: int = 0
 
     @property
@@ -22,7 +22,7 @@ class Section:
         return all(line.blank for line in reversed(self.lines))
 
 
-def sections_of(lines: list[Line]) -> list[Section]:
+def sections_of(lines: list[BriefLine]) -> list[Section]:
     body = [line for line in lines if line.kind not in ("front_matter", "comment")]
     outline = _Outline(lines[0], [heading for heading in map(heading_of, body) if heading and heading.section])
     for place, line in enumerate(body):
@@ -30,7 +30,7 @@ def sections_of(lines: list[Line]) -> list[Section]:
     return [*_front_sections([line for line in lines if line.kind == "front_matter"][1:-1]), *outline.sections]
 
 
-def _front_sections(lines: list[Line]) -> list[Section]:
+def _front_sections(lines: list[BriefLine]) -> list[Section]:
     """Keys that name a section count as that section; the rest (author, date, tags) are another tool's."""
     sections: list[Section] = []
     for line in lines:
@@ -43,13 +43,13 @@ def _front_sections(lines: list[Line]) -> list[Section]:
 
 
 class _Outline:
-    def __init__(self, start: Line, headings: list[Heading]) -> None:
+    def __init__(self, start: BriefLine, headings: list[Heading]) -> None:
         self.named = {heading.section for heading in headings}
         self.headed = [heading.section for heading in headings if heading.level < LABEL]
         self.sections = [Section("Context", start)]
         self.parent: Section | None = None  # a section whose entries are its subheadings
 
-    def take(self, line: Line, below: Line) -> None:
+    def take(self, line: BriefLine, below: BriefLine) -> None:
         heading = heading_of(line)
         if heading is None or self._is_prose(line, heading):
             self.sections[-1].lines.append(line)
@@ -63,7 +63,7 @@ class _Outline:
             refuse_heading(line, heading.words)
             self._take_unknown(line, heading, below)
 
-    def _is_prose(self, line: Line, heading: Heading) -> bool:
+    def _is_prose(self, line: BriefLine, heading: Heading) -> bool:
         if heading.level < LABEL:
             return False
         if heading.section:
@@ -84,11 +84,11 @@ class _Outline:
         meant = heading.near_miss()
         return None if meant in self.named or meant == "Title" else meant
 
-    def _refuse_near_miss(self, line: Line, heading: Heading) -> None:
+    def _refuse_near_miss(self, line: BriefLine, heading: Heading) -> None:
         if meant := self._missing(heading):
             raise line.error(f'"{heading.words.partition(":")[0]}" is not a section. Did you mean "{meant}"?')
 
-    def _take_unknown(self, line: Line, heading: Heading, below: Line) -> None:
+    def _take_unknown(self, line: BriefLine, heading: Heading, below: BriefLine) -> None:
         current = self.sections[-1]
         if current.name == "Evidence" and heading.level > current.level and (current.empty or is_evidence(below)):
             current.lines.append(replace(line, text=heading.words, kind="heading"))

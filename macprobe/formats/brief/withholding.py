@@ -8,7 +8,7 @@ from collections.abc import Collection
 from difflib import SequenceMatcher
 from itertools import takewhile
 
-from macprobe.formats.brief.lines import Line
+from macprobe.formats.brief.lines import BriefLine
 
 PATH = re.compile(r"`[^`\s]+`|(?<![\w.*/\\-])(?!e\.g\b|i\.e\b|and/or\b)(?=[\w.*/\\-]*?(?:\w[/\\]|\.[a-z]))[\w.*/\\-]+")
 
@@ -34,12 +34,12 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s")
 _HOW = 'Write "- withhold: PATH" under "## Evidence"'
 
 
-def refuse_heading(line: Line, words: str) -> None:
+def refuse_heading(line: BriefLine, words: str) -> None:
     if _says_withhold(words):
         raise line.error(f"a heading withholds nothing. {_HOW}.")
 
 
-def refuse_unread(lines: list[Line], read: Collection[int], withheld: Collection[str]) -> None:
+def refuse_unread(lines: list[BriefLine], read: Collection[int], withheld: Collection[str]) -> None:
     """`read` holds the numbers of the lines that were read as evidence. Prose may mention what is withheld."""
     filled = [line for line in lines if not line.blank and line.kind != "table"]
     known = {name.strip("./") for name in withheld}
@@ -49,7 +49,7 @@ def refuse_unread(lines: list[Line], read: Collection[int], withheld: Collection
             _refuse_doubt(line, below or [""], known)
 
 
-def _refuse_doubt(line: Line, below: list[str], withheld: set[str]) -> None:
+def _refuse_doubt(line: BriefLine, below: list[str], withheld: set[str]) -> None:
     label, value = pair.groups("") if (pair := _PAIR.fullmatch(line.text.strip())) else (line.text, "")
     is_prose = line.kind == "paragraph" and re.fullmatch(r"\w+ [\w ,'%]+\.", value)
     if _says_withhold(label) and not is_prose and value.strip("`./ ") not in withheld:
