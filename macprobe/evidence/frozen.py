@@ -16,7 +16,7 @@ from macprobe.evidence.raw import RawFolder, redacted_bytes, shown_text
 from macprobe.evidence.remaking import remake_missing
 from macprobe.evidence.repository import Repository
 from macprobe.evidence.secrets import is_redacted
-from macprobe.records.freeze import Commit, Freeze, Page, Picture
+from macprobe.records.freeze import Commit, Freeze, FrozenPage, Picture
 from macprobe.records.passage import Passage
 from macprobe.store.places import under
 
@@ -124,7 +124,7 @@ class FrozenEvidence:
         shots = [picture for page in self.freeze.pages if page.url == source for picture in self._screenshots(page)]
         return shots or (self._stored[source].pictures if source in self._stored else [])
 
-    def _screenshots(self, page: Page) -> list[Picture]:
+    def _screenshots(self, page: FrozenPage) -> list[Picture]:
         """None if the page's text holds a secret, which is likely in them too."""
         shots = [] if self._may_show_secret(page.url) else sorted(page.screenshots.items())
         return [Picture(source=page.url, label=width, sha256=sha) for width, sha in shots]

@@ -8,7 +8,7 @@ from macprobe.evidence.raw import RawFolder
 from macprobe.evidence.secrets import redact, redact_everywhere
 from macprobe.evidence.site import Capture, Limits, crawl
 from macprobe.records.brief import Evidence
-from macprobe.records.freeze import Freeze, Omitted, Page
+from macprobe.records.freeze import Freeze, FrozenPage, Omitted
 from macprobe.records.text import plain
 from macprobe.store.places import under
 
@@ -66,8 +66,8 @@ def _heading(page: Capture, deployed: str | None) -> Iterator[str]:
     yield from (f"Console error: {error}" for error in page.console_errors)
 
 
-def _keep_page(kept_in: RawFolder, url: str, page: Capture) -> Page:
-    return Page(
+def _keep_page(kept_in: RawFolder, url: str, page: Capture) -> FrozenPage:
+    return FrozenPage(
         url=url,
         title=redact(page.title),
         status=page.status,

@@ -74,7 +74,7 @@ class Stored(Record):
         return [Picture(source=self.source, label=label, sha256=sha256) for label, sha256 in kept.items() if sha256]
 
 
-class Page(Record):
+class FrozenPage(Record):
     url: Text
     title: Text
     status: int | None
@@ -98,7 +98,7 @@ class Commit(Record):
 class Freeze(Record):
     commit: Commit | None = None
     stored: tuple[Stored, ...] = ()
-    pages: tuple[Page, ...] = ()
+    pages: tuple[FrozenPage, ...] = ()
     deployed: Text | None = None
     named: tuple[Text, ...] = ()
     omitted: tuple[Omitted, ...] = ()

@@ -5,7 +5,7 @@ from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.raw import RawFolder
 from macprobe.evidence.reader import Reader
 from macprobe.evidence.survey import survey
-from macprobe.records.freeze import Freeze, Page
+from macprobe.records.freeze import Freeze, FrozenPage
 from macprobe.records.packet import Citation
 from macprobe.views.html import html_report
 from macprobe.views.terminal.palette import DARK
@@ -54,7 +54,7 @@ def test_citations_resolve_against_every_kind_of_file(shop):
 def test_a_page_is_cited_by_its_text_or_its_screenshot(tmp_path):
     raw, url = RawFolder(tmp_path), "http://localhost/phone"
     shots = {"desktop": raw.keep(image(), ".png"), "phone": raw.keep(image(size=(9, 20)), ".png")}
-    page = Page(url=url, title="", status=200, seconds=0, screenshots=shots)
+    page = FrozenPage(url=url, title="", status=200, seconds=0, screenshots=shots)
     freeze = Freeze(stored=(raw.keep_text(url, "page", "Shop\nPay\u00a0now"),), pages=(page,))
     evidence = FrozenEvidence(freeze, tmp_path, tmp_path)
     assert check(Citation(source=f"{url}/#top", quote="Pay now"), evidence).at == (2, 2)

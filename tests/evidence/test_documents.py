@@ -8,7 +8,7 @@ from PIL import Image
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.images import sendable_png
 from macprobe.evidence.raw import RawFolder
-from macprobe.records.freeze import Freeze, Page
+from macprobe.records.freeze import Freeze, FrozenPage
 from tests.support.frozen import frozen, image, omitted, pdf, refused
 
 
@@ -85,7 +85,7 @@ def test_a_page_that_held_a_secret_gives_no_picture(tmp_path):
     }
     freeze = Freeze(
         stored=tuple(raw.keep_text(url, "page", text) for url, text in texts.items()),
-        pages=tuple(Page(url=url, title="", status=200, seconds=0, screenshots=shots[url]) for url in texts),
+        pages=tuple(FrozenPage(url=url, title="", status=200, seconds=0, screenshots=shots[url]) for url in texts),
     )
     order = [f"{picture.source} {picture.label}" for picture in FrozenEvidence(freeze, tmp_path, tmp_path).pictures()]
     assert order == ["a desktop", "a phone", "c desktop", "d desktop", "c phone", "d phone"]
