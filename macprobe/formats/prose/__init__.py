@@ -11,7 +11,7 @@ from macprobe.formats.prose.blocks import read_blocks
 from macprobe.formats.prose.citations import citations_in
 from macprobe.formats.prose.marks import TICKED, heading_words, is_courtesy, is_frame
 from macprobe.formats.prose.markup import visible
-from macprobe.formats.prose.points import Point, read_points, sentences
+from macprobe.formats.prose.points import ProsePoint, read_points, sentences
 from macprobe.formats.prose.review import CHOICE, Review, claim_id
 from macprobe.formats.prose.severity import may_report_none, reports_none, severity, severity_marked
 from macprobe.formats.replies.scanning import without_reasoning
@@ -33,7 +33,7 @@ _MIND = re.compile(r"\b(?:would|could|['’]d) (?:change my mind|reconsider)\b",
 
 def read_prose(text: str, brief: Brief) -> Review:
     points = [point for point in _points(text) if not stances.is_form(point, brief)]
-    placed: dict[_Place, list[Point]] = defaultdict(list)
+    placed: dict[_Place, list[ProsePoint]] = defaultdict(list)
     for before, point in zip([None, *points], points, strict=False):
         placed[_place(point, brief, opens_section=not before or before.under != point.under)].append(point)
     if (most := max(len(placed["claims"]), len(placed["unknowns"]))) > MAX_CLAIMS:
@@ -59,7 +59,7 @@ def authored(text: str) -> str:
     return visible(without_reasoning(plain("\n".join(lines))))
 
 
-def _points(text: str) -> list[Point]:
+def _points(text: str) -> list[ProsePoint]:
     if len(text) > MAX_CHARS:
         raise BadInput(f"it has {len(text):,} characters, and a review may have {MAX_CHARS:,}. Shorten it")
     text = without_reasoning(text.removeprefix("\ufeff"))
@@ -72,11 +72,11 @@ def _points(text: str) -> list[Point]:
     return points
 
 
-def _says_something(point: Point) -> bool:
+def _says_something(point: ProsePoint) -> bool:
     return bool(point.text.strip()) and not all(map(is_courtesy, sentences(point.text)))
 
 
-def _place(point: Point, brief: Brief, *, opens_section: bool) -> _Place:
+def _place(point: ProsePoint, brief: Brief, *, opens_section: bool) -> _Place:
     """Whatever is marked or cites the evidence is a claim, since only a claim can carry those."""
     if _reports_none(point):
         return "summary"
@@ -96,23 +96,23 @@ def _place(point: Point, brief: Brief, *, opens_section: bool) -> _Place:
     return "summary" if sums_up or _only_takes_sides(point, brief) else "claims"
 
 
-def _only_asks(point: Point) -> bool:
+def _only_asks(point: ProsePoint) -> bool:
     """A question that its author goes on to answer is a claim."""
     asks = all(sentence.endswith("?") for sentence in sentences(point.own))
     return asks and not (point.more or point.quoted or severity(point.own, point.under))
 
 
-def _only_takes_sides(point: Point, brief: Brief) -> bool:
+def _only_takes_sides(point: ProsePoint, brief: Brief) -> bool:
     one_sentence = len(sentences(point.own)) == 1 and not point.more
     ticked = point.own.startswith(TICKED) and len(point.own.split()) == 2 and any(stances.sides_in(point, brief))
     return ticked or stances.is_only_sides(point) or (one_sentence and any(stances.choices_in(point, brief)))
 
 
-def _reports_none(point: Point) -> bool:
+def _reports_none(point: ProsePoint) -> bool:
     return bool(severity(point.own, point.under)) and not point.more and reports_none(point.own)
 
 
-def _is_doubtful(point: Point, cleared: set[tuple[str, ...]]) -> bool:
+def _is_doubtful(point: ProsePoint, cleared: set[tuple[str, ...]]) -> bool:
     """`cleared` are the sections which say that they have nothing to report."""
     if severity(point.own, point.under) != "blocker":
         return False
@@ -120,13 +120,13 @@ def _is_doubtful(point: Point, cleared: set[tuple[str, ...]]) -> bool:
     return not point.authored or may_report_none(point.own) or (unmarked and point.under in cleared)
 
 
-def _summary_line(point: Point) -> str:
+def _summary_line(point: ProsePoint) -> str:
     """A bare "None." needs the heading that it answers."""
     bare = point.under and not point.lead and _reports_none(point) and not severity_marked(point.own)
     return f"{point.under[-1].rstrip(':')}: {point.text}" if bare else point.text
 
 
-def _claim(point: Point, brief: Brief, doubted: bool) -> Claim:
+def _claim(point: ProsePoint, brief: Brief, doubted: bool) -> Claim:
     cruxes, citations = {crux for crux, _ in stances.sides_in(point, brief)}, citations_in(point.text)
     if len(citations) > MAX_CITATIONS:
         raise BadInput(f'the point "{clip(point.text, 40)}" has over {MAX_CITATIONS} citations. Break it up')

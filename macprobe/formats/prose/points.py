@@ -26,7 +26,7 @@ _NEXT_POINT = re.compile(
 
 
 @dataclass
-class Point:
+class ProsePoint:
     own: str
     """Its words, without those borrowed from above."""
     under: tuple[str, ...]
@@ -51,14 +51,14 @@ def sentences(text: str) -> list[str]:
     return _SENTENCE_BREAK.split(text)
 
 
-def read_points(blocks: Sequence[ProseBlock]) -> list[Point]:
+def read_points(blocks: Sequence[ProseBlock]) -> list[ProsePoint]:
     """A heading that says something leads the next point, and so does a quotation that nothing introduced."""
-    points: list[Point] = []
+    points: list[ProsePoint] = []
     waiting = ""
     for under, body in _sections(_nested(blocks)):
         title = under[-1] if under and not is_bare_heading(under[-1]) else ""
         if is_frame(title) or _STATES.match(title):
-            points.append(Point(title, under[:-1]))
+            points.append(ProsePoint(title, under[:-1]))
         else:
             waiting = _led(waiting, title)
         for point in (point for block in body for point in _points(block, under)):
@@ -68,9 +68,9 @@ def read_points(blocks: Sequence[ProseBlock]) -> list[Point]:
                 points.append(replace(point, lead=_led(waiting, point.lead)))
                 waiting = ""
         if waiting and (body or len(waiting.split()) > _TOPIC_WORDS):
-            points.append(Point(waiting, under[:-1], quoted=bool(body)))
+            points.append(ProsePoint(waiting, under[:-1], quoted=bool(body)))
             waiting = ""
-    return [*points, Point(waiting, ())] if waiting else points
+    return [*points, ProsePoint(waiting, ())] if waiting else points
 
 
 def _sections(blocks: Sequence[ProseBlock]) -> Iterator[tuple[tuple[str, ...], list[ProseBlock]]]:
@@ -120,17 +120,17 @@ def _speaks_for_itself(text: str) -> bool:
     return bool(_STANCE_OR_LABEL.search(text) or severity_marked(text))
 
 
-def _points(block: ProseBlock, under: tuple[str, ...], lead: str = "") -> Iterator[Point]:
+def _points(block: ProseBlock, under: tuple[str, ...], lead: str = "") -> Iterator[ProsePoint]:
     listed, quoted = block.kind in ("item", "row"), block.kind in ("quote", "code")
     if _reads_as_one(block):
         runs_on = block.kind == "paragraph" and _NEXT_POINT.search(unquoted(block.text))
         *earlier, last = _NEXT_POINT.split(block.text) if runs_on else [block.text]
-        yield from (Point(piece, under, lead, borrowed=block.borrowed) for piece in earlier)
-        yield Point(last, under, lead, listed, quoted, list(_spelled_out(block.children)), block.borrowed)
+        yield from (ProsePoint(piece, under, lead, borrowed=block.borrowed) for piece in earlier)
+        yield ProsePoint(last, under, lead, listed, quoted, list(_spelled_out(block.children)), block.borrowed)
         return
     leads = block.text.endswith(":") and len(block.text) <= _LEAD_IN_CHARS
     if not leads:
-        yield Point(block.text, under, lead, listed, borrowed=block.borrowed)
+        yield ProsePoint(block.text, under, lead, listed, borrowed=block.borrowed)
     for child in block.children:
         yield from _points(child, (*under, block.text), block.text if leads and not is_bare_heading(block.text) else "")
 

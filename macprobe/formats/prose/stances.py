@@ -8,7 +8,7 @@ from itertools import dropwhile, groupby
 from macprobe.errors import BadInput
 from macprobe.formats.prose.marks import TICKED, UNTICKED, heading_words, is_hearsay
 from macprobe.formats.prose.markup import unquoted
-from macprobe.formats.prose.points import Point, sentences
+from macprobe.formats.prose.points import ProsePoint, sentences
 from macprobe.records.brief import Brief, option_chosen
 from macprobe.records.packet import UNSURE, Side
 from macprobe.records.text import clip
@@ -73,7 +73,7 @@ _SIDE = re.compile(
 _MORE_SIDES = re.compile(rf"(?:(?:,| or)+ (?:{'|'.join(_SIDES)}))+\W*$", re.IGNORECASE)
 
 
-def choice(points: Sequence[Point], brief: Brief) -> tuple[str, str]:
+def choice(points: Sequence[ProsePoint], brief: Brief) -> tuple[str, str]:
     """An option's id, the author's own words, or "unsure"; and why the filer should look, if they should."""
     stated, implied = {each for point in points for each in choices_in(point, brief)}, _implied(points, brief)
     against = {each for each in implied if each in brief.options_by_id or _REFUSES.search(each)}
@@ -89,7 +89,7 @@ def choice(points: Sequence[Point], brief: Brief) -> tuple[str, str]:
     return chosen, ""
 
 
-def _second_thoughts(points: Sequence[Point], chosen: str, brief: Brief) -> Iterator[str]:
+def _second_thoughts(points: Sequence[ProsePoint], chosen: str, brief: Brief) -> Iterator[str]:
     """The sentences after the choice that may take it back."""
     others = [option for option in brief.options_by_id if option != chosen]
     for point in dropwhile(lambda point: chosen not in {*choices_in(point, brief), *_implied([point], brief)}, points):
@@ -111,7 +111,7 @@ def _names(text: str, option: str, brief: Brief, *, start: bool = False) -> bool
     return bool(re.search(rf"{'^' if start else ''}\b(?:{names})\b", text, re.IGNORECASE))
 
 
-def choices_in(point: Point, brief: Brief) -> Iterator[str]:
+def choices_in(point: ProsePoint, brief: Brief) -> Iterator[str]:
     if point.own.startswith(TICKED) and (option := _option(next(_own_sentences(point), ""), brief)):
         yield from [] if option == UNSURE and _crux_above(point) else [option]
     for sentence in _own_sentences(point):
@@ -122,7 +122,7 @@ def choices_in(point: Point, brief: Brief) -> Iterator[str]:
             yield option
 
 
-def sides(points: Sequence[Point], brief: Brief) -> tuple[dict[str, Side], dict[str, str]]:
+def sides(points: Sequence[ProsePoint], brief: Brief) -> tuple[dict[str, Side], dict[str, str]]:
     """The side on each crux, and why the filer should look at some of them."""
     taken: dict[str, Side] = {}
     doubts: dict[str, str] = {}
@@ -135,7 +135,7 @@ def sides(points: Sequence[Point], brief: Brief) -> tuple[dict[str, Side], dict[
     return taken, doubts
 
 
-def sides_in(point: Point, brief: Brief) -> Iterator[tuple[str, Side]]:
+def sides_in(point: ProsePoint, brief: Brief) -> Iterator[tuple[str, Side]]:
     own = point.own.removeprefix(TICKED)
     if own != point.own and (above := _crux_above(point)) and not _CRUX.match(own):
         own = f"{above}: {own}"
@@ -147,12 +147,12 @@ def sides_in(point: Point, brief: Brief) -> Iterator[tuple[str, Side]]:
             yield crux, "unsure" if _DOUBT.search(found["rest"]) else _SIDES.get(found["side"].lower(), "unsure")
 
 
-def _crux_above(point: Point) -> str:
+def _crux_above(point: ProsePoint) -> str:
     found = _CRUX.search(point.under[-1][:12]) if point.under else None
     return found[0] if found else ""
 
 
-def is_form(point: Point, brief: Brief) -> bool:
+def is_form(point: ProsePoint, brief: Brief) -> bool:
     """Part of a form and no word of the author's: an answer that was not ticked, or a blank that was not filled."""
     if point.own.startswith(UNTICKED):
         words = point.own.removeprefix(UNTICKED)
@@ -162,11 +162,11 @@ def is_form(point: Point, brief: Brief) -> bool:
     return bool(found and found["firm"] and not _option(found["said"], brief) and _BLANK.fullmatch(found["said"]))
 
 
-def is_only_sides(point: Point) -> bool:
+def is_only_sides(point: ProsePoint) -> bool:
     return not any(map(str.isalnum, _SIDE.sub("", point.text.removeprefix(TICKED))))
 
 
-def _implied(points: Sequence[Point], brief: Brief) -> set[str]:
+def _implied(points: Sequence[ProsePoint], brief: Brief) -> set[str]:
     """What opens a section named "Verdict", or a sign-off such as "LGTM"."""
     said = set()
     for under, section in groupby(filter(_speaks, points), lambda point: point.under):
@@ -203,11 +203,11 @@ def _option(said: str, brief: Brief) -> str | None:
     return None
 
 
-def _speaks(point: Point) -> bool:
+def _speaks(point: ProsePoint) -> bool:
     return point.authored and not point.own.startswith(UNTICKED)
 
 
-def _own_sentences(point: Point) -> Iterator[str]:
+def _own_sentences(point: ProsePoint) -> Iterator[str]:
     """Those that are short enough to be a choice, and not inside a quotation."""
     marks = 0
     for sentence in sentences(point.own.removeprefix(TICKED)) if _speaks(point) else ():
