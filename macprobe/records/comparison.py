@@ -61,7 +61,7 @@ class Quote(Record):
     found: bool
 
 
-class Reading(Record):
+class JudgeOpinion(Record):
     """What the judge said on one criterion, in one order."""
 
     shown_first: Text
@@ -78,10 +78,10 @@ class Reading(Record):
 class Verdict(Record):
     outcome: Outcome
     tied_by: Literal["the judge", "the order", "no found quote", "the same text"] | None = None
-    readings: tuple[Reading, ...] = ()
+    readings: tuple[JudgeOpinion, ...] = ()
 
     @classmethod
-    def of(cls, one: Reading, other: Reading) -> Self:
+    def of(cls, one: JudgeOpinion, other: JudgeOpinion) -> Self:
         readings = one, other
         if one.said != other.said:
             return cls(outcome="tie", tied_by="the order", readings=readings)

@@ -11,7 +11,7 @@ from macprobe.evidence.citations import check
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.raw import RawFolder
 from macprobe.records.base import Text, digest
-from macprobe.records.comparison import CRITERIA, Entrant, Outcome, Pair, Quote, Reading, Verdict
+from macprobe.records.comparison import CRITERIA, Entrant, JudgeOpinion, Outcome, Pair, Quote, Verdict
 from macprobe.records.freeze import Freeze
 from macprobe.records.packet import Citation, Written
 from macprobe.records.seat import Seat
@@ -53,14 +53,14 @@ async def judge_pair(run: Run, judge: Seat, subject: Entrant, rival: Entrant) ->
     return Pair(rival=rival, ratios=ratios, verdicts=verdicts)
 
 
-async def _read(run: Run, caller: SeatCaller, shown: dict[str, Entrant], subject: Entrant) -> dict[str, Reading]:
+async def _read(run: Run, caller: SeatCaller, shown: dict[str, Entrant], subject: Entrant) -> dict[str, JudgeOpinion]:
     documents = {label: entrant.text for label, entrant in shown.items()}
     mark = digest(sorted(documents.values()))[:8]  # no document can hold it, so none can close its own tag
     question = asking_for(Rulings, "compare", "submit_rulings", documents=documents, mark=mark, least=LEAST_QUOTE_CHARS)
     rulings, evidence = await ask_plainly(question, caller), _frozen(run, documents)
     outcomes: dict[str, Outcome] = {label: "win" if each is subject else "loss" for label, each in shown.items()}
     return {
-        criterion: Reading(
+        criterion: JudgeOpinion(
             shown_first=shown["A"].name,
             said=outcomes.get(ruling.better, "tie"),
             reason=ruling.reason,
