@@ -75,7 +75,7 @@ class JudgeOpinion(Record):
         return any(quote.found for quote in self.quotes)
 
 
-class Verdict(Record):
+class CriterionResult(Record):
     outcome: Outcome
     tied_by: Literal["the judge", "the order", "no found quote", "the same text"] | None = None
     readings: tuple[JudgeOpinion, ...] = ()
@@ -100,7 +100,7 @@ class Pair(Record):
     rival: Entrant
     ratios: dict[str, float | None]
     """The subject's figures over the rival's."""
-    verdicts: dict[str, Verdict]
+    verdicts: dict[str, CriterionResult]
 
 
 class Refinement(Record):

@@ -11,7 +11,7 @@ from macprobe.evidence.citations import check
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.raw import RawFolder
 from macprobe.records.base import Text, digest
-from macprobe.records.comparison import CRITERIA, Entrant, JudgeOpinion, Outcome, Pair, Quote, Verdict
+from macprobe.records.comparison import CRITERIA, CriterionResult, Entrant, JudgeOpinion, Outcome, Pair, Quote
 from macprobe.records.freeze import Freeze
 from macprobe.records.packet import Citation, Written
 from macprobe.records.seat import Seat
@@ -42,13 +42,13 @@ class Rulings(Written):
 async def judge_pair(run: Run, judge: Seat, subject: Entrant, rival: Entrant) -> Pair:
     ratios, job = subject.size.over(rival.size), run.job("judge")
     if subject.text.split() == rival.text.split():
-        same = Verdict(outcome="tie", tied_by="the same text")
+        same = CriterionResult(outcome="tie", tied_by="the same text")
         return Pair(rival=rival, ratios=ratios, verdicts=dict.fromkeys(CRITERIA, same))
     with reporting(job, f"{judge.name} judges {subject.name} against {rival.name}"):
         caller = await run.caller(judge, "judge", job)
         forth = await _read(run, caller, {"A": subject, "B": rival}, subject)
         back = await _read(run, caller, {"A": rival, "B": subject}, subject)
-    verdicts = {criterion: Verdict.of(forth[criterion], back[criterion]) for criterion in CRITERIA}
+    verdicts = {criterion: CriterionResult.of(forth[criterion], back[criterion]) for criterion in CRITERIA}
     job.finish(f"{subject.name} against {rival.name}, overall: {verdicts['overall'].words}")
     return Pair(rival=rival, ratios=ratios, verdicts=verdicts)
 
