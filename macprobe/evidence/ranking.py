@@ -40,12 +40,12 @@ _DEFINITION = re.compile(
 )
 
 
-class Scored(NamedTuple):
+class ScoredPassage(NamedTuple):
     score: float
     passage: Passage
 
 
-def ranked(evidence: FrozenEvidence, sources: list[str], subject: str) -> list[Scored]:
+def ranked(evidence: FrozenEvidence, sources: list[str], subject: str) -> list[ScoredPassage]:
     """The best first. Of very many sources, only the most promising are in it."""
     return evidence.remembered((subject, *sources), lambda: _Ranking(evidence, sources, subject).passages())
 
@@ -66,7 +66,7 @@ class _Ranking:
             s: self._score(found, evidence.sizes[s] / usual) * self._standing(s) for s, found in counts.items()
         }
 
-    def passages(self) -> list[Scored]:
+    def passages(self) -> list[ScoredPassage]:
         shortlist = self._shortlist()
         scored = list(self._scored(shortlist))
         fits = self._defined(_best_first(scored))
@@ -74,7 +74,7 @@ class _Ranking:
         scored += self._scored(sorted({source for users in uses.values() for source in users} - set(shortlist)))
         best = max((each.score for each in scored), default=0)
         shares = {name: best * USE_SHARE * fits[name] * 0.8**rank for rank, name in enumerate(uses)}
-        gained = (Scored(score + _gain(p, uses, shares) * self._standing(p.source), p) for score, p in scored)
+        gained = (ScoredPassage(score + _gain(p, uses, shares) * self._standing(p.source), p) for score, p in scored)
         return _best_first(_with_bodies(gained, uses))
 
     def _texts(self) -> Iterable[tuple[str, bytes]]:
@@ -96,14 +96,16 @@ class _Ranking:
                 room -= self._evidence.sizes[source]
         return shortlist
 
-    def _scored(self, sources: list[str]) -> Iterable[Scored]:
+    def _scored(self, sources: list[str]) -> Iterable[ScoredPassage]:
         best_file = max(self._files.values(), default=0) or 1
         for source in sources:
             standing = self._standing(source) * (1 + self._files.get(source, 0) / best_file)
             in_name = self._score(self._query.in_passage(source), 1) / 3
             for passage in passages_of(self._evidence, source):
                 text = passage.text
-                yield Scored(standing * (in_name + self._score(self._query.in_passage(text), len(text) / 700)), passage)
+                yield ScoredPassage(
+                    standing * (in_name + self._score(self._query.in_passage(text), len(text) / 700)), passage
+                )
 
     def _standing(self, source: str) -> float:
         """Generated, vendored and translated files and release notes repeat the words of everything else."""
@@ -114,7 +116,7 @@ class _Ranking:
         damping = 1.2 * (0.5 + 0.5 * length)
         return sum(self._worth[clue] * count / (count + damping) for clue, count in counts.items())
 
-    def _defined(self, scored: list[Scored]) -> dict[str, float]:
+    def _defined(self, scored: list[ScoredPassage]) -> dict[str, float]:
         """Names that good passages define and that are made of the question's words. The closest gets 1."""
         names = dict.fromkeys(name for _, passage in scored[:30] for name in _DEFINITION.findall(passage.text))
         fits = {name: self._fit(name) for name in names if "test" not in terms(name)}
@@ -143,14 +145,14 @@ def _gain(passage: Passage, uses: dict[str, set[str]], shares: dict[str, float])
     return max(used, default=0)
 
 
-def _with_bodies(in_order: Iterable[Scored], names: Collection[str]) -> Iterator[Scored]:
+def _with_bodies(in_order: Iterable[ScoredPassage], names: Collection[str]) -> Iterator[ScoredPassage]:
     """The rest of a definition belongs with its head, whatever words it uses."""
     source, depth, owed = "", 0, 0.0
     for score, passage in in_order:
         lines = [line for line in passage.lines if line.strip()]
         if passage.source != source or (lines and _indent(lines[0]) <= depth):
             owed = 0
-        yield Scored(score := max(score, owed), passage)
+        yield ScoredPassage(score := max(score, owed), passage)
         for line in lines:
             if (defined := _DEFINITION.search(line)) and defined[1] in names:
                 source, depth, owed = passage.source, _indent(line), score
@@ -163,5 +165,5 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _best_first(scored: Iterable[Scored]) -> list[Scored]:
+def _best_first(scored: Iterable[ScoredPassage]) -> list[ScoredPassage]:
     return sorted(scored, key=lambda each: -each.score)
