@@ -19,7 +19,7 @@ from macprobe.evidence.site.launch import fenced_browser
 from macprobe.evidence.site.links import DOWNLOAD, LinkPolicy
 from macprobe.evidence.site.login import share_login, stored_values
 from macprobe.evidence.site.private import PrivateValues
-from macprobe.evidence.site.tabs import Tabs
+from macprobe.evidence.site.tabs import TabPool
 from macprobe.evidence.site.visit import Visit, visit
 from macprobe.evidence.site.watch import cause_of
 
@@ -99,7 +99,7 @@ async def _crawl_origin(
 def _visitor(
     context: BrowserContext, fence: Fence, limits: Limits, private: PrivateValues
 ) -> Callable[[str], asyncio.Task[Visit]]:
-    tabs = Tabs(context, limits.tabs)
+    tabs = TabPool(context, limits.tabs)
 
     async def in_turn(url: str) -> Visit:
         async with tabs.blank() as page:

@@ -11,7 +11,7 @@ from macprobe.evidence.site.screenshots import VIEWPORTS
 _SECONDS_TO_LEAVE = 2
 
 
-class Tabs:
+class TabPool:
     def __init__(self, context: BrowserContext, count: int) -> None:
         self._context = context
         self._turn = asyncio.Semaphore(max(1, count))
