@@ -20,7 +20,7 @@ from macprobe.evidence.site.links import DOWNLOAD, LinkPolicy
 from macprobe.evidence.site.login import share_login, stored_values
 from macprobe.evidence.site.private import PrivateValues
 from macprobe.evidence.site.tabs import TabPool
-from macprobe.evidence.site.visit import Visit, visit
+from macprobe.evidence.site.visit import PageVisit, visit
 from macprobe.evidence.site.watch import cause_of
 
 
@@ -98,10 +98,10 @@ async def _crawl_origin(
 
 def _visitor(
     context: BrowserContext, fence: Fence, limits: Limits, private: PrivateValues
-) -> Callable[[str], asyncio.Task[Visit]]:
+) -> Callable[[str], asyncio.Task[PageVisit]]:
     tabs = TabPool(context, limits.tabs)
 
-    async def in_turn(url: str) -> Visit:
+    async def in_turn(url: str) -> PageVisit:
         async with tabs.blank() as page:
             visited = await visit(page, fence, url, limits.seconds_per_page)
         for password in visited.passwords:
@@ -113,9 +113,9 @@ def _visitor(
     return lambda url: asyncio.create_task(in_turn(url))
 
 
-async def _walk(frontier: Frontier, start: Callable[[str], asyncio.Task[Visit]], progress: Progress) -> None:
+async def _walk(frontier: Frontier, start: Callable[[str], asyncio.Task[PageVisit]], progress: Progress) -> None:
     """Tabs finish in any order, but are read in the queue's, so the same site always gives the same pages."""
-    visits: list[asyncio.Task[Visit]] = []
+    visits: list[asyncio.Task[PageVisit]] = []
     try:
         for index, (url, depth) in enumerate(frontier.queue):  # The queue grows as it is walked.
             visits += [start(waiting) for waiting, _ in frontier.queue[len(visits) :]]
@@ -127,7 +127,7 @@ async def _walk(frontier: Frontier, start: Callable[[str], asyncio.Task[Visit]],
         await asyncio.gather(*visits, return_exceptions=True)
 
 
-def _record(frontier: Frontier, visited: Visit, depth: int) -> None:
+def _record(frontier: Frontier, visited: PageVisit, depth: int) -> None:
     url, failure = visited.capture.url, visited.capture.failure
     if visited.dead and depth == 0:
         cause = "it is a download, not a page. Save it and name it as a file." if failure == DOWNLOAD else failure

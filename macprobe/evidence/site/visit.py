@@ -23,7 +23,7 @@ MAX_OUTLINE = 30_000  # The tree repeats the text at several times its length.
 
 
 @dataclass(frozen=True)
-class Visit:
+class PageVisit:
     capture: Capture
     links: list[Link]
     passwords: list[str]
@@ -46,7 +46,7 @@ class _Reading:
     screenshots: dict[str, bytes] = field(default_factory=dict)
 
 
-async def visit(page: Page, fence: Fence, url: str, seconds: float) -> Visit:
+async def visit(page: Page, fence: Fence, url: str, seconds: float) -> PageVisit:
     began, started, watch = datetime.now(UTC), monotonic(), Watch(page, fence)
     with watch.listening():
         reading = await _read_in_time(page, watch, url, seconds)
@@ -66,7 +66,7 @@ async def visit(page: Page, fence: Fence, url: str, seconds: float) -> Visit:
         landed_on=reading.landed_on,
     )
     dead = bool(fatal) or reading.text is None
-    return Visit(capture, reading.links, reading.passwords, dead, reading.asks_to_sign_in)
+    return PageVisit(capture, reading.links, reading.passwords, dead, reading.asks_to_sign_in)
 
 
 async def _read_in_time(page: Page, watch: Watch, url: str, seconds: float) -> _Reading:
