@@ -7,7 +7,7 @@ from macprobe.asking.budget import Hold
 from macprobe.records.call import Call
 from macprobe.records.seat import Seat
 from macprobe.seats.backends import Abilities
-from macprobe.seats.wire import MAX_SEARCHES, Reply, Request
+from macprobe.seats.wire import MAX_SEARCHES, Request, SeatReply
 
 # Code runs near 3.5 bytes a token and CJK near 3. The budget wants a bound, not a guess.
 BYTES_PER_TOKEN = 2.5
@@ -25,13 +25,15 @@ def worst_case(request: Request, abilities: Abilities) -> Hold:
     return Hold(dollars=_priced(abilities, int(input_tokens * CACHE_WRITE), request.max_tokens, searches))
 
 
-def broken_off(request: Request, chars: int, seconds: float) -> Reply:
+def broken_off(request: Request, chars: int, seconds: float) -> SeatReply:
     """Stands in for a reply that never ended, so that the budget counts it."""
     output_tokens = min(int(chars / BYTES_PER_TOKEN) + 1, request.max_tokens)
-    return Reply(text="", message={}, input_tokens=_input_tokens(request), output_tokens=output_tokens, seconds=seconds)
+    return SeatReply(
+        text="", message={}, input_tokens=_input_tokens(request), output_tokens=output_tokens, seconds=seconds
+    )
 
 
-def billed(reply: Reply, seat: Seat, abilities: Abilities, stage: str) -> Call:
+def billed(reply: SeatReply, seat: Seat, abilities: Abilities, stage: str) -> Call:
     own_prices = seat.input_price is not None or seat.output_price is not None or seat.embedded
     cost = reply.cost
     if abilities.prices and (own_prices or cost is None):

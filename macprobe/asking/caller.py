@@ -18,7 +18,7 @@ from macprobe.records.journal import Called
 from macprobe.records.seat import Seat
 from macprobe.seats.agents import Workplace
 from macprobe.seats.backends import Abilities, Backends, Listener
-from macprobe.seats.wire import USUAL_STALL_SECONDS, Fault, Json, Reply, Request
+from macprobe.seats.wire import USUAL_STALL_SECONDS, Fault, Json, Request, SeatReply
 from macprobe.store.dive import DiveFolder
 from macprobe.store.files import write_whole
 
@@ -33,7 +33,7 @@ class Turn(Record):
 
     call: Call
     request: Request
-    reply: Reply
+    reply: SeatReply
 
 
 @dataclass
@@ -59,7 +59,7 @@ class SeatCaller:
 
     async def ask(
         self, messages: list[Json], tools: list[Json] | None = None, schema: Json | None = None, max_tokens: int = 0
-    ) -> Reply:
+    ) -> SeatReply:
         request = Request(
             model=self.seat.model,
             messages=list(messages),
@@ -83,7 +83,7 @@ class SeatCaller:
                 await asyncio.sleep(wait)
         return await self.attempt(request)
 
-    async def attempt(self, request: Request) -> Reply:
+    async def attempt(self, request: Request) -> SeatReply:
         """The recorded reply, or else one try."""
         if (path := self._transcript(request)).exists():
             _log.info("seat %s, %s: replayed from the transcript", self.seat.name, self.stage)
@@ -92,7 +92,7 @@ class SeatCaller:
             return self._journalled(turn)
         return await self._paid(request)
 
-    async def _paid(self, request: Request) -> Reply:
+    async def _paid(self, request: Request) -> SeatReply:
         async with self.budget_guard.holding(worst_case(request, self.abilities), self.dive.state):
             started, heard = time.monotonic(), _Tally(self.listener)
             whole = request.model_copy(update={"messages": list(map(self._spelled_out, request.messages))})
@@ -128,10 +128,10 @@ class SeatCaller:
         content = message.get("content")
         return message | {"content": list(map(part, content))} if isinstance(content, list) else message
 
-    def _call(self, reply: Reply) -> Call:
+    def _call(self, reply: SeatReply) -> Call:
         return billed(reply, self.seat, self.abilities, self.stage).model_copy(update={"round": self.round})
 
-    def _journalled(self, turn: Turn) -> Reply:
+    def _journalled(self, turn: Turn) -> SeatReply:
         self.turns.append(turn)
         # A kill may have come between the transcript and its journal entry.
         with self.dive.locked():

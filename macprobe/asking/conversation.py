@@ -23,7 +23,7 @@ from macprobe.records.sealed import CheckedCitation, Reading
 from macprobe.records.seat import Seat
 from macprobe.records.text import clip
 from macprobe.seats.backends import Abilities
-from macprobe.seats.wire import Fault, Json, Reply, ToolCall
+from macprobe.seats.wire import Fault, Json, SeatReply, ToolCall
 
 T = TypeVar("T", bound=Written)
 
@@ -214,17 +214,17 @@ class _Conversation(Generic[T]):
             for name, (description, schema) in tools.items()
         ]
 
-    def _lookups_in(self, reply: Reply) -> Sequence[ToolCall]:
+    def _lookups_in(self, reply: SeatReply) -> Sequence[ToolCall]:
         """None, if the reply also answers. A call that came as text has no id."""
         if reply.tool_calls:
             return () if self._filings(reply) else reply.tool_calls
         written = read_lookups(self.question.kind, reply.text, self._lookups) if self._lookups else []
         return [ToolCall(id="", name=name, arguments=json.dumps(arguments)) for name, arguments in written]
 
-    def _filings(self, reply: Reply) -> list[str]:
+    def _filings(self, reply: SeatReply) -> list[str]:
         return [call.arguments for call in reply.tool_calls if tool_name(call.name) == self.question.tool]
 
-    def _answer_in(self, reply: Reply) -> T:
+    def _answer_in(self, reply: SeatReply) -> T:
         question, filings, self.notes = self.question, self._filings(reply), []
         if not (filings or meant_as_json(reply.text)) and (told := question.from_prose(without_reasoning(reply.text))):
             return told
@@ -262,7 +262,7 @@ class _Conversation(Generic[T]):
             return f"Error: {error}."
         return "\n".join([*(f"Ignored: {note}" for note in notes), result])
 
-    def _ask_for_repair(self, reply: Reply, problem: str) -> None:
+    def _ask_for_repair(self, reply: SeatReply, problem: str) -> None:
         self.mistakes += 1
         if self.mistakes > MAX_REPAIRS:
             _give_up(self.line, self.turns_since_mistake + 1, f"No valid answer in {self.mistakes} tries: {problem}.")

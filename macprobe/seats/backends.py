@@ -12,7 +12,7 @@ from macprobe.seats.encoder import Encoder
 from macprobe.seats.gateway import Gateway
 from macprobe.seats.keys import key_for
 from macprobe.seats.provider_variables import provider_variables
-from macprobe.seats.wire import Fault, ModelFacts, Reply, Request, Route
+from macprobe.seats.wire import Fault, ModelFacts, Request, Route, SeatReply
 from macprobe.timing import timed
 
 RETRY_SECONDS = (1.0, 3.0, 6.0)
@@ -72,7 +72,7 @@ class Backends:
             retires=facts.retires,
         )
 
-    async def complete(self, seat: Seat, request: Request, workplace: Workplace, listener: Listener) -> Reply:
+    async def complete(self, seat: Seat, request: Request, workplace: Workplace, listener: Listener) -> SeatReply:
         with timed(_log, f"seat {seat.name}, {seat.label} at {seat.destination}") as outcome:
             try:
                 reply = await self._complete(seat, request, workplace, listener)
@@ -85,7 +85,7 @@ class Backends:
             ]
             return reply
 
-    async def _complete(self, seat: Seat, request: Request, workplace: Workplace, listener: Listener) -> Reply:
+    async def _complete(self, seat: Seat, request: Request, workplace: Workplace, listener: Listener) -> SeatReply:
         key = await asyncio.to_thread(key_for, seat) if seat.api_key_command else key_for(seat)
         if seat.runs:
             prompt = "\n\n".join(message["content"] for message in request.messages)

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from macprobe.environment import BASICS, NETWORK, PYTHON, variables
-from macprobe.seats.wire import Fault, Json, ModelFacts, Reply, Request, Route
+from macprobe.seats.wire import Fault, Json, ModelFacts, Request, Route, SeatReply
 
 # The worker keeps a call's time. This margin covers its start, and matters only if it hangs.
 _GRACE_SECONDS = 120
@@ -32,10 +32,10 @@ class Gateway:
         """Start the worker without waiting for it."""
         self._running_worker()
 
-    async def complete(self, request: Request, route: Route, on_text: Callable[[str], None]) -> Reply:
+    async def complete(self, request: Request, route: Route, on_text: Callable[[str], None]) -> SeatReply:
         """One streamed attempt. Raises Fault; cancelling the task hangs up on the provider."""
         order = {"request": dict(request), "route": dict(route)}
-        return Reply.model_validate(await self._ask(order, request.timeout, on_text))
+        return SeatReply.model_validate(await self._ask(order, request.timeout, on_text))
 
     async def facts(self, model: str) -> ModelFacts:
         """What litellm's bundled map says of a model."""

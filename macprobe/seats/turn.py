@@ -7,7 +7,7 @@ from typing import NamedTuple
 from macprobe.seats import search
 from macprobe.seats.replay import with_blocks
 from macprobe.seats.response import RawResponse
-from macprobe.seats.wire import MAX_SEARCHES, Fault, Json, Reply, Request
+from macprobe.seats.wire import MAX_SEARCHES, Fault, Json, Request, SeatReply
 
 _MOST_PAUSES = 3
 _COUNTED = ("input_tokens", "cached_tokens", "output_tokens", "searches", "seconds")
@@ -15,13 +15,13 @@ _COUNTED = ("input_tokens", "cached_tokens", "output_tokens", "searches", "secon
 
 class Exchange(NamedTuple):
     raw: RawResponse
-    outcome: Reply | Fault
+    outcome: SeatReply | Fault
 
 
 Ask = Callable[[Request], Awaitable[Exchange]]
 
 
-async def whole_turn(request: Request, ask: Ask) -> Reply:
+async def whole_turn(request: Request, ask: Ask) -> SeatReply:
     raw, outcome = await ask(request)
     if isinstance(outcome, Fault) and request.search and _may_be_the_search(outcome, raw):
         return await whole_turn(request.model_copy(update={"search": False}), ask)
@@ -37,7 +37,7 @@ def _may_be_the_search(fault: Fault, raw: RawResponse) -> bool:
     return refused and raw.failed and search.was_offered(raw)
 
 
-async def _resumed(request: Request, reply: Reply, ask: Ask) -> Reply:
+async def _resumed(request: Request, reply: SeatReply, ask: Ask) -> SeatReply:
     """Anthropic pauses a long turn, and goes on when it is sent the turn so far."""
     for _ in range(_MOST_PAUSES):
         if reply.searches > MAX_SEARCHES or reply.output_tokens >= request.max_tokens:
@@ -51,12 +51,12 @@ async def _resumed(request: Request, reply: Reply, ask: Ask) -> Reply:
     return reply
 
 
-def _rest_of(request: Request, so_far: Reply) -> Request:
+def _rest_of(request: Request, so_far: SeatReply) -> Request:
     left = {"max_tokens": request.max_tokens - so_far.output_tokens, "timeout": request.timeout - so_far.seconds}
     return request.model_copy(update={"messages": [*request.messages, so_far.message], **left})
 
 
-def _joined(first: Reply, rest: Reply) -> Reply:
+def _joined(first: SeatReply, rest: SeatReply) -> SeatReply:
     joined = {
         "text": first.text + rest.text,
         "message": with_blocks(rest.message, _content(first.message) + _content(rest.message)),

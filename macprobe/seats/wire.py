@@ -65,7 +65,7 @@ class ToolCall(Record):
     """JSON text as the model wrote it, valid or not."""
 
 
-class Reply(Record):
+class SeatReply(Record):
     """The model's words are as they arrived, control characters included."""
 
     text: str

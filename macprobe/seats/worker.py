@@ -24,7 +24,7 @@ from macprobe.seats.replay import replayable
 from macprobe.seats.response import RawResponse
 from macprobe.seats.scrubber import Scrubber
 from macprobe.seats.turn import Exchange, whole_turn
-from macprobe.seats.wire import Json, ModelFacts, Reply, Request, Route, ToolCall
+from macprobe.seats.wire import Json, ModelFacts, Request, Route, SeatReply, ToolCall
 
 SHORTEST_KEY = 4
 _raw_response: ContextVar[RawResponse] = ContextVar("raw")
@@ -64,7 +64,7 @@ def facts(model: str) -> ModelFacts:
     return facts_of(model, _litellm().model_cost)
 
 
-async def complete(request: Request, route: Route, on_text: Callable[[str], None]) -> Reply:
+async def complete(request: Request, route: Route, on_text: Callable[[str], None]) -> SeatReply:
     os.environ.update(route.variables)
     return await whole_turn(request, partial(_exchange, route=route, on_text=on_text))
 
@@ -112,12 +112,12 @@ def _words(chunk: Any) -> str:
     return "".join(filter(None, parts))
 
 
-def _reply(request: Request, chunks: list[Any], raw: RawResponse, scrubber: Scrubber, seconds: float) -> Reply:
+def _reply(request: Request, chunks: list[Any], raw: RawResponse, scrubber: Scrubber, seconds: float) -> SeatReply:
     response = _litellm().stream_chunk_builder(chunks, messages=request.messages)
     choice = response.choices[0]
     text = choice.message.content or ""
     calls = tuple(_tool_call(call) for call in choice.message.tool_calls or [])
-    return Reply(
+    return SeatReply(
         text=text,
         tool_calls=calls,
         message=replayable({"content": None, **choice.message.model_dump(mode="json", exclude_none=True)}, raw),
@@ -170,7 +170,7 @@ class _Desk:
             send(fault=failure.as_json())
 
 
-async def _fulfil(order: Json, on_text: Callable[[str], None]) -> Reply | ModelFacts:
+async def _fulfil(order: Json, on_text: Callable[[str], None]) -> SeatReply | ModelFacts:
     if "facts" in order:
         return facts(order["facts"])
     return await complete(Request(**order["request"]), Route(**order["route"]), on_text)

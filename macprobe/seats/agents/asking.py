@@ -17,7 +17,7 @@ from macprobe.seats.agents.presets import presets
 from macprobe.seats.agents.room import Room, Workplace, configures_agents, empty_room
 from macprobe.seats.agents.transcripts import OutputReader, Transcript
 from macprobe.seats.scrubber import Scrubber
-from macprobe.seats.wire import Fault, FaultKind, Reply
+from macprobe.seats.wire import Fault, FaultKind, SeatReply
 
 MAX_ANSWER_BYTES = 2 * MB
 # An agent's events repeat every file that it reads.
@@ -32,7 +32,7 @@ _SPENT = re.compile(r"\b402\b|usage limit|quota|credit balance|insufficient", re
 
 async def ask_agent(
     seat: Seat, prompt: str, workplace: Workplace, key: str | None, said: Callable[[str], None], *, search: bool
-) -> Reply:
+) -> SeatReply:
     """Raises Fault. Cancelling ends the program and its children."""
     if problem := agent_problem(seat):
         raise Fault("not_found", problem)
@@ -123,9 +123,9 @@ def _fault(kind: FaultKind, seat: Seat, what: str, words: str) -> Fault:
     return Fault(kind, f"{seat.program} {what}.{quoted} {remedies.get(kind, otherwise)}")
 
 
-def _reply(transcript: Transcript, prompt: str, scrubber: Scrubber) -> Reply:
+def _reply(transcript: Transcript, prompt: str, scrubber: Scrubber) -> SeatReply:
     text = scrubber.answer(transcript.text)
-    return Reply(
+    return SeatReply(
         text=text,
         message={"role": "assistant", "content": text},
         answered_by=transcript.model,
