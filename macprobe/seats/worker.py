@@ -166,7 +166,7 @@ class _Desk:
         try:
             send(result=(await _fulfil(order, lambda text: send(text=text))).model_dump())
         except Exception as error:
-            failure = diagnose(error, RawResponse(), [])
+            failure = diagnose(error, RawResponse(), Scrubber(None, os.environ, SHORTEST_KEY))
             send(fault=failure.as_json())
 
 

@@ -55,7 +55,7 @@ class _Source:
     lines: list[str]
     wrapped: bool
 
-    def blocks(self, nodes: list[markdown.ProseBlock], opens: Kind = "paragraph") -> Iterator[ProseBlock]:
+    def blocks(self, nodes: list[markdown.Block], opens: Kind = "paragraph") -> Iterator[ProseBlock]:
         introduced = forwarded = False
         for node in nodes:
             borrowed, introduced = introduced or forwarded, False
@@ -65,7 +65,7 @@ class _Source:
                 forwarded |= bool(_FORWARDED.match(block.text))
                 borrowed |= introduced or forwarded
 
-    def _blocks(self, node: markdown.ProseBlock, opens: Kind) -> Iterator[ProseBlock]:
+    def _blocks(self, node: markdown.Block, opens: Kind) -> Iterator[ProseBlock]:
         indent = self._indent(node.first)
         match node.kind:
             case "heading" if node.marker[0] == "#" or not re.search(r"\n|: |[.!]$", node.text):
@@ -114,7 +114,7 @@ class _Source:
         at_margin = len(last) >= _SHORT_LINE if self.wrapped else not ended and len(last) <= _WIDEST_WRAP
         return line[:1].islower() or at_margin
 
-    def _quote(self, node: markdown.ProseBlock) -> Iterator[ProseBlock]:
+    def _quote(self, node: markdown.Block) -> Iterator[ProseBlock]:
         """CommonMark takes the line after a quotation for more of it. In a reply it is the answer."""
         lines = enumerate(self.lines[node.first - 1 : node.last], node.first)
         for quoted, run in groupby(lines, lambda line: line[0] == node.first or line[1].lstrip().startswith(">")):
@@ -124,7 +124,7 @@ class _Source:
             elif words := unmarked(" ".join(text.partition(">")[2].lstrip("> ") for text in texts)):
                 yield ProseBlock("quote", words if words[0] in '“"' else f"“{words}”", self._indent(node.first))
 
-    def _rows(self, table: markdown.ProseBlock) -> Iterator[ProseBlock]:
+    def _rows(self, table: markdown.Block) -> Iterator[ProseBlock]:
         """From the source, since CommonMark drops surplus cells."""
         header, *rows = table.children
         columns = [unmarked(cell.text) for cell in header.children]
