@@ -18,13 +18,13 @@ _STATES_TRIED = 50
 
 class OwnWork(BadInput):
     def __init__(self, files: Mapping[Path, str]) -> None:
-        self.what = " ".join(
+        cause = " ".join(
             f"{path} differs from what macprobe exported, so it may hold your edits."
             if _is_marked(text)
             else f"macprobe did not export {path}."
             for path, text in files.items()
         )
-        super().__init__(self.what, Remedy("overwrite", file=str(next(iter(files)))))
+        super().__init__(cause, Remedy("overwrite", file=str(next(iter(files)))))
 
 
 def save(dive: DiveFolder, export: Export, *, force: bool = False) -> list[Path]:

@@ -12,6 +12,7 @@ from macprobe.engine import Untrusted, personal
 from macprobe.errors import MacprobeError
 from macprobe.records.text import plain
 from macprobe.tui.dialogs import Agree, Dialog
+from macprobe.tui.remedies import explained
 from macprobe.views.terminal.layout import BLANK, hanging, stack
 
 T = TypeVar("T")
@@ -53,7 +54,7 @@ async def _attempt(app: App[Any], work: Callable[[], Awaitable[None]]) -> None:
     except Dismissed:
         pass
     except (MacprobeError, OSError) as error:
-        say(app, str(error), problem=True)
+        say(app, explained(error), problem=True)
 
 
 async def trusting(node: DOMNode, work: Callable[[], Awaitable[T]]) -> T:

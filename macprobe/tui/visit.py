@@ -9,8 +9,8 @@ from typing import TypeVar
 from macprobe.engine import Dive
 from macprobe.engine.sources import Drift
 from macprobe.engine.steps import Step
-from macprobe.errors import worded
 from macprobe.records import events
+from macprobe.tui.remedies import worded
 
 T = TypeVar("T")
 KEPT_CHARS = 40_000
@@ -23,8 +23,15 @@ class JobView:
     said: str = ""
     done: int = 0
     total: int = 0
-    result: str | None = None
-    failed: bool = False
+    finished: events.Finished | None = None
+
+    @property
+    def result(self) -> str | None:
+        return self.finished and worded(self.finished.result, self.finished.remedy)
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.finished and self.finished.failed)
 
 
 class Visit:
@@ -48,7 +55,7 @@ class Visit:
 
     def running(self, job: str) -> JobView | None:
         view = self.jobs.get(job)
-        return view if view and view.result is None else None
+        return view if view and not view.finished else None
 
     async def run(self, step: Step) -> None:
         await self.doing(step.run())
@@ -60,7 +67,7 @@ class Visit:
         finally:
             self._under_way -= 1
             if not self.busy:
-                self.jobs = {name: view for name, view in self.jobs.items() if view.result is not None}
+                self.jobs = {name: view for name, view in self.jobs.items() if view.finished}
 
     async def review(self, seats: Sequence[str]) -> None:
         """Run seats. Once all have filed, or if there is a map already, their packets go on it."""
@@ -89,7 +96,7 @@ class Visit:
                 view.said = view.said + text if len(view.said) < KEPT_CHARS else text
             case events.Noted(note=note):
                 view.doing, view.said = note, ""
-            case events.Finished(result=result, failed=failed, remedy=remedy):
-                view.result, view.failed = worded(result, remedy), failed
+            case events.Finished():
+                view.finished = event
                 self.sitting.discard(event.job)
                 self.on_finish()

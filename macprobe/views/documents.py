@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import yaml
 
-from macprobe.errors import BadInput
+from macprobe.errors import BadInput, Remedy
 from macprobe.records.dive import DiveState
 from macprobe.records.freeze import EXPORT_MARK
 from macprobe.records.plan import Plan, WorkItem
@@ -20,14 +20,14 @@ from macprobe.views.model.headline import Headline
 
 def plan_of(state: DiveState) -> Plan:
     if not state.plan:
-        raise BadInput(f"This dive has no plan yet. Write it with: macprobe resume {state.id} --until plan")
+        raise BadInput("This dive has no plan yet.", Remedy("write_plan", state.id))
     return state.plan
 
 
 def markdown_report(state: DiveState) -> str:
     """The plan, if there is one, and the map behind it."""
     if not state.draft:
-        raise BadInput(f"This dive has no map yet. Go on with: macprobe resume {state.id}")
+        raise BadInput("This dive has no map yet.", Remedy("resume", state.id))
     dive, names = DiveView(state), ["plan", "map"] if state.plan else ["map"]
     return marked("\n".join(render(name, dive=dive) for name in names))
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from macprobe.errors import BadInput
+from macprobe.errors import BadInput, Remedy
 from macprobe.tui.keys import KEY_ID, KEYS
 from macprobe.tui.keys.remapping import user_keymap
+from macprobe.tui.remedies import worded
 from tests.support.console import console
 
 SOURCE = Path(__file__).parents[2] / "macprobe" / "tui"
@@ -112,3 +113,17 @@ def test_hints_name_ids_that_exist():
 def _ids_in_plain_strings(path):
     strings = (node.value for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.Constant))
     return KEY_ID.findall(" ".join(map(str, strings)))
+
+
+async def test_a_remedy_names_the_key_of_the_screen_in_front_and_else_the_command(shop, remap):
+    await shop.dive_aside("--token-budget", 1)
+    remap('tier1.budget = "f7"')
+    async with console(shop, size=(400, 45), dive=shop) as user:
+        await user.sees("f7 Budget")
+        await user.press("enter")
+        await user.sees("are used. Press f7 to raise it.")
+        assert "macprobe resume" not in user.text
+        await user.press("escape")
+        await user.sees("n New")
+        at_home = worded("Spent.", Remedy("raise_budget", "d"))
+        assert at_home == "Spent. Raise it with: macprobe resume d --budget DOLLARS"

@@ -36,7 +36,7 @@ async def _write(node: DOMNode, visit: Visit, name: str, save: Callable[..., obj
     try:
         save(typed)
     except OwnWork as refusal:
-        await ask(node, Agree("Overwrite?", refusal.what.replace(f"{visit.dive.project.root}/", "")))
+        await ask(node, Agree("Overwrite?", refusal.cause.replace(f"{visit.dive.project.root}/", "")))
         save(typed, force=True)
     say(node, f"Wrote {typed}.")
 

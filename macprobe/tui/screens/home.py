@@ -11,7 +11,6 @@ from textual.app import ComposeResult
 from macprobe.engine import Dive, Project, Summary, Untrusted
 from macprobe.errors import BadInput, MacprobeError
 from macprobe.records.dive import STAGE_NAMES, DiveState, Stage
-from macprobe.records.headline import TRIAL_WARNING
 from macprobe.records.map.row import BUCKETS
 from macprobe.records.text import clip, counted, one_line, plain
 from macprobe.tui.asking import action
@@ -148,7 +147,7 @@ def _draw(dive: Summary, width: int) -> Text:
     aside = Text.assemble(
         "  ",
         (waiting, "violet"),
-        ("trial-size  " * (TRIAL_WARNING in dive["caveats"]), "caution"),
+        ("trial-size  " * dive["trial"], "caution"),
         (f"{day} ", "muted"),
     )
     return fitted(Text.assemble(stage, one_line(plain(dive["title"]))), aside, width)

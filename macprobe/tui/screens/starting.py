@@ -43,6 +43,7 @@ class Starting:
         if self._project.search_is_undecided():
             answers = {"no": Text("No, keep it private"), "yes": Text("Yes, let them search")}
             search = await ask(self._app, Choose(SEARCH_QUESTION, answers, SEARCH_RISK, "no")) == "yes"
+        subject = self._project.typed_in(Path.cwd()).path(subject)
         self._app.navigator.resume(self._project.harden(subject, [anti_brief], DiveOptions(search=search)))
 
     async def audit(self, origin: str | None) -> None:
@@ -67,4 +68,5 @@ class Starting:
 
     async def _paths(self, question: str, aside: str) -> list[str]:
         typed = await ask(self._app, Write(question, f"Paths with commas between, or nothing. {aside}", required=False))
-        return [name.strip() for name in typed.split(",") if name.strip()]
+        here = self._project.typed_in(Path.cwd())
+        return [here.path_or_root(name.strip()) for name in typed.split(",") if name.strip()]

@@ -15,6 +15,7 @@ from macprobe.records.text import counted
 from macprobe.tui.asking import action, ask, say
 from macprobe.tui.dialogs import Agree, Read, Write
 from macprobe.tui.keys import bindings, keyed, rebound
+from macprobe.tui.remedies import noted
 from macprobe.tui.screens.base import DiveScreen
 from macprobe.tui.screens.doctrine import DoctrineScreen
 from macprobe.tui.screens.frame import next_step
@@ -278,4 +279,4 @@ class MapScreen(DiveScreen):
             Text.assemble((letter, "muted.bold"), (f"\xa0{seat}", "muted"))
             for seat, letter in marks.letters(self.state).items()
         )
-        return Group(*(Text(note, "caution") for note in self.state.drafting_notes), seats, marks.legend())
+        return Group(*(Text(noted(note), "caution") for note in self.state.drafting), seats, marks.legend())
