@@ -12,13 +12,14 @@ PIECES = [
     *("[a](b)", "![a](b)", "[", "]", "](b)", "[a]: b", "<img src=x>", "<b>", "<", ">", "<!--", "<a@b.co>", "&lt;", "!"),
     *("# ", "> ", "- ", "---", "=", "1. ", "2027) ", "@octocat", "#12", "GH-3", "http://a.co/", "www.a.co", "(", ")"),
 ]
+TRICKS = ["http://a.co/*b http://a.co/*c*", "http://a.co/x!http://a.co/*---*)", "http://a.co/`<b>`", "__init__"]
 PLACES = ["{}", "### r1: {}", "- **a** (for): {}\n- b", "> {}", "{} and {}", "({}), `ours`"]
 PARSER = MarkdownIt("gfm-like")
 
 
 def texts(count=400):
     chance = random.Random(7)
-    return ["".join(chance.choices(PIECES, k=chance.randint(1, 12))) + "z" for _ in range(count)]
+    return TRICKS + ["".join(chance.choices(PIECES, k=chance.randint(1, 12))) + "z" for _ in range(count)]
 
 
 def shape(markdown):

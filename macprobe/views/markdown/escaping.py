@@ -7,7 +7,7 @@ from macprobe.records.text import one_line
 CODE_SPAN = re.compile(r"(?<!`)(?P<ticks>`{1,3})(?!`)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)", re.DOTALL)
 """As CommonMark pairs backticks. Longer runs stay text, because parsers differ on how long one may be."""
 # A bare web address becomes a link that swallows a backslash or a backtick, and so frees the markup after it.
-_RUNS_INTO_MARKUP = r"(?=[^\s`<\[\]]{0,500}+\S)"
+_RUNS_INTO_MARKUP = r"(?=(?:[^\s\\`*\[\]<~_]|(?<=[^\W_])_(?=[^\W_])){0,500}+\S)"
 _MARKUP = re.compile(
     r"[\\`*\[\]<|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#>+=-]|^\d{1,2}[.)]|^\d+[.)](?!\S)"
     rf"|:(?=//){_RUNS_INTO_MARKUP}|(?i:www)\.{_RUNS_INTO_MARKUP}"
