@@ -172,3 +172,16 @@ async def test_typing_a_question_closes_the_lessons_and_dismisses_none(shop):
         await user.sees("Only what you accept")
         await user.press(*"Why", *"not?")
         await user.sees("Whynot?", "Ask about refunds")
+
+
+async def test_launch_terms_that_do_not_fit_say_so_and_can_be_read_to_the_end(shop):
+    shop.seat("abcdefgh")
+    await shop.dive_aside("--until", "freeze")
+    async with console(shop, (80, 24)) as user:
+        await user.press("enter")
+        await user.sees("Launch 8 seats", "mistral", "more lines. Press m")
+        await user.press("m")
+        await user.sees("tokens of unknown price.")
+        assert "more lines" not in user.text
+        await user.press("m")
+        await user.sees("Why", "more lines. Press m")

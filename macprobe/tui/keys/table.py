@@ -91,6 +91,7 @@ GROUPS = {
         Shown("clerk", "c", "clerk", "Choose the seat that matches up the claims, or none", "Clerk"),
         Shown("search", "w", "search", "Let the seats search the web, or not", "Web"),
         Shown("budget", "b", "budget", "Change what this dive may spend", "Budget"),
+        Key("more", "m", "more", "Read on, where the terms of the launch do not fit", "More"),
         Key("set_up", "i", "set_up", "Propose a panel from your API keys and write macprobe.toml", "Set up"),
     ]),
     "tier1": Group("Tier 1", beside=_IN_A_DIVE, keys=[

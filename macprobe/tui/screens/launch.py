@@ -18,7 +18,7 @@ from macprobe.tui.screens.frame import next_step
 from macprobe.tui.screens.setup import ask_for_budget, set_up_panel
 from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList, Line
-from macprobe.tui.widgets.page import Page
+from macprobe.tui.widgets.page import PagedPage
 from macprobe.views.terminal.launch import what_is_sent
 from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
 from macprobe.views.terminal.redactions import redactions_line, redactions_table
@@ -35,8 +35,7 @@ class LaunchScreen(DiveScreen):
         self._sitting: set[str | None] = set()
         self._estimates: dict[str, Estimate] = {}
         self._redactions: Survey | None = None
-        self._seats, self._terms = CursorList(id="seats"), Page()
-        self._terms.can_focus = False
+        self._seats, self._terms = CursorList(id="seats"), PagedPage("{launch.more}")
 
     def body(self) -> ComposeResult:
         yield from (self._seats, self._terms)
@@ -91,6 +90,9 @@ class LaunchScreen(DiveScreen):
 
     def on_cursor_list_moved(self) -> None:
         self.draw()
+
+    def action_more(self) -> None:
+        self._terms.turn()
 
     def action_toggle_seat(self) -> None:
         self._sitting ^= {self._seats.cursor}
