@@ -165,9 +165,11 @@ def open_console(
     dive: "Dive | None" = None,
     options: "DiveOptions | None" = None,
 ) -> None:
+    from macprobe.engine.debug_log import leave_stderr
     from macprobe.tui.app import ConsoleApp
 
     invocation.project.dive_names()  # a workspace that cannot be used is refused here, with its exit status
+    leave_stderr()
     app = ConsoleApp(invocation.project, brief=brief, dive=dive, options=options)
     if refusal := app.run():
         raise refusal

@@ -49,6 +49,9 @@ class Dive:
         self.on_event: Emit = project.on_event
         self.map = MapEditor(stored)
 
+    def __repr__(self) -> str:
+        return f"<Dive {self.state.id}, at {self.state.stage}>"
+
     @property
     def state(self) -> DiveState:
         return self.stored.state
@@ -192,4 +195,6 @@ class Dive:
     def run(self) -> "Run":
         from macprobe.asking.run import Run
 
-        return Run(self.project.workspace, self.stored, self.project.backends, lambda event: self.on_event(event))
+        run = Run(self.project.workspace, self.stored, self.project.backends, lambda event: self.on_event(event))
+        self.project.runs.add(run)
+        return run

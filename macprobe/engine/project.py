@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
+from weakref import WeakSet
 
 from macprobe.engine.dive import Dive
 from macprobe.engine.setup import Setup
 from macprobe.engine.typed import TypedIn
+from macprobe.errors import BadInput
 from macprobe.method.brief.options import DiveOptions
 from macprobe.records.brief import Brief
 from macprobe.records.events import Emit
@@ -22,6 +24,7 @@ from macprobe.store.upkeep import upkeep
 from macprobe.store.workspace import Workspace
 
 if TYPE_CHECKING:
+    from macprobe.asking.run import Run
     from macprobe.engine.briefs import Briefs
     from macprobe.engine.doctor import Checkup
     from macprobe.engine.document import Document
@@ -51,6 +54,7 @@ class Project:
         self.workspace, self.root = workspace, workspace.root
         self.on_event: Emit = on_event or (lambda _: None)
         self.setup = Setup(workspace)
+        self.runs: WeakSet[Run] = WeakSet()
         self._lent = backends
 
     @classmethod
@@ -63,7 +67,12 @@ class Project:
         backends: "Backends | None" = None,
     ) -> Self:
         """`root` may be any folder inside the workspace. A `config` file is trusted, and `backends` are left open."""
-        return cls(Workspace.around(Path(root).expanduser(), Path(config) if config else None), on_event, backends)
+        if not (folder := under(Path(), str(root))).is_dir():
+            raise BadInput(f"{folder}: there is no such folder.")
+        return cls(Workspace.around(folder, Path(config) if config else None), on_event, backends)
+
+    def __repr__(self) -> str:
+        return f"<Project {self.root}>"
 
     def __enter__(self) -> Self:
         return self
@@ -73,6 +82,8 @@ class Project:
 
     def close(self) -> None:
         upkeep.catch_up()
+        for run in list(self.runs):
+            run.close()
         if (started := vars(self).pop("backends", None)) and not self._lent:
             started.close()
 

@@ -1,5 +1,6 @@
 """Everything that takes time or money is a step: it can be priced, then run, and run again after a kill."""
 
+import logging
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from macprobe.asking.estimate import quote
 from macprobe.asking.run import Run
-from macprobe.errors import Remedy, SeatFailed
+from macprobe.errors import BadInput, Remedy, SeatFailed
 from macprobe.method.freeze import freeze, freeze_new
 from macprobe.method.gate.draft import draft
 from macprobe.method.plan.acceptance import acceptance_auditor, report_done
@@ -21,24 +22,30 @@ from macprobe.method.tier2.dispatch import dispatch, planned_calls
 from macprobe.modes.audit.overlay import overlay, overlay_calls
 from macprobe.modes.harden import rounds
 from macprobe.records.text import counted
+from macprobe.timing import timed
 
 if TYPE_CHECKING:
     from macprobe.engine.dive import Dive, Until
 
 _ROUTE = ("freeze", "tier1", "map", "overlay", "tier2", "plan")
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Step:
     name: str
     label: str
-    run: Callable[[], Awaitable[None]] = field(repr=False)
+    _work: Callable[[], Awaitable[None]] = field(repr=False)
     _within: Run = field(repr=False)
     calls: Sequence[str] = ()
     """The seat of each question that it would put."""
     proposed: bool = True
     advice: str = ""
     """Why it is proposed, or why not."""
+
+    async def run(self) -> None:
+        with timed(_log, f"step {self.name}"):
+            await self._work()
 
     async def quote(self) -> str:
         return await quote(self._within, self.calls) if self.calls else "free"
@@ -68,6 +75,8 @@ class Steps:
         return sorted([*steps, *challenges], key=lambda step: (not step.proposed, step.name == "plan"))
 
     async def advance(self, until: "Until") -> None:
+        if until not in _ROUTE:
+            raise BadInput(f'There is no step "{until}" to advance to. There are: {", ".join(_ROUTE)}.')
         if self._dive.state.hardening:
             return await self._harden()
         if until != "freeze" and (self._is_due("freeze") or self._is_due("tier1")):
@@ -100,6 +109,7 @@ class Steps:
 
         async def work() -> None:
             if launching:
+                await self._run.evidence()  # which refuses if nothing is frozen
                 self._dive.panel.launch(joining)
             await review(self._run, asked)
 

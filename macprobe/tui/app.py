@@ -12,6 +12,7 @@ from textual.binding import Binding
 from textual.screen import Screen
 
 from macprobe.engine import Dive, DiveOptions, Project, personal
+from macprobe.engine.debug_log import record_crash
 from macprobe.errors import BadInput, MacprobeError
 from macprobe.tui.asking import Dismissed, action, ask, say, trusting
 from macprobe.tui.dialogs import Agree, Choose
@@ -135,7 +136,8 @@ class ConsoleApp(App[MacprobeError | None]):
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual's own crash report prints local variables, and a key may be among them."""
-        report = personal.crash_report(getattr(error, "error", error))
+        record_crash(cause := getattr(error, "error", error))
+        report = personal.crash_report(cause)
         self._return_code, self._exception = 1, self._exception or error
         self._exception_event.set()
         self.panic(Text(f"{report}\nmacprobe crashed. Everything that it had recorded is kept."))
