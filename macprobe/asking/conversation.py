@@ -1,4 +1,7 @@
-"""Getting one valid answer from a seat, which may read the freeze on the way and gets a chance to mend mistakes."""
+"""Getting one valid answer from a seat. Only this module decides between a conversation and an interview.
+
+In a conversation the seat may read the freeze on the way, and gets a chance to mend its mistakes.
+"""
 
 import asyncio
 import json
@@ -7,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, NoReturn, TypeVar
 
 from macprobe.asking.caller import SeatCaller
-from macprobe.asking.interview import Ask
+from macprobe.asking.interview import EVIDENCE_CHARS, AskBriefly, Interviewee
 from macprobe.asking.prompts import prompt
 from macprobe.errors import BadInput, SeatFailed
 from macprobe.evidence.frozen import FrozenEvidence
@@ -19,6 +22,7 @@ from macprobe.formats.replies.fitting import fitted
 from macprobe.formats.replies.scanning import decoded, without_reasoning
 from macprobe.records.freeze import Picture
 from macprobe.records.packet import Written
+from macprobe.records.passage import Passage
 from macprobe.records.sealed import CheckedCitation, Reading
 from macprobe.records.seat import Seat
 from macprobe.records.text import clip
@@ -53,6 +57,8 @@ class Question(Generic[T]):
     """Raises BadInput, in words that tell the seat what to mend. It notes whatever it drops."""
     from_prose: Callable[[str], T | None] = lambda _text: None
     more_tools: Mapping[str, Tool] = field(default_factory=dict)
+    interview: Callable[[Interviewee], Awaitable[T]] | None = None
+    """How to get the same answer from a model that is too small for a conversation."""
 
     def opening(self, has_tools: bool, **shown: object) -> str:
         return prompt(self.template, **self.values, **shown, has_tools=has_tools, tool=self.tool, schema=self.schema)
@@ -82,6 +88,14 @@ async def ask(
     cited: Sequence[CheckedCitation] = (),
 ) -> tuple[T, Reading]:
     """Evidence that does not all fit is chosen by `subject`. A seat with no tools or little context is given less."""
+    if question.interview and (ask_briefly := small_questions(caller)):
+        readers: list[Reader] = []
+
+        async def passages_on(topic: str) -> list[Passage]:
+            readers.append(Reader(evidence, has_tools=False))
+            return await asyncio.to_thread(readers[-1].opening, topic, EVIDENCE_CHARS)
+
+        return await question.interview(Interviewee(ask_briefly, passages_on)), _reading(readers[-1], evidence, caller)
     has_tools, pictures = caller.abilities.tools, evidence.pictures()[: MAX_PICTURES * caller.abilities.vision]
     room, chars = _room(caller.abilities), opening_chars(caller.seat, caller.abilities)
     excerpts = [citation.excerpt for citation in cited if citation.excerpt and citation.located]
@@ -96,7 +110,7 @@ async def ask(
             content = await asyncio.to_thread(_illustrated, opening, pictures, caller, evidence)
             conversation = _Conversation(question, caller, has_tools, reader, room)
             answer = await conversation.hold(content)
-            reading = reading_of(reader, evidence, caller, pictures)
+            reading = _reading(reader, evidence, caller, pictures)
             return answer, reading.model_copy(update={"dropped": tuple(conversation.notes)})
         except Fault as fault:
             if fault.kind == "no_tools" and has_tools:
@@ -112,9 +126,7 @@ async def ask(
                 raise
 
 
-def reading_of(
-    reader: Reader, evidence: FrozenEvidence, caller: SeatCaller, pictures: Sequence[Picture] = ()
-) -> Reading:
+def _reading(reader: Reader, evidence: FrozenEvidence, caller: SeatCaller, pictures: Sequence[Picture] = ()) -> Reading:
     shown = reader.reading()
     return Reading(
         read=shown.read,
@@ -137,6 +149,8 @@ def _illustrated(
 
 def opening_chars(seat: Seat, abilities: Abilities) -> int:
     """Filling a million-token context would spend the budget at once, so that takes `context` in the settings."""
+    if seat.trial:
+        return EVIDENCE_CHARS
     share = _room(abilities) * 2 // 3
     return share if seat.context else min(share, MAX_OPENING_CHARS)
 
@@ -149,17 +163,17 @@ class _Short(Written):
     answer: Any
 
 
-def small_questions(caller: SeatCaller) -> Ask:
-    """For trial-size models, which answer one constrained question at a time."""
+def small_questions(caller: SeatCaller) -> AskBriefly | None:
+    """For a trial-size model, which answers one constrained question at a time. Any other holds a conversation."""
 
-    async def ask(text: str, schema: Json, max_tokens: int) -> Json:
+    async def ask_briefly(text: str, schema: Json, max_tokens: int) -> Json:
         reply = await caller.ask([{"role": "user", "content": text}], schema=schema, max_tokens=max_tokens)
         try:
             return dict(read_answer(_Short, reply.text, []))
         except BadInput as problem:
             _give_up(caller, 1, reply.defect or f"The reply is no answer: {problem}.")
 
-    return ask
+    return ask_briefly if caller.seat.trial else None
 
 
 def _gist(arguments: str) -> str:
@@ -174,7 +188,7 @@ def _give_up(caller: SeatCaller, turns: int, cause: str) -> NoReturn:
 @dataclass
 class _Conversation(Generic[T]):
     question: Question[T]
-    line: SeatCaller
+    caller: SeatCaller
     has_tools: bool
     reader: Reader | None = None
     room: int = 0
@@ -187,9 +201,9 @@ class _Conversation(Generic[T]):
     async def hold(self, opening: str | list[Json]) -> T:
         self.messages.append({"role": "user", "content": opening})
         while True:
-            reply = await self.line.ask(self.messages, self._tools())
+            reply = await self.caller.ask(self.messages, self._tools())
             if reply.defect:
-                _give_up(self.line, 1, reply.defect)
+                _give_up(self.caller, 1, reply.defect)
             self.messages.append(reply.message)
             self.turns_since_mistake += bool(self.mistakes)
             try:
@@ -230,7 +244,7 @@ class _Conversation(Generic[T]):
             return told
         answer = question.check(read_answer(question.kind, reply.text, self.notes, filings, self._lookups), self.notes)
         for note in self.notes:
-            self.line.listener.note(f"dropped: {clip(note, 120)}")
+            self.caller.listener.note(f"dropped: {clip(note, 120)}")
         return answer
 
     async def _look_up(self, calls: Sequence[ToolCall]) -> None:
@@ -239,7 +253,7 @@ class _Conversation(Generic[T]):
         self.steps += 1
         for number, call in enumerate(calls):
             allowed = number < MAX_LOOKUPS_PER_STEP and not self._is_full()
-            self.line.listener.note(f"{call.name.partition('_')[0]} {clip(_gist(call.arguments), 120)}")
+            self.caller.listener.note(f"{call.name.partition('_')[0]} {clip(_gist(call.arguments), 120)}")
             self._answer(call, await self._use(call) if allowed else "Error: too many lookups.")
         if self.steps == MAX_STEPS or self._is_full():
             self.messages.append({"role": "user", "content": prompt("last_step", tool=self.question.tool)})
@@ -265,8 +279,8 @@ class _Conversation(Generic[T]):
     def _ask_for_repair(self, reply: SeatReply, problem: str) -> None:
         self.mistakes += 1
         if self.mistakes > MAX_REPAIRS:
-            _give_up(self.line, self.turns_since_mistake + 1, f"No valid answer in {self.mistakes} tries: {problem}.")
-        self.line.listener.note(f"asking for a repair: {problem}")
+            _give_up(self.caller, self.turns_since_mistake + 1, f"No valid answer in {self.mistakes} tries: {problem}.")
+        self.caller.listener.note(f"asking for a repair: {problem}")
         request = prompt("repair", problem=problem, tool=self.question.tool, has_tools=self.has_tools)
         for call in reply.tool_calls:
             self._answer(call, request)

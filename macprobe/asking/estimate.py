@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from macprobe.asking.conversation import CHARS_PER_TOKEN, opening_chars
-from macprobe.asking.interview import EVIDENCE_CHARS
 from macprobe.asking.run import Run
 from macprobe.evidence.reader import Reader
 from macprobe.evidence.relevance import weight
@@ -60,7 +59,7 @@ async def estimate(run: Run, seat: Seat) -> Estimate:
 
 
 async def _opening_tokens(run: Run, seat: Seat, abilities: Abilities) -> int:
-    chars = EVIDENCE_CHARS if seat.trial else opening_chars(seat, abilities)
+    chars = opening_chars(seat, abilities)
     if hardening := run.dive.state.hardening:
         return INSTRUCTION_TOKENS + min(chars, len(hardening.text)) // CHARS_PER_TOKEN
     reader = Reader(await run.evidence(), has_tools=abilities.tools)

@@ -6,7 +6,7 @@ It is never asked for severity or confidence, which it cannot judge: those keep 
 """
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from macprobe.asking.prompts import prompt
 from macprobe.records.brief import Brief
@@ -15,7 +15,7 @@ from macprobe.records.passage import Passage
 from macprobe.records.text import clip, one_line, terms
 from macprobe.records.verdict import Finding, Outcome
 
-Ask = Callable[[str, dict[str, Any], int], Awaitable[dict[str, Any]]]
+AskBriefly = Callable[[str, dict[str, Any], int], Awaitable[dict[str, Any]]]
 """Takes a prompt, a JSON schema and the most tokens to allow, and gives the parsed reply."""
 
 EVIDENCE_CHARS = 2400
@@ -44,8 +44,14 @@ _OPENINGS = {
 }
 
 
-async def interview(brief: Brief, passages: Sequence[Passage], ask: Ask) -> Packet:
-    witness = _Witness(prompt("interview_brief", brief=brief, passages=passages), passages, ask)
+class Interviewee(NamedTuple):
+    ask: AskBriefly
+    passages_on: Callable[[str], Awaitable[Sequence[Passage]]]
+    """The few lines of evidence that it can take in on a subject."""
+
+
+async def interview(brief: Brief, seat: Interviewee) -> Packet:
+    witness = _Witness(seat.ask, await seat.passages_on(brief.subject), "interview_brief", brief=brief)
     options = {one_line(option): option_id for option_id, option in brief.options_by_id.items()}
     picks = await _picks(witness, list(options))
     settled = len(picks) == 1 and picks[0] != UNSURE
@@ -60,9 +66,9 @@ async def interview(brief: Brief, passages: Sequence[Passage], ask: Ask) -> Pack
     )
 
 
-async def critique(brief: Brief, passages: Sequence[Passage], ask: Ask) -> Packet:
+async def critique(brief: Brief, seat: Interviewee) -> Packet:
     """A review of a document."""
-    witness = _Witness(prompt("interview_lane", lane="Reviewing a document", passages=passages), passages, ask)
+    witness = _Witness(seat.ask, await seat.passages_on(brief.subject), "interview_lane", lane="Reviewing a document")
     options = {one_line(option): option_id for option_id, option in brief.options_by_id.items()}
     picks, claims = await _picks(witness, list(options)), list[Claim]()
     for kind in ("weakness", "gap"):
@@ -72,14 +78,14 @@ async def critique(brief: Brief, passages: Sequence[Passage], ask: Ask) -> Packe
     return Packet(choice=options.get(picks[0], UNSURE) if len(picks) == 1 else UNSURE, summary="", claims=tuple(claims))
 
 
-async def concession(finding: str, passages: Sequence[Passage], ask: Ask) -> str:
+async def concession(finding: str, passages: Sequence[Passage], ask: AskBriefly) -> str:
     """One sentence that an author could add in answer to a finding."""
-    witness = _Witness(prompt("interview_lane", lane="Revising a document", passages=passages), passages, ask)
+    witness = _Witness(ask, passages, "interview_lane", lane="Revising a document")
     return await witness.say("mend", clip(finding, 400))
 
 
-async def examine(statement: str, lane: str, passages: Sequence[Passage], ask: Ask) -> Finding:
-    witness = _Witness(prompt("interview_lane", lane=lane, passages=passages), passages, ask)
+async def examine(statement: str, lane: str, seat: Interviewee) -> Finding:
+    witness = _Witness(seat.ask, await seat.passages_on(statement), "interview_lane", lane=lane)
     statement = clip(statement, 600)
     side = await witness.side_on(statement)
     reasoning = await witness.say(side, statement)
@@ -90,8 +96,8 @@ async def examine(statement: str, lane: str, passages: Sequence[Passage], ask: A
 class _Witness:
     """The model, with the evidence in front of it."""
 
-    def __init__(self, setting: str, passages: Sequence[Passage], ask: Ask) -> None:
-        self._setting, self._ask = setting, ask
+    def __init__(self, ask: AskBriefly, passages: Sequence[Passage], template: str, **values: object) -> None:
+        self._setting, self._ask = prompt(template, passages=passages, **values), ask
         self._quotes = _quotable(passages)
         self._gullible: bool | None = None
 

@@ -3,7 +3,7 @@ import re
 import pytest
 from xllamacpp import json_schema_to_grammar
 
-from macprobe.asking.interview import examine, interview
+from macprobe.asking.interview import Interviewee, examine, interview
 from macprobe.errors import SeatFailed
 from macprobe.records.brief import Brief
 from macprobe.records.packet import Citation
@@ -59,8 +59,15 @@ class Model:
         return {"answer": answer}
 
 
+def shown(passages, model):
+    async def passages_on(_subject):
+        return passages
+
+    return Interviewee(model, passages_on)
+
+
 async def test_a_packet_is_made_of_the_models_answers():
-    packet = await interview(BRIEF, PASSAGES, Model())
+    packet = await interview(BRIEF, shown(PASSAGES, Model()))
     assert (packet.choice, packet.cruxes) == ("o2", {"x1": "against"})
     assert packet.summary == "This is best because nothing is missed."
     assert packet.would_change_mind == "I would reconsider if the binlog were off."
@@ -76,18 +83,18 @@ async def test_a_packet_is_made_of_the_models_answers():
 @pytest.mark.parametrize("position", [0, 1, 2])
 async def test_a_choice_that_follows_the_order_of_the_list_is_unsure(position):
     brief = BRIEF.model_copy(update={"options": (DUAL, CAPTURE, "Stay on MySQL")})
-    packet = await interview(brief, PASSAGES, Model({"Which option is best": lambda listed: listed[position]}))
+    packet = await interview(brief, shown(PASSAGES, Model({"Which option is best": lambda listed: listed[position]})))
     assert (packet.choice, packet.would_change_mind) == ("unsure", "")
     assert packet.summary.count("This is best because") == 2
 
 
 async def test_a_model_may_say_that_it_is_unsure():
-    packet = await interview(BRIEF, PASSAGES, Model({"Which option is best": "unsure"}))
+    packet = await interview(BRIEF, shown(PASSAGES, Model({"Which option is best": "unsure"})))
     assert (packet.choice, packet.summary) == ("unsure", "")
 
 
 async def test_with_no_options_and_no_evidence_it_answers_in_its_own_words_and_cites_nothing():
-    packet = await interview(BRIEF.model_copy(update={"options": ()}), [], Model())
+    packet = await interview(BRIEF.model_copy(update={"options": ()}), shown([], Model()))
     assert packet.choice == "We should replay the binlog."
     assert {claim.citations for claim in packet.claims} == {()}
 
@@ -102,14 +109,14 @@ async def test_with_no_options_and_no_evidence_it_answers_in_its_own_words_and_c
     ],
 )
 async def test_a_stance_needs_two_matching_answers_from_a_model_that_can_say_no(changes, side, outcome):
-    assert (await interview(BRIEF, PASSAGES, Model(changes))).cruxes == {"x1": side}
-    finding = await examine(CRUX, "Data migration", PASSAGES, Model(changes))
+    assert (await interview(BRIEF, shown(PASSAGES, Model(changes)))).cruxes == {"x1": side}
+    finding = await examine(CRUX, "Data migration", shown(PASSAGES, Model(changes)))
     assert (finding.outcome, finding.citations) == (outcome, CITED)
 
 
 @pytest.mark.parametrize(("passages", "changes"), [([], {}), (PASSAGES, {"Copy the line": "none"})])
 async def test_nothing_is_proved_without_a_line_to_show_for_it(passages, changes):
-    finding = await examine(CRUX, "Data migration", passages, Model(CONVINCED | changes))
+    finding = await examine(CRUX, "Data migration", shown(passages, Model(CONVINCED | changes)))
     assert (finding.outcome, finding.citations) == ("inconclusive", ())
 
 
@@ -120,20 +127,20 @@ async def test_repeats_and_echoes_are_dropped():
             "What would we gain": "The benefit is that we capture changed data.",
         }
     )
-    packet = await interview(BRIEF, PASSAGES, model)
+    packet = await interview(BRIEF, shown(PASSAGES, model))
     assert [claim.text for claim in packet.claims if not claim.crux] == [f"{CAPTURE}: The risk is that replicas lag."]
 
 
 async def test_a_sentence_stopped_by_its_bound_loses_the_broken_word_and_shows_the_cut():
     endless = "This is best because " + ("it never stops " * 20)[:220]
-    packet = await interview(BRIEF, PASSAGES, Model({"Your answer": endless}))
+    packet = await interview(BRIEF, shown(PASSAGES, Model({"Your answer": endless})))
     assert packet.summary.endswith("stops it never…")
 
 
 async def test_prompts_are_the_same_on_every_run_and_share_the_evidence_as_a_prefix():
     first, second = Model(), Model()
-    await interview(BRIEF, PASSAGES, first)
-    await interview(BRIEF, PASSAGES, second)
+    await interview(BRIEF, shown(PASSAGES, first))
+    await interview(BRIEF, shown(PASSAGES, second))
     assert first.prompts == second.prompts
     shared = first.prompts[0].partition(BRIEF.question)[0]
     assert all(prompt.startswith(shared) for prompt in first.prompts)
@@ -145,4 +152,4 @@ async def test_a_failed_question_fails_the_interview():
         raise SeatFailed("The reply was cut.")
 
     with pytest.raises(SeatFailed, match="cut"):
-        await interview(BRIEF, PASSAGES, Model({"Copy the line": cut}))
+        await interview(BRIEF, shown(PASSAGES, Model({"Copy the line": cut})))

@@ -1,28 +1,16 @@
 """Each seat is asked about the rows on which it was silent. An objection makes a Disagree; support makes nothing."""
 
-import asyncio
 from collections.abc import Sequence
 from math import ceil
 
-from macprobe.asking.conversation import small_questions
-from macprobe.asking.interview import EVIDENCE_CHARS, examine
+from macprobe.asking.interview import Interviewee, examine
 from macprobe.asking.run import Run, all_of, reporting
-from macprobe.evidence.reader import Reader
-from macprobe.method.stress.hearing import (
-    ROWS_PER_QUESTION,
-    Item,
-    OnRow,
-    ask_about_rows,
-    callable_seats,
-    checked,
-    record,
-)
-from macprobe.records.events import Job
+from macprobe.method.stress.hearing import ROWS_PER_QUESTION, Item, OnRow, ask_about_rows, callable_seats, record
 from macprobe.records.map.appendix import Reaction, Remark
 from macprobe.records.map.row import Row
 from macprobe.records.map.wording import every_citation
 from macprobe.records.packet import UNSURE, Side
-from macprobe.records.sealed import CheckedCitation, Reading
+from macprobe.records.sealed import CheckedCitation
 from macprobe.records.text import counted
 
 _SIDES: dict[str, Side] = {"proved": "for", "killed": "against", "inconclusive": "unsure"}
@@ -63,24 +51,18 @@ class Ballot:
     async def _poll(self, seat: str, rows: Sequence[Row]) -> None:
         job = self._run.job(f"ballot {seat}")
         with reporting(job, f"Ballot of {seat}"):
-            if self._run.seat(seat).trial:
-                votes = await self._interview(job, seat, rows)
-            else:
-                items = [Item(row.id, row.text, every_citation(self._state, row)) for row in rows]
-                votes = await ask_about_rows(self._run, job, seat, "ballot", items, Vote)
+            items = [Item(row.id, row.text, every_citation(self._state, row)) for row in rows]
+            votes = await ask_about_rows(self._run, job, seat, "ballot", items, Vote, self._interview)
         remarks = {row.id: _remark(seat, row, votes) for row in rows}
         record(self._run, "ballot", seat, remarks)
         job.finish(f"objects to {sum(r.move == 'objects' for r in remarks.values())} of {counted(len(rows), 'row')}")
 
-    async def _interview(self, job: Job, seat: str, rows: Sequence[Row]) -> Votes:
-        run, votes = self._run, Votes()
-        ask, evidence = small_questions(await run.caller(run.seat(seat), "ballot", job)), await run.evidence()
-        for row in rows:
-            passages = await asyncio.to_thread(Reader(evidence, has_tools=False).opening, row.text, EVIDENCE_CHARS)
-            finding = await examine(row.text, self._state.brief.question, passages, ask)
-            vote = Vote(item=row.id, side=_SIDES[finding.outcome], reasoning=finding.reasoning)
-            votes[row.id] = vote, await checked(run, finding.citations, Reading())
-        return votes
+    async def _interview(self, items: dict[str, Item], seat: Interviewee) -> list[Vote]:
+        found = {key: await examine(item.statement, self._state.brief.question, seat) for key, item in items.items()}
+        return [
+            Vote(item=key, side=_SIDES[each.outcome], reasoning=each.reasoning, citations=each.citations)
+            for key, each in found.items()
+        ]
 
 
 def _has_spoken(seat: str, row: Row) -> bool:

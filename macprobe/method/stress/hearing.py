@@ -1,13 +1,15 @@
 """Asking one seat about several rows, in a fresh context, with no authors and no tallies."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Protocol, TypeVar
+from functools import partial
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from pydantic import create_model
 
 from macprobe.asking.conversation import ask, asking_for
+from macprobe.asking.interview import Interviewee
 from macprobe.asking.run import Run
 from macprobe.errors import BadInput
 from macprobe.formats.replies.fitting import Answer
@@ -18,7 +20,7 @@ from macprobe.records.events import Job
 from macprobe.records.journal import Remarked
 from macprobe.records.map.appendix import Remark, Stress
 from macprobe.records.packet import Citation, Words, Written
-from macprobe.records.sealed import CheckedCitation, Reading
+from macprobe.records.sealed import CheckedCitation
 
 ROWS_PER_QUESTION = 25
 
@@ -65,15 +67,27 @@ class Challenge(Protocol):
 
 
 async def ask_about_rows(
-    run: Run, job: Job, seat: str, stage: Stress, items: Sequence[Item], kind: type[Said]
+    run: Run,
+    job: Job,
+    seat: str,
+    stage: Stress,
+    items: Sequence[Item],
+    kind: type[Said],
+    interview: Callable[[dict[str, Item], Interviewee], Awaitable[list[Said]]] | None = None,
 ) -> dict[str, tuple[Said, tuple[CheckedCitation, ...]]]:
     """The seat's first answer on each row that it was asked about."""
     answer = create_model("Answer", __base__=Written, answers=(tuple[kind, ...], ...))  # type: ignore[valid-type]
-    evidence, heard = await run.evidence(), {}
+    evidence, answered = await run.evidence(), {}
+
+    async def one_by_one(labelled: dict[str, Item], seat: Interviewee) -> Any:
+        return answer.model_validate({"answers": await interview(labelled, seat) if interview else ()})
+
     for start in range(0, len(items), ROWS_PER_QUESTION):
         labelled = {f"i{n}": item for n, item in enumerate(items[start : start + ROWS_PER_QUESTION], 1)}
         question = asking_for(answer, stage, f"submit_{stage}", brief=run.dive.state.brief, items=labelled)
-        question = replace(question, check=_one_stance_each)
+        question = replace(
+            question, check=_one_stance_each, interview=partial(one_by_one, labelled) if interview else None
+        )
         caller = await run.caller(run.seat(seat), stage, job, may_search=True)
         subject = "\n".join(item.statement for item in labelled.values())
         reply, reading = await ask(
@@ -81,8 +95,8 @@ async def ask_about_rows(
         )
         for said in reversed(dict(reply)["answers"]):
             if item := labelled.get(said.item.strip().lower()):
-                heard[item.row] = said, await checked(run, said.citations, reading)
-    return heard
+                answered[item.row] = said, await asyncio.to_thread(checked_in, evidence, said.citations, reading)
+    return answered
 
 
 def _one_stance_each(reply: Answer, _notes: list[str]) -> Answer:
@@ -92,10 +106,6 @@ def _one_stance_each(reply: Answer, _notes: list[str]) -> Answer:
         if stances.setdefault(said.item.strip().lower(), stance) != stance:
             raise BadInput(f"it answers {said.item} in two ways; give only the one that you mean")
     return reply
-
-
-async def checked(run: Run, citations: Sequence[Citation], reading: Reading) -> tuple[CheckedCitation, ...]:
-    return await asyncio.to_thread(checked_in, await run.evidence(), citations, reading)
 
 
 def record(

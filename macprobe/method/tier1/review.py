@@ -1,32 +1,33 @@
 """The blind round. A seat's request is built from the brief and the freeze, and from nothing else."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from macprobe.asking.caller import SeatCaller
-from macprobe.asking.conversation import Question, ask, reading_of, small_questions
-from macprobe.asking.interview import EVIDENCE_CHARS, critique, interview
+from macprobe.asking.conversation import Question, ask
+from macprobe.asking.interview import interview
 from macprobe.asking.preflight import preflight
 from macprobe.asking.run import Run, all_of
 from macprobe.errors import BadInput, BudgetReached, SeatFailed
 from macprobe.evidence.frozen import FrozenEvidence
-from macprobe.evidence.reader import Reader
 from macprobe.formats.answers import held_to
 from macprobe.method.brief.options import DiveOptions
 from macprobe.method.tier1.filing import seal
 from macprobe.method.tier1.panel import propose_panel
-from macprobe.modes.harden.review import review_question
 from macprobe.records.brief import Brief
 from macprobe.records.family import UNKNOWN_FAMILY, family_of
 from macprobe.records.journal import Failed, Launched
 from macprobe.records.packet import Packet
-from macprobe.records.sealed import Reading, filing_summary
+from macprobe.records.sealed import filing_summary
 from macprobe.records.seat import MAX_PANEL, Panelist
 from macprobe.seats.keys import has_key
 from macprobe.seats.wire import Json
 from macprobe.store.consent import require_consent
 from macprobe.store.dive import DiveFolder
+
+Adapt = Callable[[Question[Packet], DiveFolder, str, FrozenEvidence], Question[Packet]]
+"""Turns the usual question into a mode's own, for the seat of this name."""
 
 
 def launch(run: Run, names: Sequence[str]) -> None:
@@ -39,7 +40,7 @@ def launch(run: Run, names: Sequence[str]) -> None:
     run.dive.record(Launched(panel=tuple(run.seat(name).panelist for name in names)))
 
 
-async def review(run: Run, names: Sequence[str]) -> None:
+async def review(run: Run, names: Sequence[str], adapt: Adapt | None = None) -> None:
     """Run these seats side by side."""
     seats = [run.seat(name) for name in names]
     # The operator may have mended a seat in the settings since it failed.
@@ -47,11 +48,11 @@ async def review(run: Run, names: Sequence[str]) -> None:
         launch(run, mended)
     run.backends.encoder.warm()
     await preflight(run, seats)
-    await all_of(_sit(run, name) for name in names)
+    await all_of(_sit(run, name, adapt) for name in names)
 
 
-async def _sit(run: Run, name: str) -> None:
-    seat, job = run.seat(name), run.job(name)
+async def _sit(run: Run, name: str, adapt: Adapt | None) -> None:
+    seat, job, brief = run.seat(name), run.job(name), run.dive.state.brief
     with run.dive.claimed(f"seat {name}"):
         if name in run.dive.state.packets:
             return
@@ -59,7 +60,9 @@ async def _sit(run: Run, name: str) -> None:
         try:
             evidence = await run.evidence()
             caller = await run.caller(seat, "tier1", job, may_search=True)
-            packet, reading = await _ask(caller, run.dive, evidence)
+            usual = packet_question(brief, seat.lens)
+            question = adapt(usual, run.dive, name, evidence) if adapt else usual
+            packet, reading = await ask(question, caller, evidence, brief.subject)
         except (SeatFailed, BudgetReached) as error:
             if isinstance(error, SeatFailed):
                 run.dive.record(Failed(seat=name, error=str(error), status=error.status))
@@ -87,23 +90,10 @@ def _was_blind(caller: SeatCaller) -> bool:
     return not (others_spoke and any(turn.reply.exposed for turn in caller.turns))
 
 
-async def _ask(caller: SeatCaller, dive: DiveFolder, evidence: FrozenEvidence) -> tuple[Packet, Reading]:
-    brief, number = dive.state.brief, dive.state.round
-    if caller.seat.trial:
-        reader = Reader(evidence, has_tools=False)
-        passages = await asyncio.to_thread(reader.opening, brief.subject, EVIDENCE_CHARS)
-        return await (critique if number else interview)(brief, passages, small_questions(caller)), reading_of(
-            reader, evidence, caller
-        )
-    question = packet_question(brief, caller.seat.lens)
-    if number:
-        question = review_question(question, dive, caller.seat.name, evidence)
-    return await ask(question, caller, evidence, brief.subject)
-
-
 def packet_question(brief: Brief, lens: str | None) -> Question[Packet]:
     values: dict[str, object] = {"brief": brief, "lens": lens}
-    return Question("tier1", values, "submit_packet", _schema(brief), Packet, partial(held_to, brief))
+    check, briefly = partial(held_to, brief), partial(interview, brief)
+    return Question("tier1", values, "submit_packet", _schema(brief), Packet, check, interview=briefly)
 
 
 def _schema(brief: Brief) -> Json:

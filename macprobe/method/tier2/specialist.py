@@ -1,14 +1,12 @@
 """One specialist on one row."""
 
-import asyncio
 from dataclasses import replace
 
 from pydantic import Field
 
 from macprobe.asking.caller import SeatCaller
-from macprobe.asking.conversation import Tool, ask, asking_for, small_questions
-from macprobe.asking.interview import EVIDENCE_CHARS, examine
-from macprobe.evidence.reader import Reader
+from macprobe.asking.conversation import Tool, ask, asking_for
+from macprobe.asking.interview import Interviewee, examine
 from macprobe.method.tier2.checks import Bench
 from macprobe.records.dive import DiveState
 from macprobe.records.map.row import DECISION, Row
@@ -30,9 +28,6 @@ async def investigate(caller: SeatCaller, row: Row, skill: Skill, bench: Bench) 
     """The finding, what was read, and why any command could not be run."""
     state, evidence = bench.run.dive.state, bench.evidence
     statement = statement_of(state, row)
-    if caller.seat.trial:
-        passages = await asyncio.to_thread(Reader(evidence, has_tools=False).opening, statement, EVIDENCE_CHARS)
-        return await examine(statement, skill.description, passages, small_questions(caller)), Reading(), []
     troubles = [problem] if (problem := await bench.problem()) else []
 
     async def run_check(asked: RunCheck) -> str:
@@ -41,10 +36,16 @@ async def investigate(caller: SeatCaller, row: Row, skill: Skill, bench: Bench) 
         troubles.extend([ran.obstacle] * (not ran.started))
         return f"{ran.ending}\n{ran.output}"
 
+    async def interview(seat: Interviewee) -> Finding:
+        troubles.clear()  # An interview runs no command, so none was prevented.
+        return await examine(statement, skill.description, seat)
+
     arguments = _arguments(state, row)
     values = {"brief": state.brief, "skill": skill, "statement": statement, "arguments": arguments}
     question = asking_for(Finding, "tier2", "submit_verdict", **values, can_run=not problem)
-    question = replace(question, more_tools={} if problem else {"run_check": Tool(RunCheck, run_check)})
+    question = replace(
+        question, interview=interview, more_tools={} if problem else {"run_check": Tool(RunCheck, run_check)}
+    )
     subject = "\n".join([statement, *(words for _, words, _ in arguments)])
     return *await ask(question, caller, evidence, subject, every_citation(state, row)), troubles
 

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from macprobe.asking.caller import SeatCaller
 from macprobe.asking.conversation import Question, ask_plainly, asking_for, small_questions
-from macprobe.asking.interview import EVIDENCE_CHARS, concession
+from macprobe.asking.interview import EVIDENCE_CHARS, AskBriefly, concession
 from macprobe.errors import BadInput
 from macprobe.formats.markdown import read_markdown, walk
 from macprobe.modes.harden.charter import MAX_CHARS
@@ -77,17 +77,22 @@ def _open_fences(text: str) -> int:
 
 
 async def revise(
-    caller: SeatCaller, brief: Brief, text: str, owed: Sequence[PendingFinding], settled: Sequence[Settled], number: int
+    caller: SeatCaller,
+    brief: Brief,
+    text: str,
+    pending: Sequence[PendingFinding],
+    settled: Sequence[Settled],
+    number: int,
 ) -> Revision:
-    if caller.seat.trial:
-        return await _by_sentences(caller, text, owed, number)
-    findings = {f"f{place}": each for place, each in enumerate(owed, 1)}
+    if ask_briefly := small_questions(caller):
+        return await _by_sentences(ask_briefly, text, pending, number)
+    findings = {f"f{place}": each for place, each in enumerate(pending, 1)}
     asked = author_question(brief, text, findings, settled)
 
     def check(draft: Draft, _notes: list[str]) -> Draft:
         changes = placed_changes(draft, text, list(findings))
         _check_answers(draft, findings, changes, may_plead=bool(settled))
-        _check_settled(settled, text, changes, owed)
+        _check_settled(settled, text, changes, pending)
         return draft
 
     draft = await ask_plainly(replace(asked, check=check), caller)
@@ -124,28 +129,33 @@ def _check_answers(
 
 
 def _check_settled(
-    settled: Sequence[Settled], text: str, changes: Sequence[Change], owed: Sequence[PendingFinding]
+    settled: Sequence[Settled], text: str, changes: Sequence[Change], pending: Sequence[PendingFinding]
 ) -> None:
     """A later ruling may undo an earlier one."""
-    free = [change for change in changes if not any(owed[place].signal == "ruled" for place in change.answers)]
+    free = [change for change in changes if not any(pending[place].signal == "ruled" for place in change.answers)]
     made, after = {(text[each.start : each.end].strip(), each.new.strip()) for each in free}, with_changes(text, free)
     for point in settled:
         if point.barred in made or (point.guarded in text and point.guarded not in after):
             raise BadInput(f"it undoes what the editor settled. {clip(point.words, 200)}")
 
 
-def _answered(owed: PendingFinding, applied: bool, reason: str) -> Answered:
+def _answered(pending: PendingFinding, applied: bool, reason: str) -> Answered:
     return Answered(
-        round=owed.round, statements=owed.statements, text=owed.text, signal=owed.signal, applied=applied, reason=reason
+        round=pending.round,
+        statements=pending.statements,
+        text=pending.text,
+        signal=pending.signal,
+        applied=applied,
+        reason=reason,
     )
 
 
-async def _by_sentences(caller: SeatCaller, text: str, owed: Sequence[PendingFinding], number: int) -> Revision:
+async def _by_sentences(ask_briefly: AskBriefly, text: str, pending: Sequence[PendingFinding], number: int) -> Revision:
     """A trial-size model cannot edit. It adds a sentence for each finding."""
     passages = [Passage(source=DOCUMENT, first=1, lines=tuple(text[:EVIDENCE_CHARS].splitlines()))]
     changes, answers = list[Change](), []
-    for place, each in enumerate(owed):
-        sentence = await concession(each.wordings[0], passages, small_questions(caller))
+    for place, each in enumerate(pending):
+        sentence = await concession(each.wordings[0], passages, ask_briefly)
         fresh = sentence not in with_changes(text, changes)
         changes += [Change(start=len(text), end=len(text), new=f"\n{sentence}\n", answers=(place,))] * fresh
         answers.append(_answered(each, fresh, "" if fresh else f"The document says it already: {sentence}"))

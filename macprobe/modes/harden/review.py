@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
 from macprobe.asking.conversation import Question
+from macprobe.asking.interview import critique
 from macprobe.evidence.citations import check
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.formats.prose import read_prose
@@ -17,6 +19,7 @@ _QUOTED = re.compile(r'["“]([^"“”\n]{12,400})["”]')
 
 
 def review_question(usual: Question[Packet], dive: DiveFolder, seat: str, evidence: FrozenEvidence) -> Question[Packet]:
+    brief = dive.state.brief
     earlier = (each.state for each in dive.whole.rounds()[: dive.state.round - 1])
     history = {state.round: state.packets[seat].packet for state in earlier if seat in state.packets}
 
@@ -24,12 +27,11 @@ def review_question(usual: Question[Packet], dive: DiveFolder, seat: str, eviden
         """A model that has searched often answers in prose."""
         if len(text) < LEAST_PROSE_CHARS:
             return None
-        packet = read_prose(text, dive.state.brief).packet
+        packet = read_prose(text, brief).packet
         return packet.model_copy(update={"claims": tuple(_with_quotes(claim, evidence) for claim in packet.claims)})
 
-    return replace(
-        usual, template="review", values={"brief": dive.state.brief, "history": history}, from_prose=from_prose
-    )
+    values: dict[str, object] = {"brief": brief, "history": history}
+    return replace(usual, template="review", values=values, from_prose=from_prose, interview=partial(critique, brief))
 
 
 def _with_quotes(claim: Claim, evidence: FrozenEvidence) -> Claim:

@@ -11,6 +11,7 @@ from macprobe.method.tier1 import review as tier1
 from macprobe.modes.harden.author import revise
 from macprobe.modes.harden.document import hardening_of
 from macprobe.modes.harden.judge import close
+from macprobe.modes.harden.review import review_question
 from macprobe.modes.harden.settled import settled_points
 from macprobe.records.freeze import Freeze
 from macprobe.records.hardening import DOCUMENT, Hardening, Revision, Stopped
@@ -39,7 +40,7 @@ async def review(run: Run) -> None:
         if not state.launched:
             tier1.launch(on_round, [seat.name for seat in hardening.charter.reviewers])
         if not state.draft:
-            await tier1.review(on_round, state.waiting)
+            await tier1.review(on_round, state.waiting, review_question)
             _stop_for_failures(run.dive, on_round.dive)
             await draft(on_round)
 
@@ -122,12 +123,12 @@ def _stop_for_failures(whole: DiveFolder, current: DiveFolder) -> None:
 
 async def _revision(run: Run, hardening: Hardening) -> Revision:
     whole = run.dive.whole.state
-    number, owed, job = run.dive.state.round, pending_findings(whole), run.job("author")
-    if not owed:
+    number, pending, job = run.dive.state.round, pending_findings(whole), run.job("author")
+    if not pending:
         return Revision(round=number, changes=(), answers=())
     with reporting(job, f"Revising after round {number}"):
         caller = await run.caller(run.seat(hardening.charter.author.name), "author", job, may_search=True)
-        revision = await revise(caller, whole.brief, hardening.text, owed, settled_points(whole), number)
+        revision = await revise(caller, whole.brief, hardening.text, pending, settled_points(whole), number)
     applied = sum(each.applied for each in revision.answers)
-    job.finish(f"{applied} applied, {len(owed) - applied} declined")
+    job.finish(f"{applied} applied, {len(pending) - applied} declined")
     return revision
