@@ -21,6 +21,7 @@ from macprobe.method.tier1.review import review, to_launch
 from macprobe.method.tier2.dispatch import dispatch, planned_calls
 from macprobe.modes.audit.overlay import overlay, overlay_calls
 from macprobe.modes.harden import rounds
+from macprobe.modes.harden.review import review_question
 from macprobe.records.text import counted
 from macprobe.timing import timed
 
@@ -111,7 +112,7 @@ class Steps:
             if launching:
                 await self._run.evidence()  # which refuses if nothing is frozen
                 self._dive.panel.launch(joining)
-            await review(self._run, asked)
+            await review(self._run, asked, review_question if self._dive.state.round else None)
 
         return Step("tier1", "Tier 1", work, self._run, asked)
 
