@@ -19,6 +19,12 @@ NAMED = 5
 DIFF_PREFIX = "diff:"
 """With a path after it, the name of the source that holds that file's diff."""
 
+ACTION = "marked as an action"
+NOT_NAVIGATION = "not in the site's navigation"
+FOLDED_AWAY = "in a closed menu behind your login"
+ALLOWABLE = (NOT_NAVIGATION, FOLDED_AWAY, ACTION)
+"""The reasons to leave a link that a `follow` line in the brief overrules."""
+
 
 class Picture(Record):
     """A screenshot or an image, kept in the dive's raw folder as a PNG."""

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from macprobe.evidence.site.address import Origin, holds_credentials, identity, origin_of, without_anchor
 from macprobe.evidence.site.capture import Capture
-from macprobe.evidence.site.links import ACTION, DOWNLOAD, Link, LinkPolicy
+from macprobe.evidence.site.links import DOWNLOAD, Link, LinkPolicy
+from macprobe.records.freeze import ACTION
 
 MAX_UNVISITED = 200  # For each reason, so that thousands of links past a limit do not crowd out the others.
 _MAX_URL_LENGTH = 2000

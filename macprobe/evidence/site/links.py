@@ -7,13 +7,9 @@ from fnmatch import fnmatchcase
 from urllib.parse import unquote, urljoin, urlsplit
 
 from macprobe.evidence.site.address import identity, origin_of, without_anchor
+from macprobe.records.freeze import ACTION, FOLDED_AWAY, NOT_NAVIGATION
 
 DOWNLOAD = "a download"
-ACTION = "marked as an action"
-NOT_NAVIGATION = "not in the site's navigation"
-FOLDED_AWAY = "in a closed menu behind your login"
-ALLOWABLE = (NOT_NAVIGATION, FOLDED_AWAY, ACTION)
-"""The reasons that a `follow` line in the brief overrules."""
 _FILE = re.compile(
     r"\.(?:7z|apk|avif|bin|bz2|csv|deb|dmg|docx?|epub|exe|gif|gz|ico|iso|jar|jpe?g|mov|mp[34]|msi|od[pst]|pdf|pkg|png"
     r"|pptx?|rar|rpm|tar|tgz|wav|web[mp]|whl|xlsx?|xz|zip|zst)$",

@@ -1,7 +1,6 @@
 """The links that a crawl left for the operator to allow."""
 
-from macprobe.evidence.site.links import ALLOWABLE
-from macprobe.records.freeze import Freeze, Omitted
+from macprobe.records.freeze import ALLOWABLE, Freeze, Omitted
 from macprobe.records.text import counted
 
 NAMED = 3
