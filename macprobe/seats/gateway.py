@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import itertools
 import json
+import logging
 import queue
 import subprocess
 import sys
@@ -13,10 +14,13 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from macprobe.environment import BASICS, NETWORK, PYTHON, variables
+from macprobe.seats.child_log import log_output, withhold
 from macprobe.seats.wire import Fault, Json, ModelFacts, Request, Route, SeatReply
 
 # The worker keeps a call's time. This margin covers its start, and matters only if it hangs.
 _GRACE_SECONDS = 120
+_LAST_WORDS_SECONDS = 2
+_log = logging.getLogger(__name__)
 
 Listener = Callable[[Json], None]
 
@@ -34,6 +38,7 @@ class Gateway:
 
     async def complete(self, request: Request, route: Route, on_text: Callable[[str], None]) -> SeatReply:
         """One streamed attempt. Raises Fault; cancelling the task hangs up on the provider."""
+        withhold(request, route)
         order = {"request": dict(request), "route": dict(route)}
         return SeatReply.model_validate(await self._ask(order, request.timeout, on_text))
 
@@ -107,7 +112,7 @@ def _spawn() -> subprocess.Popen[bytes]:
         [sys.executable, "-P", "-m", "macprobe.seats.worker"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
         cwd=Path(sys.executable).anchor,
         env=worker_environment(),
         start_new_session=True,
@@ -126,6 +131,9 @@ class _Worker:
         self._exit_fault: Json | None = None
         threading.Thread(target=self._write, args=(self.process.stdin,), daemon=True).start()
         threading.Thread(target=self._read, args=(self.process.stdout,), daemon=True).start()
+        self._stderr_reader = threading.Thread(target=_log_stderr, args=(self.process.stderr,), daemon=True)
+        self._stderr_reader.start()
+        _log.info("worker %d started", self.process.pid)
 
     @property
     def alive(self) -> bool:
@@ -149,6 +157,7 @@ class _Worker:
     def stop(self) -> None:
         self.process.kill()
         self.process.wait()
+        self._stderr_reader.join(_LAST_WORDS_SECONDS)
 
     def _write(self, pipe: IO[bytes]) -> None:
         with contextlib.suppress(OSError), pipe:  # A dead worker is the reader's to report.
@@ -171,6 +180,7 @@ class _Worker:
                 message = _decode(line)
                 cause = message.get("crash", cause)
                 self._dispatch(message)
+        _log.info("worker %d ended, status %d", self.process.pid, self.process.wait())
         self._fail_pending(cause or f"exit status {self.process.wait()}")
 
     def _dispatch(self, message: Json) -> None:
@@ -184,6 +194,12 @@ class _Worker:
             self._exit_fault = {"fault": {"kind": "cut", "message": message}}
             for listener in self._listeners.values():
                 listener(self._exit_fault)
+
+
+def _log_stderr(pipe: IO[bytes]) -> None:
+    with pipe:
+        for line in pipe:
+            log_output("worker", line.decode(errors="replace"))
 
 
 def _decode(line: bytes) -> Json:

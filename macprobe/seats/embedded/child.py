@@ -9,6 +9,7 @@ from collections import deque
 from macprobe.environment import BASICS, NETWORK, PYTHON, XDG_FOLDERS, variables
 from macprobe.errors import SeatFailed
 from macprobe.records.text import clip, plain
+from macprobe.seats.child_log import log_output
 from macprobe.seats.downloads import OnProgress
 from macprobe.seats.embedded.messages import MARK, Endpoint, Failure, Message, Preparing, decode
 
@@ -73,6 +74,7 @@ class Child:
             self._latest = decode(line)
         else:
             self._log.append(line)
+            log_output(self._model, line)
 
 
 def _spawn(model: str, context: int) -> subprocess.Popen[str]:
