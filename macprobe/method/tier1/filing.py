@@ -19,7 +19,7 @@ async def seal(run: Run, author: Panelist, packet: Packet, reading: Reading, *, 
 
 
 async def checked_packet(run: Run, author: Panelist, packet: Packet, reading: Reading, *, blind: bool) -> SealedPacket:
-    evidence, packet = await run.evidence(), Packet.model_validate(_redacted(packet.model_dump()))
+    evidence, packet = await run.evidence(), without_secrets(packet)
     reading = reading.model_copy(update={"dropped": tuple(map(redact, reading.dropped))})
     checked = await asyncio.to_thread(lambda: tuple(checked_in(evidence, c.citations, reading) for c in packet.claims))
     paths = await asyncio.to_thread(_frozen_paths, packet, evidence)
@@ -38,8 +38,12 @@ def _frozen_paths(packet: Packet, evidence: FrozenEvidence) -> dict[int, tuple[s
     return {number: paths for number, claim in claims if (paths := evidence.names.named_in(claim.text))}
 
 
-def _redacted(value: object) -> object:
+def without_secrets(packet: Packet) -> Packet:
     """Whoever wrote it elsewhere may have read the live tree, and a packet is committed."""
+    return Packet.model_validate(_redacted(packet.model_dump()))
+
+
+def _redacted(value: object) -> object:
     if isinstance(value, dict):
         return {key: _redacted(each) for key, each in value.items()}
     if isinstance(value, list | tuple):

@@ -15,7 +15,7 @@ from macprobe.formats.prose import authored, read_prose
 from macprobe.formats.prose.review import Review
 from macprobe.formats.replies.scanning import without_reasoning
 from macprobe.method.gate.draft import draft
-from macprobe.method.tier1.filing import checked_packet
+from macprobe.method.tier1.filing import checked_packet, without_secrets
 from macprobe.method.tier1.review import packet_question
 from macprobe.records.brief import Brief
 from macprobe.records.sealed import Reading
@@ -39,7 +39,7 @@ def read_review(path: Path, brief: Brief) -> Review:
     try:
         if path.suffix.lower() == ".json" or meant_as_json(authored(text)):
             packet = read_packet(text, brief, dropped)
-            return Review(packet, dropped=tuple(dropped))
+            return Review(without_secrets(packet), dropped=tuple(map(redact, dropped)))
         return read_prose(redact(without_reasoning(text)), brief)
     except BadInput as error:
         raise BadInput(f"{path}: {str(error).rstrip('.')}.") from None
