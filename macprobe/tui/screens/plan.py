@@ -19,8 +19,9 @@ from macprobe.tui.screens.frame import next_step
 from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList, Line, fitted
 from macprobe.tui.widgets.page import Page
+from macprobe.views.model.plan import PlanView
 from macprobe.views.terminal.layout import BLANK, heading
-from macprobe.views.terminal.plan import decision_detail, item_detail, item_status, record_detail
+from macprobe.views.terminal.plan import decision_page, item_detail, item_status
 from macprobe.views.terminal.rows import row_detail
 
 _RECORD = "record"
@@ -61,7 +62,7 @@ class PlanScreen(DiveScreen):
             page = Group(heading(""), item_detail(item), *(Group(BLANK, row_detail(state, row)) for row in rows))
         else:
             plan = state.plan if state.plan and self._is_written else self.dive.plan.preview()
-            page = Group(decision_detail(state, plan), record_detail(state, plan))
+            page = decision_page(PlanView.of(state, plan))
         self._detail.show(page, from_top=True)
         self.next.show(self._next_step(item))
 

@@ -1,6 +1,7 @@
 """What a dive shows, as frozen data. Rich, Markdown, HTML and JSON only format it."""
 
 from collections.abc import Mapping
+from copy import copy
 from functools import cached_property
 from itertools import groupby
 
@@ -24,6 +25,11 @@ class DiveView:
         self.opened, self.integrator = state.opened.date(), state.integrator
         self.drafting_notes, self.debate = tuple(state.drafting_notes), tuple(state.debate)
         self.headline = Headline.of(state)
+
+    @classmethod
+    def snapshot(cls, state: DiveState) -> "DiveView":
+        """A view to keep: what happens to the dive later does not show in it."""
+        return cls(DiveState(**{name: copy(value) for name, value in vars(state).items()}))
 
     @cached_property
     def seats(self) -> tuple[SeatView, ...]:

@@ -37,6 +37,9 @@ class Mark(NamedTuple):
     kind: Literal["blind", "later", "look-alike", "silent"] = "silent"
 
 
+_SILENT, _ABSENT = Mark("·", "silent"), Mark("×", "no packet")
+
+
 class PositionView(NamedTuple):
     seat: SeatView
     side: Side
@@ -75,10 +78,10 @@ class RowView:
     def standing(self) -> str:
         return wording.standing(self._state, self.record)
 
-    @cached_property
+    @property
     def marks(self) -> tuple[Mark, ...]:
         state, row = self._state, self.record
-        marks = {seat: Mark("·", "silent") for seat in state.packets}
+        marks = dict.fromkeys(state.packets, _SILENT)
         for remark in row.remarks:
             if remark.stage == "ballot" and remark.takes_a_side:
                 sign = SIGNS.get(remark.side, "*")
@@ -89,7 +92,7 @@ class RowView:
         for position in row.positions:
             if position.link == "unconfirmed" and row.id != DECISION:
                 marks[position.seat] = Mark("≈", "a look-alike, not confirmed", UNSURE, "look-alike")
-        return tuple(marks.get(seat) or Mark("×", "no packet") for seat in state.panel)
+        return tuple(marks.get(seat, _ABSENT) for seat in state.panel)
 
     @cached_property
     def positions(self) -> tuple[PositionView, ...]:

@@ -4,12 +4,11 @@ from rich.columns import Columns
 from rich.text import Text
 
 from macprobe.records.dive import DiveState
-from macprobe.records.map.row import DECISION, FALSE, Row
+from macprobe.records.map.row import FALSE, Row
 from macprobe.records.sealed import CheckedCitation
 from macprobe.records.text import clip
 from macprobe.views.model.headline import Headline
 from macprobe.views.model.rows import Mark, RowView
-from macprobe.views.model.seats import letters as letters
 
 _SIDE_STYLES = {"for": "good.bold", "against": "bad.bold", "unsure": "caution.bold", "mixed": "caution.bold"}
 _OPTION_STYLES = ("accent.bold", "violet.bold", "good.bold", "caution.bold")
@@ -37,15 +36,7 @@ def side_style(side: str) -> str:
     return _SIDE_STYLES.get(side, "bold")
 
 
-def stances(state: DiveState, row: Row) -> Text:
-    return stance_marks(RowView.of(state, row))
-
-
-def prefix(row: Row) -> Text:
-    return Text("Decision: ", "violet") if row.id == DECISION else Text(FALSE * row.is_false, "bad")
-
-
-def stance_marks(row: RowView) -> Text:
+def stances(row: RowView) -> Text:
     return Text.assemble(*map(_mark, row.marks))
 
 

@@ -61,9 +61,7 @@ def _map(dive: DiveView) -> Iterator[RenderableType]:
         for row in rows:
             status = "" if row.status == "open" else f"  {row.status}"
             words = Text.assemble(marks.wording(row), (status, marks.STATUS_STYLES[row.status]))
-            table.add_row(
-                Text.assemble(marks.gravity(row.record), (f" {row.id}", "muted")), marks.stance_marks(row), words
-            )
+            table.add_row(Text.assemble(marks.gravity(row.record), (f" {row.id}", "muted")), marks.stances(row), words)
         yield from (BLANK, table)
 
 

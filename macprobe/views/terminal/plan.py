@@ -24,12 +24,9 @@ def plan_page(state: DiveState, record: Plan) -> Group:
     return Group(_decision(plan), *work, *_sections(plan))
 
 
-def decision_detail(state: DiveState, plan: Plan) -> Group:
-    return _decision(PlanView.of(state, plan))
-
-
-def record_detail(state: DiveState, plan: Plan) -> Group:
-    return Group(*_sections(PlanView.of(state, plan)))
+def decision_page(plan: PlanView) -> Group:
+    """All but the work."""
+    return Group(_decision(plan), *_sections(plan))
 
 
 def _decision(plan: PlanView) -> Group:

@@ -6,10 +6,11 @@ from functools import partial
 from rich.text import Text
 
 from macprobe.records.dive import DiveState
-from macprobe.records.map.row import BUCKETS, Bucket, Row
+from macprobe.records.map.row import BUCKETS, DECISION, Bucket, Row
 from macprobe.records.map.wording import words_of
-from macprobe.records.text import clip
 from macprobe.tui.widgets.cursor_list import Line, fitted
+from macprobe.views.model.rows import RowView
+from macprobe.views.model.seats import letters
 from macprobe.views.terminal import marks
 
 
@@ -31,7 +32,7 @@ def by_bucket(rows: Sequence[Row]) -> dict[Bucket, list[Row]]:
 
 
 def columns(state: DiveState) -> Text:
-    return Text("".join(f" {letter}" for letter in marks.letters(state).values()) + " ", "muted.bold")
+    return Text("".join(f" {letter}" for letter in letters(state).values()) + " ", "muted.bold")
 
 
 def bucket_lines(state: DiveState, buckets: dict[Bucket, list[Row]], selected: Collection[str]) -> list[Line]:
@@ -53,8 +54,9 @@ def row_lines(state: DiveState, rows: Sequence[Row], selected: Collection[str]) 
 
 def _draw(state: DiveState, row: Row, selected: Collection[str], width: int) -> Text:
     lead = Text("◉ ", "accent.bold") if row.id in selected else marks.gravity(row)
-    words = Text.assemble(lead, " ", marks.prefix(row), (clip(row.text, 300), "muted" if row.bucket == "out" else ""))
-    return fitted(words, Text.assemble(_status(row), " ", marks.stances(state, row), " "), width)
+    label, shown = ("Decision: " * (row.id == DECISION), "violet"), RowView.of(state, row)
+    words = Text.assemble(lead, " ", label, marks.wording(shown, 300, "muted" if row.bucket == "out" else ""))
+    return fitted(words, Text.assemble(_status(row), " ", marks.stances(shown), " "), width)
 
 
 def _status(row: Row) -> Text:

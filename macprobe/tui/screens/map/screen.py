@@ -29,6 +29,7 @@ from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList
 from macprobe.tui.widgets.page import Block, Page
 from macprobe.tui.widgets.tabs import Tabs
+from macprobe.views.model.seats import letters
 from macprobe.views.terminal import marks
 from macprobe.views.terminal.overview import review_log
 from macprobe.views.terminal.rows import row_citations, row_detail
@@ -277,6 +278,6 @@ class MapScreen(DiveScreen):
     def legend(self) -> Group:
         seats = Text("   ").join(
             Text.assemble((letter, "muted.bold"), (f"\xa0{seat}", "muted"))
-            for seat, letter in marks.letters(self.state).items()
+            for seat, letter in letters(self.state).items()
         )
         return Group(*(Text(noted(note), "caution") for note in self.state.drafting), seats, marks.legend())
