@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from macprobe.method.tier2.routing import Router
     from macprobe.records.doctrine import Standing
     from macprobe.records.seat import Panelist
+    from macprobe.views.model import DiveView
 
 Until = Literal["freeze", "tier1", "map", "plan"]
 
@@ -96,6 +97,12 @@ class Dive:
     def allow(self, options: DiveOptions) -> None:
         """Change the budget or the search, and nothing else."""
         options.apply(self.stored)
+
+    def view(self) -> "DiveView":
+        """What it shows now: its headline, seats, packets, rows and plan."""
+        from macprobe.views.model import DiveView
+
+        return DiveView.snapshot(self.state)
 
     def apply(self, edit: Edit) -> str:
         """Edit the map. Returns what was done, in a few words."""
