@@ -94,14 +94,14 @@ class SeatCaller:
 
     async def _paid(self, request: Request) -> SeatReply:
         async with self.budget_guard.holding(worst_case(request, self.abilities), self.dive.state):
-            started, heard = time.monotonic(), _Tally(self.listener)
+            started, tally = time.monotonic(), _Tally(self.listener)
             whole = request.model_copy(update={"messages": list(map(self._spelled_out, request.messages))})
             try:
-                reply = await self.backends.complete(self.seat, whole, self.workplace, heard)
+                reply = await self.backends.complete(self.seat, whole, self.workplace, tally)
             except Fault:
-                if heard.chars:  # the provider bills what it had begun
+                if tally.chars:  # the provider bills what it had begun
                     self.dive.record(
-                        Called(call=self._call(broken_off(request, heard.chars, time.monotonic() - started)))
+                        Called(call=self._call(broken_off(request, tally.chars, time.monotonic() - started)))
                     )
                 raise
             turn = Turn(call=self._call(reply), request=request, reply=reply)

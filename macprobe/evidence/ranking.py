@@ -147,18 +147,18 @@ def _gain(passage: Passage, uses: dict[str, set[str]], shares: dict[str, float])
 
 def _with_bodies(in_order: Iterable[ScoredPassage], names: Collection[str]) -> Iterator[ScoredPassage]:
     """The rest of a definition belongs with its head, whatever words it uses."""
-    source, depth, owed = "", 0, 0.0
+    source, depth, inherited = "", 0, 0.0
     for score, passage in in_order:
         lines = [line for line in passage.lines if line.strip()]
         if passage.source != source or (lines and _indent(lines[0]) <= depth):
-            owed = 0
-        yield ScoredPassage(score := max(score, owed), passage)
+            inherited = 0
+        yield ScoredPassage(score := max(score, inherited), passage)
         for line in lines:
             if (defined := _DEFINITION.search(line)) and defined[1] in names:
-                source, depth, owed = passage.source, _indent(line), score
+                source, depth, inherited = passage.source, _indent(line), score
             elif _indent(line) <= depth and not line.lstrip().startswith(")"):
-                owed = 0
-        owed *= 0.75
+                inherited = 0
+        inherited *= 0.75
 
 
 def _indent(line: str) -> int:

@@ -112,10 +112,12 @@ class Reader:
     def reading(self) -> Reading:
         evidence = self._evidence
         read = [self._was_read(source) for source, seen in sorted(self._seen.items()) if seen]
-        # With nothing named and no tools, the seat was owed everything.
-        owed = evidence.named or ([] if self.has_tools else list(evidence.sizes))
+        # With nothing named and no tools, the seat should have seen everything.
+        expected = evidence.named or ([] if self.has_tools else list(evidence.sizes))
         short = [
-            s for s in owed if evidence.sizes[s] and (not self._seen[s] or len(self._seen[s]) < len(evidence.lines(s)))
+            s
+            for s in expected
+            if evidence.sizes[s] and (not self._seen[s] or len(self._seen[s]) < len(evidence.lines(s)))
         ]
         more = [f"and {counted(len(short) - LISTED, 'more source')}"] if len(short) > LISTED else []
         return Reading(read=tuple(read), cut=(*short[:LISTED], *more))

@@ -1,4 +1,4 @@
-"""A dive in hindsight: how its rows turned out, and how each seat did. A ruling is never an outcome."""
+"""A dive's outcomes: how its rows turned out, and how each seat did. A ruling is never an outcome."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -29,7 +29,7 @@ def pending_findings(whole: "DiveState") -> list[PendingFinding]:
     for state in whole.mapped_rounds:
         answers = [each for version in versions for each in version.revision.answers if each.round == state.round]
         for row in state.map.rows.values():
-            waiting += [each for each in _owed_by(state, row) if not _is_answered(each, row, answers)]
+            waiting += [each for each in _findings_of(state, row) if not _is_answered(each, row, answers)]
     return sorted(waiting, key=lambda each: (each.signal == "lone", each.wordings))
 
 
@@ -42,21 +42,21 @@ def contradictions(whole: "DiveState") -> list[tuple["DiveState", Row]]:
     return [(state, row) for state in whole.mapped_rounds for row in state.map.rows.values() if _is_open_fight(row)]
 
 
-def _is_answered(owed: PendingFinding, row: Row, answers: Sequence[Answered]) -> bool:
+def _is_answered(finding: PendingFinding, row: Row, answers: Sequence[Answered]) -> bool:
     """A ruling replaces any earlier one on its row, and overrides the author's declining."""
-    if owed.signal == "ruled":
+    if finding.signal == "ruled":
         keys = {row.id, *(position.statement for position in row.positions)}
         if earlier := [each for each in answers if each.signal == "ruled" and keys.intersection(each.statements)]:
-            return earlier[-1].text == owed.text
+            return earlier[-1].text == finding.text
         answers = [each for each in answers if each.applied]
-    return {key for each in answers for key in each.statements}.issuperset(owed.statements)
+    return {key for each in answers for key in each.statements}.issuperset(finding.statements)
 
 
 def _is_open_fight(row: Row) -> bool:
     return row.kind != "decision" and row.bucket == "disagree" and not (row.ruling or row.held)
 
 
-def _owed_by(state: "DiveState", row: Row) -> Iterator[PendingFinding]:
+def _findings_of(state: "DiveState", row: Row) -> Iterator[PendingFinding]:
     parked = row.overrule is not None and row.bucket == "out"
     if row.kind == "decision" or parked or _is_open_fight(row):
         return
@@ -64,18 +64,20 @@ def _owed_by(state: "DiveState", row: Row) -> Iterator[PendingFinding]:
         yield from _as_ruled(state, row)
         return
     # A look-alike may say the opposite, so each is answered by itself.
-    yield from (_owed(state, [p.statement], "lone") for p in row.positions if p.link == "unconfirmed")
+    yield from (_finding(state, [p.statement], "lone") for p in row.positions if p.link == "unconfirmed")
     majority = row.bucket == "agree" and 2 * len(row.blind_seats) > len(state.panel)
     linked = [position.statement for position in row.positions if position.link != "unconfirmed"]
-    yield _owed(state, linked, "majority" if majority else "lone") if linked else _by_integrator(state, row, row.text)
+    yield (
+        _finding(state, linked, "majority" if majority else "lone") if linked else _by_integrator(state, row, row.text)
+    )
 
 
 def _as_ruled(state: "DiveState", row: Row) -> Iterator[PendingFinding]:
     upheld = [position.statement for position in row.positions if position.side == row.held]
     note = (f"The editor rules: {row.ruling.why}",) if row.ruling else ()
     if upheld:
-        owed = _owed(state, upheld, "ruled")
-        yield owed._replace(wordings=owed.wordings + note)
+        finding = _finding(state, upheld, "ruled")
+        yield finding._replace(wordings=finding.wordings + note)
     elif row.held != "against":
         yield _by_integrator(state, row, " ".join((row.text, *note)))
 
@@ -84,7 +86,7 @@ def _by_integrator(state: "DiveState", row: Row, words: str) -> PendingFinding:
     return PendingFinding(state.round, (row.id,), (words,), (), "ruled")
 
 
-def _owed(state: "DiveState", keys: list[str], signal: Signal) -> PendingFinding:
+def _finding(state: "DiveState", keys: list[str], signal: Signal) -> PendingFinding:
     said = [state.statements[key] for key in keys]
     quotes = {citation.cited.quote for each in said for citation in each.citations if citation.located}
     return PendingFinding(

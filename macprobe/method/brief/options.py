@@ -52,7 +52,7 @@ class DiveOptions:
     def open(
         self, workspace: Workspace, brief: Brief, text: str, parent: Path | None = None, *then: Happening
     ) -> DiveFolder:
-        """A new dive that is on these terms from its first line, whenever a kill may come."""
+        """A new dive that has these options from its first line, whenever a kill may come."""
         opened = Opened(brief=brief, budget=self.budget_over(workspace.settings().limits))
         searching = [] if self.search is None else [Searching(allowed=self.search)]
         dive = workspace.new_dive(opened, text, parent, *then, *searching)

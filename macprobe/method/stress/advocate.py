@@ -67,9 +67,11 @@ class Advocate:
 
     def _targets(self) -> list[Row]:
         earlier = [done for done in self._state.remarked if done.stage == "advocate" and done.seat == self._seat()]
-        heard = {row for done in earlier for row in (*done.remarks, *done.passed_over)}
+        attacked = {row for done in earlier for row in (*done.remarks, *done.passed_over)}
         rows = [
-            row for row in self._state.map.rows.values() if row.bucket == "agree" and row.held and row.id not in heard
+            row
+            for row in self._state.map.rows.values()
+            if row.bucket == "agree" and row.held and row.id not in attacked
         ]
         return sorted(rows, key=lambda row: row.text)
 

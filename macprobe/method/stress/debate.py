@@ -92,8 +92,8 @@ class Debate:
         rows, job = self._speakers(number)[seat], self._run.job(f"debate {seat}")
         items = [self._item(row, seat, number) for row in rows]
         with reporting(job, f"Round {number}, {seat}"):
-            heard = await ask_about_rows(self._run, job, seat, "debate", items, Rejoinder)
-        remarks = {row.id: self._remark(row, seat, number, *heard[row.id]) for row in rows if row.id in heard}
+            rejoinders = await ask_about_rows(self._run, job, seat, "debate", items, Rejoinder)
+        remarks = {row.id: self._remark(row, seat, number, *rejoinders[row.id]) for row in rows if row.id in rejoinders}
         record(self._run, "debate", seat, remarks, number)
         job.finish(", ".join(f"{remark.move} on {row}" for row, remark in remarks.items()) or "no answer")
 

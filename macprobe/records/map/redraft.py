@@ -56,8 +56,8 @@ def _is_drafted(row: Row) -> bool:
 
 
 def _bears_work(row: Row) -> bool:
-    heard = any(remark.stage != "draft" for remark in row.remarks)
-    return bool(heard or row.history or row.overrule or row.ruling or row.staffing or row.verdict)
+    remarked = any(remark.stage != "draft" for remark in row.remarks)
+    return bool(remarked or row.history or row.overrule or row.ruling or row.staffing or row.verdict)
 
 
 def _choices_named(row: Row) -> set[str | None]:

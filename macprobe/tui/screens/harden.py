@@ -84,8 +84,8 @@ class HardenScreen(DiveScreen):
         start = partial(Group, self._search_line(), heading("The document"), Text(self._hardening.text))
         page = self._pages.get(self._list.cursor or "")
         if not page and self._step.name == "revision":
-            owed = (Text(f"· {clip(each.wordings[0], 400)}") for each in pending_findings(self.state))
-            page = partial(Group, Text("The author must answer:", "bold"), *owed)
+            pending = (Text(f"· {clip(each.wordings[0], 400)}") for each in pending_findings(self.state))
+            page = partial(Group, Text("The author must answer:", "bold"), *pending)
         self._detail.show(Group(heading(""), page()) if page else start(), from_top=True)
 
     @action
