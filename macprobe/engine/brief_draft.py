@@ -14,7 +14,7 @@ from macprobe.method.brief.lessons import Lesson, lessons_for
 from macprobe.method.tier1.panel import Candidate, propose_panel
 from macprobe.records.brief import Brief
 from macprobe.records.text import one_line
-from macprobe.store.drafts import Draft
+from macprobe.store.drafts import UnsavedText
 from macprobe.store.files import read_text, write_whole
 from macprobe.store.workspace import Workspace
 
@@ -23,7 +23,7 @@ Typed = dict[str, str]
 
 class BriefDraft:
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._kept = workspace, Draft(workspace.root)
+        self._workspace, self._kept = workspace, UnsavedText(workspace.root)
         self._past = workspace.past()  # read once, since it is asked after every key
         self.typed: Typed = self._kept.load()
 

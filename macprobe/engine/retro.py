@@ -7,7 +7,7 @@ from macprobe.method.retro.recording import outcomes_open_to, record_retro, revi
 from macprobe.records.map.row import Row
 from macprobe.records.retro import Retro
 from macprobe.store.dive import DiveFolder
-from macprobe.store.drafts import Draft
+from macprobe.store.drafts import UnsavedText
 
 
 class RetroEditor:
@@ -16,7 +16,7 @@ class RetroEditor:
             raise BadInput("A round of a hardening has no retro.")
         if not stored.state.draft:
             raise BadInput("This dive has no map yet.", Remedy("resume", stored.state.id))
-        self._stored, self._draft = stored, Draft(stored.folder)
+        self._stored, self._draft = stored, UnsavedText(stored.folder)
 
     def outcomes_open_to(self, row: Row) -> list[str]:
         return outcomes_open_to(self._stored.state, row)

@@ -8,7 +8,7 @@ from macprobe.store import places
 from macprobe.store.files import write_json
 
 
-class Draft:
+class UnsavedText:
     def __init__(self, owner: Path) -> None:
         self._path = places.state_home() / "drafts" / f"{digest(str(owner))[:16]}.json"
         self.editor_file = self._path.with_suffix(".md")

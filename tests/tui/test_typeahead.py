@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from macprobe.method.brief.lessons import Lesson
-from macprobe.store.drafts import Draft
+from macprobe.store.drafts import UnsavedText
 from tests.faults.test_format_1 import FIXTURES
 from tests.support.console import console
 
@@ -15,7 +15,7 @@ def pasted(text):
 
 
 def draft(shop):
-    return {field: text for field, text in Draft(shop.workspace.root).load().items() if text}
+    return {field: text for field, text in UnsavedText(shop.workspace.root).load().items() if text}
 
 
 @pytest.fixture
