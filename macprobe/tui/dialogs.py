@@ -14,7 +14,7 @@ from textual.widgets import Input
 
 from macprobe.records.text import clip, one_line
 from macprobe.tui.keys import bindings, keyed
-from macprobe.tui.widgets.cursor_list import CursorList, Line
+from macprobe.tui.widgets.cursor_list import CursorList, ListLine
 from macprobe.tui.widgets.page import Block, Page
 
 T = TypeVar("T")
@@ -106,7 +106,7 @@ class Choose(Dialog[str]):
     def _narrow(self, search: str, cursor: str | None) -> None:
         words = search.casefold().split()
         fitting = [key for key, label in self._choices.items() if all(word in label.plain.casefold() for word in words)]
-        self._list.show([Line(key, partial(self._draw, key)) for key in fitting], cursor)
+        self._list.show([ListLine(key, partial(self._draw, key)) for key in fitting], cursor)
 
     def _draw(self, key: str, width: int) -> Text:
         return self._choices[key]
@@ -126,7 +126,7 @@ class Tick(Dialog[list[str]]):
         yield self._list
 
     def on_mount(self) -> None:
-        self._list.show([Line(key, partial(self._draw, key)) for key in self._choices])
+        self._list.show([ListLine(key, partial(self._draw, key)) for key in self._choices])
 
     def action_tick(self) -> None:
         self._ticked ^= {self._list.cursor}

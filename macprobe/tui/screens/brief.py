@@ -21,7 +21,7 @@ from macprobe.tui.keys import bindings, keyed
 from macprobe.tui.screens.brief_fields import FIELDS, Field
 from macprobe.tui.screens.frame import Framed, next_step, stage_tabs
 from macprobe.tui.screens.lessons import LessonsDialog
-from macprobe.tui.widgets.cursor_list import CursorList, Line
+from macprobe.tui.widgets.cursor_list import CursorList, ListLine
 from macprobe.tui.widgets.page import Block, Page
 from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
 
@@ -128,7 +128,7 @@ class BriefScreen(Framed):
 
     def _draw(self) -> None:
         step = self._step
-        self._steps.show([Line(each.key, partial(self._draw_step, each)) for each in FIELDS], step.key)
+        self._steps.show([ListLine(each.key, partial(self._draw_step, each)) for each in FIELDS], step.key)
         example = hanging([(Text("Example", "muted.bold"), Text(step.example, "muted"))])
         try:
             doubts = (Text(doubt, "caution") for doubt in self._draft.so_far().doubts())

@@ -14,7 +14,7 @@ from macprobe.errors import BadInput, MacprobeError
 from macprobe.tui.asking import action
 from macprobe.tui.dialogs import Dialog
 from macprobe.tui.keys import bindings
-from macprobe.tui.widgets.cursor_list import CursorList, Line
+from macprobe.tui.widgets.cursor_list import CursorList, ListLine
 from macprobe.tui.widgets.page import Page
 from macprobe.views.terminal.picture import Sketch
 
@@ -80,7 +80,7 @@ class BrowseDialog(Dialog[None]):
 
     def _narrow(self, search: str) -> None:
         found = [name for name in self._sources.names if search in name.casefold()]
-        self._list.show([Line(name, partial(self._draw, name)) for name in found])
+        self._list.show([ListLine(name, partial(self._draw, name)) for name in found])
         self.on_cursor_list_moved()
 
     def _draw(self, name: str, width: int) -> Text:

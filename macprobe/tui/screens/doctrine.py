@@ -18,7 +18,7 @@ from macprobe.tui.screens.base import DiveScreen
 from macprobe.tui.screens.cost import price_and_run
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.visit import Visit
-from macprobe.tui.widgets.cursor_list import CursorList, Line
+from macprobe.tui.widgets.cursor_list import CursorList, ListLine
 from macprobe.tui.widgets.page import Page
 from macprobe.views.terminal.doctrine import in_order, outcome, standing_label
 from macprobe.views.terminal.layout import BLANK, heading
@@ -44,7 +44,7 @@ class DoctrineScreen(DiveScreen):
         lines: list[tuple[str, str, str]] = [(tenet.id, tenet.standing, tenet.text) for tenet in in_order(self.state)]
         if self.state.tenets is not None:
             lines += [(row.id, "new", fault_on(self.state, row)) for row in new_rows(self.state)]
-        self._list.show([Line(key, partial(_draw, standing, text)) for key, standing, text in lines])
+        self._list.show([ListLine(key, partial(_draw, standing, text)) for key, standing, text in lines])
         self.on_cursor_list_moved()
         waiting = next_step("", "Overlaying the doctrine…")
         self.next.show(

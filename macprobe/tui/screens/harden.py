@@ -21,7 +21,7 @@ from macprobe.tui.screens.cost import price_and_run
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.screens.setup import ask_for_budget
 from macprobe.tui.visit import Visit
-from macprobe.tui.widgets.cursor_list import CursorList, Line
+from macprobe.tui.widgets.cursor_list import CursorList, ListLine
 from macprobe.tui.widgets.page import Block, Page
 from macprobe.tui.widgets.stream import working
 from macprobe.views.terminal.hardening import (
@@ -72,7 +72,7 @@ class HardenScreen(DiveScreen):
         ]
         entries += [entry for version in reversed(self._hardening.versions) for entry in _entries(version)]
         self._pages = {key: page for key, _, page in entries}
-        self._list.show([Line(key, partial(_as_it_is, label)) for key, label, _ in entries])
+        self._list.show([ListLine(key, partial(_as_it_is, label)) for key, label, _ in entries])
         self.on_cursor_list_moved()
         self.next.show(self._next_step())
 

@@ -16,7 +16,7 @@ from macprobe.records.text import clip, counted, one_line, plain
 from macprobe.tui.asking import action
 from macprobe.tui.keys import bindings, keyed
 from macprobe.tui.screens.frame import Framed, next_step
-from macprobe.tui.widgets.cursor_list import CursorList, Line, fitted
+from macprobe.tui.widgets.cursor_list import CursorList, ListLine, fitted
 from macprobe.tui.widgets.page import Page
 from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
 from macprobe.views.terminal.marks import headline_text
@@ -44,7 +44,7 @@ class HomeScreen(Framed):
         self.bar.show([("", Text(plain(project.root.name), "muted"))], title)
         dives = sorted(project.summaries(), key=lambda dive: dive.get("opened", ""), reverse=True)
         self._dives = {dive["dive"]: dive for dive in dives}
-        self._list.show([Line(dive["dive"], partial(_draw, dive)) for dive in dives])
+        self._list.show([ListLine(dive["dive"], partial(_draw, dive)) for dive in dives])
         self._list.display = bool(dives)
         trial = Text(
             keyed("No macprobe.toml: two trial-size models will sit. Press {home.set_up} for a real panel."), "caution"

@@ -17,7 +17,7 @@ from macprobe.tui.screens.base import DiveScreen
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.screens.setup import ask_for_budget, set_up_panel
 from macprobe.tui.visit import Visit
-from macprobe.tui.widgets.cursor_list import CursorList, Line
+from macprobe.tui.widgets.cursor_list import CursorList, ListLine
 from macprobe.tui.widgets.page import PagedPage
 from macprobe.views.terminal.launch import what_is_sent
 from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
@@ -64,8 +64,8 @@ class LaunchScreen(DiveScreen):
     def draw(self) -> None:
         self._seats.show(
             [
-                Line(None, partial(self._draw_seat, None)),
-                *(Line(n, partial(self._draw_seat, n)) for n in self._candidates),
+                ListLine(None, partial(self._draw_seat, None)),
+                *(ListLine(n, partial(self._draw_seat, n)) for n in self._candidates),
             ]
         )
         seats = [candidate.seat for name, candidate in self._candidates.items() if name in self._sitting]

@@ -12,7 +12,7 @@ from macprobe.engine.briefs import Lesson
 from macprobe.records.text import clip
 from macprobe.tui.dialogs import Dialog
 from macprobe.tui.keys import bindings
-from macprobe.tui.widgets.cursor_list import CursorList, Line
+from macprobe.tui.widgets.cursor_list import CursorList, ListLine
 from macprobe.tui.widgets.page import Block
 from macprobe.views.terminal.layout import BLANK
 
@@ -66,7 +66,7 @@ class LessonsDialog(Dialog[str]):
             self.dismiss("")
 
     def _show(self) -> None:
-        self._list.show([Line(key, partial(_draw, lesson)) for key, lesson in self._lessons.items()])
+        self._list.show([ListLine(key, partial(_draw, lesson)) for key, lesson in self._lessons.items()])
         self.on_cursor_list_moved()
 
 

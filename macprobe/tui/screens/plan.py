@@ -17,7 +17,7 @@ from macprobe.tui.screens.cost import price_and_run
 from macprobe.tui.screens.exporting import export
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.visit import Visit
-from macprobe.tui.widgets.cursor_list import CursorList, Line, fitted
+from macprobe.tui.widgets.cursor_list import CursorList, ListLine, fitted
 from macprobe.tui.widgets.page import Page
 from macprobe.views.model.plan import PlanView
 from macprobe.views.terminal.layout import BLANK, heading
@@ -46,9 +46,9 @@ class PlanScreen(DiveScreen):
         yield from (self._list, self._detail)
 
     def draw(self) -> None:
-        lines = [Line(_RECORD, lambda _: Text("The decision, with its dissent", "accent"))]
+        lines = [ListLine(_RECORD, lambda _: Text("The decision, with its dissent", "accent"))]
         for number, wave in enumerate(waves(self.state.work), 1):
-            lines += [Line(item.id, partial(_draw, item, number)) for item in wave]
+            lines += [ListLine(item.id, partial(_draw, item, number)) for item in wave]
         self._list.show(lines)
         self.on_cursor_list_moved()
 

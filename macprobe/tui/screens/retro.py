@@ -19,7 +19,7 @@ from macprobe.tui.keys import bindings, keyed
 from macprobe.tui.screens.base import DiveScreen
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.visit import Visit
-from macprobe.tui.widgets.cursor_list import CursorList, Line, fitted
+from macprobe.tui.widgets.cursor_list import CursorList, ListLine, fitted
 from macprobe.tui.widgets.page import Page
 from macprobe.views.terminal.layout import heading
 from macprobe.views.terminal.marks import side_style
@@ -65,8 +65,8 @@ class RetroScreen(DiveScreen):
         ]
         lines = []
         for title, part, keys, draw in sections:
-            lines += [Line(None, partial(fitted, Text(title, "accent.bold"), Text()))] if title and keys else []
-            lines += [Line(f"{part}:{key}", partial(draw, key)) for key in keys]
+            lines += [ListLine(None, partial(fitted, Text(title, "accent.bold"), Text()))] if title and keys else []
+            lines += [ListLine(f"{part}:{key}", partial(draw, key)) for key in keys]
         self._list.show(lines)
         self.on_cursor_list_moved()
 

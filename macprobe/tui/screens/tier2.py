@@ -20,7 +20,7 @@ from macprobe.tui.screens.frame import next_step
 from macprobe.tui.screens.map.questions import Questions
 from macprobe.tui.screens.setup import ask_for_budget
 from macprobe.tui.visit import Visit
-from macprobe.tui.widgets.cursor_list import CursorList, Line, fitted
+from macprobe.tui.widgets.cursor_list import CursorList, ListLine, fitted
 from macprobe.tui.widgets.page import Page
 from macprobe.tui.widgets.stream import spinner, working
 from macprobe.views.terminal import marks
@@ -50,7 +50,7 @@ class Tier2Screen(DiveScreen):
 
     def draw(self) -> None:
         rows = self.state.map.routable
-        self._list.show([Line(row.id, partial(self._draw_row, row)) for row in rows])
+        self._list.show([ListLine(row.id, partial(self._draw_row, row)) for row in rows])
         self.on_cursor_list_moved()
         waiting = sum(row.awaits_specialist for row in rows)
         if self.visit.busy:

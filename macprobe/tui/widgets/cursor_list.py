@@ -15,7 +15,7 @@ from macprobe.tui.keys import bindings
 
 
 @dataclass(frozen=True)
-class Line:
+class ListLine:
     key: str | None
     """None for a heading, on which the cursor cannot rest."""
     draw: Callable[[int], Text]
@@ -40,13 +40,13 @@ class CursorList(ScrollView, can_focus=True):
 
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
-        self._lines: Sequence[Line] = ()
+        self._lines: Sequence[ListLine] = ()
         self._places: dict[str, int] = {}
         self._strips: LRUCache[object, Strip] = LRUCache(400)
         self.keys: list[str] = []
         self.cursor: str | None = None
 
-    def show(self, lines: Sequence[Line], cursor: str | None = None) -> None:
+    def show(self, lines: Sequence[ListLine], cursor: str | None = None) -> None:
         """The cursor stays on its line or, if that is gone, in its place."""
         place = self.keys.index(self.cursor) if self.cursor else 0
         resized = len(lines) != len(self._lines)

@@ -8,7 +8,7 @@ from rich.text import Text
 from macprobe.records.dive import DiveState
 from macprobe.records.map.row import BUCKETS, DECISION, Bucket, Row
 from macprobe.records.map.wording import words_of
-from macprobe.tui.widgets.cursor_list import Line, fitted
+from macprobe.tui.widgets.cursor_list import ListLine, fitted
 from macprobe.views.model.rows import RowView
 from macprobe.views.model.seats import letters
 from macprobe.views.terminal import marks
@@ -35,21 +35,21 @@ def columns(state: DiveState) -> Text:
     return Text("".join(f" {letter}" for letter in letters(state).values()) + " ", "muted.bold")
 
 
-def bucket_lines(state: DiveState, buckets: dict[Bucket, list[Row]], selected: Collection[str]) -> list[Line]:
+def bucket_lines(state: DiveState, buckets: dict[Bucket, list[Row]], selected: Collection[str]) -> list[ListLine]:
     """Every bucket under its heading."""
     lines = []
     for bucket, rows in buckets.items():
         title = Text.assemble((bucket.upper(), bucket), (f" {len(rows)}", "muted"))
         lines += [
-            Line(None, partial(fitted, title, columns(state) if rows else Text())),
+            ListLine(None, partial(fitted, title, columns(state) if rows else Text())),
             *row_lines(state, rows, selected),
         ]
-        lines.append(Line(None, lambda _: Text()))
+        lines.append(ListLine(None, lambda _: Text()))
     return lines[:-1]
 
 
-def row_lines(state: DiveState, rows: Sequence[Row], selected: Collection[str]) -> list[Line]:
-    return [Line(row.id, partial(_draw, state, row, selected)) for row in rows]
+def row_lines(state: DiveState, rows: Sequence[Row], selected: Collection[str]) -> list[ListLine]:
+    return [ListLine(row.id, partial(_draw, state, row, selected)) for row in rows]
 
 
 def _draw(state: DiveState, row: Row, selected: Collection[str], width: int) -> Text:
