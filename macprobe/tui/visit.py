@@ -27,7 +27,7 @@ class JobView:
 
     @property
     def result(self) -> str | None:
-        return self.finished and worded(self.finished.result, self.finished.remedy)
+        return worded(self.finished.result, self.finished.remedy) if self.finished else None
 
     @property
     def failed(self) -> bool:

@@ -101,7 +101,7 @@ def dive_from_typed(workspace: Workspace, brief: Brief, options: DiveOptions, pa
 def typed_brief(workspace: Workspace, brief: Brief) -> Iterator[Path]:
     """A file for a brief that the operator typed, and so trusts. The dive keeps its own copy."""
     if not (brief.question.strip() and any(line.strip() for line in brief.anti_brief)):
-        raise BadInput("The question and --not must both say something.")
+        raise BadInput("The question, and what it is not about, must both say something.")
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "brief.md")
         path.write_text(brief_markdown(brief), encoding="utf-8")
