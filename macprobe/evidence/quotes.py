@@ -57,8 +57,8 @@ class _Text:
 
     def _end_of_rest(self, pieces: list[str], end: int) -> int | None:
         for before, piece in pairwise(pieces):
-            permissions = MAX_ELIDED_CHARS if max(_size(before), _size(piece)) >= TELLING else MAX_ELIDED_BESIDE_SHORT
-            start = next(self._places(piece, end, end + permissions + len(piece)), None)
+            reach = MAX_ELIDED_CHARS if max(_size(before), _size(piece)) >= TELLING else MAX_ELIDED_BESIDE_SHORT
+            start = next(self._places(piece, end, end + reach + len(piece)), None)
             if start is None or self._line(start) - self._line(end - 1) > MAX_ELIDED_LINES:
                 return None
             end = start + len(piece)

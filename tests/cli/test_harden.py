@@ -32,7 +32,7 @@ def desk(shop, provider):
         "b": [claim(ALWAYS[1]), claim(LONE, quoting("Nothing can go wrong"))],
         "c": [claim(REDIS[1]), claim(NIT, quoting("Dull title"), severity="minor")],
     }
-    later = {"a": [], "b": [claim(LONE)], "c": [claim("Eviction order is unspecified.", quoting("Mended"))]}
+    later = {"a": [], "b": [claim(LONE)], "c": [claim("Eviction order is unspecified.", quoting("Mended f1 at"))]}
     for seat in "abc":
         provider.script(seat, files(packet("o2", *first[seat])), files(packet("o1", *later[seat])))
     provider.script("d", author(decline=["dull"]))
