@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from macprobe.errors import BadInput
 from macprobe.method.brief.options import DiveOptions
-from macprobe.method.gate.editor import MapEditor
 from macprobe.records.dive import DiveState
-from macprobe.records.events import Emit
 from macprobe.records.map.edits import Edit
 from macprobe.records.settings import Settings
 from macprobe.store.dive import DiveFolder
@@ -28,9 +26,11 @@ if TYPE_CHECKING:
     from macprobe.evidence.frozen import FrozenEvidence
     from macprobe.evidence.survey import Survey
     from macprobe.formats.prose.review import Review
+    from macprobe.method.gate.editor import MapEditor
     from macprobe.method.plan.editor import PlanEditor
     from macprobe.method.tier2.routing import Router
     from macprobe.records.doctrine import Standing
+    from macprobe.records.events import Emit
     from macprobe.records.seat import Panelist
     from macprobe.views.model import DiveView
 
@@ -48,7 +48,6 @@ class Dive:
         """`new_from` names the brief of a dive that was just opened. Such a dive is removed if it cannot be frozen."""
         self.project, self.stored, self.options, self.new_from = project, stored, options or DiveOptions(), new_from
         self.on_event: Emit = project.on_event
-        self.map = MapEditor(stored)
 
     def __repr__(self) -> str:
         return f"<Dive {self.state.id}, at {self.state.stage}>"
@@ -160,6 +159,12 @@ class Dive:
         from macprobe.method.tier2.routing import Router
 
         return Router(self.project.workspace, self.stored)
+
+    @cached_property
+    def map(self) -> "MapEditor":
+        from macprobe.method.gate.editor import MapEditor
+
+        return MapEditor(self.stored)
 
     @cached_property
     def plan(self) -> "PlanEditor":

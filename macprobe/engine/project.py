@@ -14,7 +14,6 @@ from macprobe.engine.typed import TypedIn
 from macprobe.errors import BadInput
 from macprobe.method.brief.options import DiveOptions
 from macprobe.records.brief import Brief
-from macprobe.records.events import Emit
 from macprobe.records.seat import USUAL_PANEL
 from macprobe.records.settings import Settings
 from macprobe.store.dive import DiveFolder
@@ -32,6 +31,7 @@ if TYPE_CHECKING:
     from macprobe.engine.verify import Verification
     from macprobe.method.retro.staffing import Standing
     from macprobe.records.dive import DiveState
+    from macprobe.records.events import Emit
     from macprobe.seats.backends import Backends
     from macprobe.store.skills import Shelf
 
@@ -50,7 +50,7 @@ upkeep.writer = _write_views
 class Project:
     """Paths are relative to its root, never to the working folder. Closing it ends the processes that it started."""
 
-    def __init__(self, workspace: Workspace, on_event: Emit | None, backends: "Backends | None") -> None:
+    def __init__(self, workspace: Workspace, on_event: "Emit | None", backends: "Backends | None") -> None:
         self.workspace, self.root = workspace, workspace.root
         self.on_event: Emit = on_event or (lambda _: None)
         self.setup = Setup(workspace)
@@ -63,7 +63,7 @@ class Project:
         root: Path | str,
         *,
         config: Path | str | None = None,
-        on_event: Emit | None = None,
+        on_event: "Emit | None" = None,
         backends: "Backends | None" = None,
     ) -> Self:
         """`root` may be any folder inside the workspace. A `config` file is trusted, and `backends` are left open."""
