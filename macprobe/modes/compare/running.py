@@ -35,7 +35,7 @@ async def compare(
     try:
         for case, dive in zip(cases, dives, strict=True):
             with dive.claimed("the comparison"):
-                _terms(case, budget, [other for other in dives if other is not dive]).apply(dive)
+                _options(case, budget, [other for other in dives if other is not dive]).apply(dive)
                 results.append(await _compared(Run(workspace, dive, backends, partial(_relay, emit)), case))
                 keep(case.folder, results[-1])
     except BudgetReached:
@@ -78,7 +78,7 @@ def _scratch(workspace: Workspace, case: Matchup) -> DiveFolder:
     return DiveFolder(folder, workspace.operator)
 
 
-def _terms(case: Matchup, budget: Budget, others: Sequence[DiveFolder]) -> DiveOptions:
+def _options(case: Matchup, budget: Budget, others: Sequence[DiveFolder]) -> DiveOptions:
     calls = [call for dive in others for call in dive.state.calls]
     dollars, tokens = max(0.0, budget.dollars - known_cost(calls)), max(1, budget.tokens - unpriced_tokens(calls))
     return DiveOptions(dollars, tokens, search=case.searches)

@@ -79,12 +79,12 @@ class Weights:
 
     def _sharpness(self, model: str, kind: str) -> Figure:
         tally = self._shrunk(SHARPNESS, model, kind)
-        tally = self._rated(SHARPNESS, model, kind, tally, permissions=min(tally.mean, 1 - tally.mean))
+        tally = self._rated(SHARPNESS, model, kind, tally, swing=min(tally.mean, 1 - tally.mean))
         return Figure(tally.mean, sqrt(tally.mean * (1 - tally.mean) / (tally.weight + 1)))
 
     def _finds(self, model: str, kind: str) -> Figure:
         tally = self._shrunk(YIELD, model, kind)
-        tally = self._rated(YIELD, model, kind, tally, permissions=tally.mean)
+        tally = self._rated(YIELD, model, kind, tally, swing=tally.mean)
         # Counts vary about as much as their mean, and a poor start is no reason to be surer.
         return Figure(tally.mean, sqrt(max(tally.mean, self._field(YIELD, kind)) / tally.weight))
 
@@ -101,10 +101,10 @@ class Weights:
         own = self._ledger.tally(prior.measure, model, kind, BORROWED * prior.strength)
         return own.plus(prior.strength, self._field(prior, kind))
 
-    def _rated(self, prior: Prior, model: str, kind: str, record: Tally, permissions: float) -> Tally:
-        """A rating of 3 says "as its record has it", and 1 or 5 says `reach` below or above that."""
+    def _rated(self, prior: Prior, model: str, kind: str, record: Tally, swing: float) -> Tally:
+        """A rating of 3 says "as its record has it", and 1 or 5 says `swing` below or above that."""
         ratings = self._ledger.tally("rating", model, kind, BORROWED)
-        return record.plus(RATING * prior.strength * ratings.weight, record.mean + permissions * ratings.mean)
+        return record.plus(RATING * prior.strength * ratings.weight, record.mean + swing * ratings.mean)
 
     def _measured(self, measure: Measure, model: str, kind: str) -> Figure | None:
         """Not shrunk, or a free model would show a price. A lone measurement is taken to be good to a half."""
