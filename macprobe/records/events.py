@@ -42,6 +42,8 @@ class Finished(Event):
     remedy: Remedy | None = None
 
 
+OnProgress = Callable[[str, int, int], None]
+"""Takes a label, the amount done, and the total, which is 0 when there is no telling."""
 Emit = Callable[[Event], None]
 
 

@@ -7,10 +7,8 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from macprobe.errors import SeatFailed
+from macprobe.records.events import OnProgress
 from macprobe.store.places import cache_home
-
-OnProgress = Callable[[str, int, int], None]
-"""Takes a label, the amount done, and the total, which is 0 when there is no telling."""
 
 
 def models_folder() -> Path:

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from macprobe.errors import SeatFailed
+from macprobe.records.events import OnProgress
 from macprobe.records.text import clip, plain
-from macprobe.seats.downloads import OnProgress, fetch_once, models_folder
+from macprobe.seats.downloads import fetch_once, models_folder
 
 if TYPE_CHECKING:
     import numpy as np

@@ -7,8 +7,8 @@ from typing import Any, Self, cast
 from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
 
 from macprobe.errors import SeatFailed
+from macprobe.records.events import OnProgress
 from macprobe.records.text import clip, plain
-from macprobe.seats.downloads import OnProgress
 
 
 def download(repository: str, revision: str, file: str, folder: Path, progress: OnProgress) -> Path:

@@ -40,6 +40,7 @@ def asked_by(provider, step):
 
 def test_they_review_vote_and_examine(trial, provider):
     assert asked_by(provider, trial.dive) == set(MODELS)
+    assert trial.then("map add", "The settle job updates orders itself.").status == 0
     assert asked_by(provider, lambda: trial.then("ballot")) == set(MODELS)
     trial.then("map staff", "x1", "--seat", "granite")
     assert asked_by(provider, lambda: trial.then("specialists")) == {MODELS[0]}

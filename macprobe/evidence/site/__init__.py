@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from macprobe.evidence.site.browser import find_browser
-from macprobe.evidence.site.capture import Capture, Crawl, Limits, Progress
+from macprobe.evidence.site.capture import Capture, Crawl, Limits
+from macprobe.records.events import OnProgress
 
 __all__ = ["Capture", "Crawl", "Limits", "crawl", "find_browser", "save_login"]
 
 
 async def crawl(
-    urls: Sequence[str], limits: Limits, *, browser: str | None, login: Path | None = None, progress: Progress
+    urls: Sequence[str], limits: Limits, *, browser: str | None, login: Path | None = None, progress: OnProgress
 ) -> Crawl:
     """Capture `urls` and their sites' navigation. A dead one among them is `BadInput`.
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from macprobe.environment import BASICS, NETWORK, PYTHON, XDG_FOLDERS, variables
 from macprobe.errors import BadInput
-from macprobe.evidence.site.capture import Progress
+from macprobe.records.events import OnProgress
 from macprobe.records.text import clip, plain
 
 USUAL_PLACES = (
@@ -41,7 +41,7 @@ def find_browser(setting: str | None) -> str | None:
     return next(filter(None, map(_program, USUAL_PLACES)), None) or _program(_playwrights_own())
 
 
-async def ensure_browser(setting: str | None, progress: Progress) -> str:
+async def ensure_browser(setting: str | None, progress: OnProgress) -> str:
     if found := await asyncio.to_thread(find_browser, setting):
         return found
     if setting:
@@ -72,16 +72,16 @@ def _playwrights_own() -> str:
 
     shorten_driver_environment()
 
-    def ask() -> str:
+    def look_up() -> str:
         with sync_playwright() as playwright:
             return playwright.chromium.executable_path
 
     # The synchronous API refuses to run on a thread that has an event loop.
     with ThreadPoolExecutor(1) as thread:
-        return thread.submit(ask).result()
+        return thread.submit(look_up).result()
 
 
-async def _install(progress: Progress) -> list[str]:
+async def _install(progress: OnProgress) -> list[str]:
     progress(_INSTALLING, 0, 100)
     pipes = asyncio.subprocess
     installer = await asyncio.create_subprocess_exec(
@@ -103,7 +103,7 @@ async def _install(progress: Progress) -> list[str]:
         await installer.wait()
 
 
-def _report(output: bytes, progress: Progress) -> str:
+def _report(output: bytes, progress: OnProgress) -> str:
     line = plain(output.decode(errors="replace")).strip()
     if percent := re.search(r"(\d+)% of", line):
         progress(_INSTALLING, int(percent[1]), 100)

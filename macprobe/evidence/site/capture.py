@@ -1,11 +1,7 @@
 """What a crawl is given and what it gives back."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-
-Progress = Callable[[str, int, int], None]
-"""Told what is being done, how much is done, and the total as far as it is known."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from macprobe.errors import BadInput, MacprobeError, Remedy
 from macprobe.evidence.secrets import redact
 from macprobe.evidence.site.address import identity, named_origin
 from macprobe.evidence.site.browser import ensure_browser
-from macprobe.evidence.site.capture import Capture, Crawl, Limits, Progress
+from macprobe.evidence.site.capture import Capture, Crawl, Limits
 from macprobe.evidence.site.fence import Fence
 from macprobe.evidence.site.frontier import Frontier
 from macprobe.evidence.site.launch import fenced_browser
@@ -22,10 +22,11 @@ from macprobe.evidence.site.private import PrivateValues
 from macprobe.evidence.site.tabs import TabPool
 from macprobe.evidence.site.visit import PageVisit, visit
 from macprobe.evidence.site.watch import cause_of
+from macprobe.records.events import OnProgress
 
 
 async def crawl_sites(
-    urls: Sequence[str], limits: Limits, browser: str | None, login: Path | None, progress: Progress
+    urls: Sequence[str], limits: Limits, browser: str | None, login: Path | None, progress: OnProgress
 ) -> Crawl:
     """Pages, progress and errors all leave through here, and lose the private values on the way."""
     private = PrivateValues()
@@ -41,12 +42,12 @@ async def crawl_sites(
     return await asyncio.to_thread(private.hide_in, Crawl(tuple(in_order), found.unvisited))
 
 
-def _discreet(progress: Progress, private: PrivateValues) -> Progress:
+def _discreet(progress: OnProgress, private: PrivateValues) -> OnProgress:
     return lambda url, done, total: progress(redact(private.hide(url)), done, total)
 
 
 async def _crawl_origins(
-    program: str, fences: Sequence[Fence], limits: Limits, private: PrivateValues, progress: Progress
+    program: str, fences: Sequence[Fence], limits: Limits, private: PrivateValues, progress: OnProgress
 ) -> Crawl:
     pages: list[Capture] = []
     unvisited: dict[str, str] = {}
@@ -77,13 +78,13 @@ def _share_of(pages: int, fences: Sequence[Fence]) -> int:
     return len(fences[0].named) + ceil(spare / len(fences))
 
 
-def _offset(progress: Progress, earlier: int, later: Sequence[Fence]) -> Progress:
+def _offset(progress: OnProgress, earlier: int, later: Sequence[Fence]) -> OnProgress:
     to_come = sum(len(fence.named) for fence in later)
     return lambda url, done, total: progress(url, earlier + done, earlier + total + to_come)
 
 
 async def _crawl_origin(
-    program: str, fence: Fence, limits: Limits, private: PrivateValues, progress: Progress
+    program: str, fence: Fence, limits: Limits, private: PrivateValues, progress: OnProgress
 ) -> Frontier:
     policy = LinkPolicy(limits.follow, signed_in=fence.login is not None)
     frontier = Frontier(fence.origin, fence.named, limits.pages, limits.depth, policy)
@@ -113,7 +114,7 @@ def _visitor(
     return lambda url: asyncio.create_task(in_turn(url))
 
 
-async def _walk(frontier: Frontier, start: Callable[[str], asyncio.Task[PageVisit]], progress: Progress) -> None:
+async def _walk(frontier: Frontier, start: Callable[[str], asyncio.Task[PageVisit]], progress: OnProgress) -> None:
     """Tabs finish in any order, but are read in the queue's, so the same site always gives the same pages."""
     visits: list[asyncio.Task[PageVisit]] = []
     try:

@@ -53,13 +53,13 @@ async def consult(
     """What the clerk said that holds up, and why it said no more, if a call failed."""
     said, failures = Judgements(), []
 
-    async def ask(batch: _Batch) -> None:
+    async def judge_batch(batch: _Batch) -> None:
         try:
             await _ask(caller, brief, batch, said)
         except SeatFailed as error:
             failures.append(error)
 
-    await all_of(map(ask, _batches(pairs, claims)))
+    await all_of(map(judge_batch, _batches(pairs, claims)))
     return said, min(failures, key=str, default=None)
 
 

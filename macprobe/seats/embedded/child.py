@@ -8,9 +8,9 @@ from collections import deque
 
 from macprobe.environment import BASICS, NETWORK, PYTHON, XDG_FOLDERS, variables
 from macprobe.errors import SeatFailed
+from macprobe.records.events import OnProgress
 from macprobe.records.text import clip, plain
 from macprobe.seats.child_log import log_output
-from macprobe.seats.downloads import OnProgress
 from macprobe.seats.embedded.messages import MARK, Endpoint, Failure, Message, Preparing, decode
 
 _POLL_SECONDS = 0.05

@@ -1,6 +1,6 @@
 """One server for each model and context size in use."""
 
-from macprobe.seats.downloads import OnProgress
+from macprobe.records.events import OnProgress
 from macprobe.seats.embedded.catalog import CONTEXT_TOKENS
 from macprobe.seats.embedded.child import Child
 from macprobe.seats.embedded.messages import Endpoint

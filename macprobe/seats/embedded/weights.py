@@ -4,7 +4,8 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
-from macprobe.seats.downloads import OnProgress, fetch_once, models_folder
+from macprobe.records.events import OnProgress
+from macprobe.seats.downloads import fetch_once, models_folder
 from macprobe.seats.embedded.catalog import Checkpoint, checkpoint_of
 from macprobe.seats.embedded.origin import PREFIX, HubFile, checked, origin_of
 

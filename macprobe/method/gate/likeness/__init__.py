@@ -9,6 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
+from macprobe.method.gate.layout import Pair
 from macprobe.method.gate.likeness.linkage import average_linkage
 from macprobe.method.gate.likeness.scores import Scores
 from macprobe.method.gate.likeness.wording import Matrix
@@ -22,20 +23,18 @@ _MOST_PER_SEAT = 2
 _NEAREST = 3
 _WORTH_ASKING = 0.15
 
-_Pair = tuple[Statement, Statement]
-
 
 @dataclass(frozen=True)
 class Likeness:
     groups: list[list[Statement]]
     """Every statement once. In each group the most central comes first."""
-    candidates: list[_Pair]
+    candidates: list[Pair]
     """Pairs from different seats that are worth the clerk's look, the most alike first."""
 
 
 def likeness(statements: Sequence[Statement], vectors: Matrix | None) -> Likeness:
     """`vectors` holds a unit vector for each statement. Without it, wording stands in for meaning."""
-    groups, ranked = list[list[Statement]](), list[tuple[float, _Pair]]()
+    groups, ranked = list[list[Statement]](), list[tuple[float, Pair]]()
     for places in _by_kind(statements):
         kin = [statements[place] for place in places]
         scores = Scores(kin, None if vectors is None else vectors[places])
