@@ -20,7 +20,7 @@ from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList, ListLine
 from macprobe.tui.widgets.page import PagedPage
 from macprobe.views.terminal.launch import what_is_sent
-from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
+from macprobe.views.terminal.layout import hanging, heading, stack
 from macprobe.views.terminal.redactions import redactions_line, redactions_table
 
 
@@ -83,7 +83,7 @@ class LaunchScreen(DiveScreen):
                     "caution",
                 )
             )
-            self._terms.show(stack([heading(here.seat.name), about, BLANK, heading("On launch"), sent]))
+            self._terms.show(stack([heading(here.seat.name), about, heading("On launch"), sent]))
         ready = self._candidates and all(seat.name in self._estimates for seat in seats)
         launching = next_step("{launch.go_on}", f"Launch {counted(len(seats), 'seat')}", "in parallel and blind")
         self.next.show(launching if ready else next_step("", "Estimating the cost…"))
