@@ -185,3 +185,12 @@ async def test_launch_terms_that_do_not_fit_say_so_and_can_be_read_to_the_end(sh
         assert "more lines" not in user.text
         await user.press("m")
         await user.sees("Why", "more lines. Press m")
+
+
+async def test_a_brief_is_not_asked_for_again_once_the_settings_are_trusted(shop):
+    shop.seat("abd", trusted=False)
+    async with console(shop) as user:
+        await user.press("b", "enter")
+        await user.sees("Trust this file?")
+        await user.press("y")
+        await user.sees("See who sits")

@@ -19,7 +19,6 @@ from macprobe.tui.screens.frame import Framed, next_step
 from macprobe.tui.widgets.cursor_list import CursorList, ListLine, fitted
 from macprobe.tui.widgets.page import Page
 from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
-from macprobe.views.terminal.marks import headline_text
 from macprobe.views.terminal.method import METHOD
 
 if TYPE_CHECKING:
@@ -176,6 +175,8 @@ def _welcome() -> Group:
 
 
 def _about(state: DiveState) -> RenderableType:
+    from macprobe.views.terminal.marks import headline_text  # the view model loads after the list is up
+
     facts: dict[str, Text] = {"Question": Text(state.brief.question)}
     if state.panel:
         facts["Seats"] = Text(", ".join(f"{seat.name} ({seat.family})" for seat in state.panel.values()))

@@ -1,5 +1,6 @@
 """The ways to start something from Home, other than writing a brief."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,7 @@ from macprobe.engine import DiveOptions
 from macprobe.engine.briefs import Lesson
 from macprobe.errors import BadInput
 from macprobe.records.text import plain
-from macprobe.tui.asking import ask
+from macprobe.tui.asking import ask, trusting
 from macprobe.tui.dialogs import Choose, Read, Write
 from macprobe.tui.keys import keyed
 from macprobe.tui.screens.lessons import LessonsDialog
@@ -33,7 +34,8 @@ class Starting:
         path, accepted = Path(await ask(self._app, Choose("Which brief?", files))), list[Lesson]()
         if offered := briefs.lessons(briefs.read(path)):
             await ask(self._app, LessonsDialog(offered, accepted.append, briefs.dismiss))
-        await self._app.navigator.start_dive(path, DiveOptions(lessons=tuple(lesson.id for lesson in accepted)))
+        options = DiveOptions(lessons=tuple(lesson.id for lesson in accepted))
+        await trusting(self._app, partial(self._app.navigator.start_dive, path, options))  # the choices above stand
 
     async def harden(self) -> None:
         self._project.settings()  # trust is asked for before anything is typed
