@@ -15,7 +15,7 @@ from textual.widgets import Input
 from macprobe.records.text import clip, one_line
 from macprobe.tui.keys import bindings, keyed
 from macprobe.tui.widgets.cursor_list import CursorList, ListLine
-from macprobe.tui.widgets.page import Block, Page
+from macprobe.tui.widgets.page import FittedBlock, Page
 
 T = TypeVar("T")
 
@@ -35,11 +35,11 @@ class Dialog(ModalScreen[T | None]):
 
     def compose(self) -> ComposeResult:
         with Vertical(id="dialog"):
-            yield Block(Text(self._heading, "accent.bold"))
+            yield FittedBlock(Text(self._heading, "accent.bold"))
             if self._about:
-                yield Block(self._about, id="about")
+                yield FittedBlock(self._about, id="about")
             yield from self.body()
-            yield Block(keys_line(*self.KEYS), id="keys")
+            yield FittedBlock(keys_line(*self.KEYS), id="keys")
 
     def body(self) -> ComposeResult:
         yield from ()

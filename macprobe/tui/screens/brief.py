@@ -22,7 +22,7 @@ from macprobe.tui.screens.brief_fields import FIELDS, Field
 from macprobe.tui.screens.frame import Framed, next_step, stage_tabs
 from macprobe.tui.screens.lessons import LessonsDialog
 from macprobe.tui.widgets.cursor_list import CursorList, ListLine
-from macprobe.tui.widgets.page import Block, Page
+from macprobe.tui.widgets.page import FittedBlock, Page
 from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
 
 
@@ -34,7 +34,7 @@ class BriefScreen(Framed):
         super().__init__()
         self._briefs, self._draft = project.briefs, project.briefs.draft()
         self._step = next(step for step in FIELDS if step.key == field)
-        self._steps, self._guidance, self._notes = CursorList(id="steps"), Block(id="guidance"), Page(id="notes")
+        self._steps, self._guidance, self._notes = CursorList(id="steps"), FittedBlock(id="guidance"), Page(id="notes")
         self._field = TextArea(id="field", highlight_cursor_line=False)
         self._steps.can_focus = self._notes.can_focus = False
 

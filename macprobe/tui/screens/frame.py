@@ -14,7 +14,7 @@ from textual.widgets import Footer
 
 from macprobe.records.dive import STAGE_NAMES, Stage
 from macprobe.tui.keys import keyed
-from macprobe.tui.widgets.page import Block
+from macprobe.tui.widgets.page import FittedBlock
 from macprobe.tui.widgets.tabs import Tabs
 
 if TYPE_CHECKING:
@@ -44,8 +44,8 @@ class Framed(Screen[None]):
     def __init__(self) -> None:
         super().__init__()
         self.bar = Tabs(self.open_stage, id="bar")
-        self.headline = Block(id="headline")
-        self.next = Block(id="next")
+        self.headline = FittedBlock(id="headline")
+        self.next = FittedBlock(id="next")
 
     @property
     def console(self) -> "ConsoleApp":

@@ -22,7 +22,7 @@ from macprobe.tui.screens.frame import next_step
 from macprobe.tui.screens.setup import ask_for_budget
 from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList, ListLine
-from macprobe.tui.widgets.page import Block, Page
+from macprobe.tui.widgets.page import FittedBlock, Page
 from macprobe.tui.widgets.stream import working
 from macprobe.views.terminal.hardening import (
     answers_table,
@@ -46,7 +46,7 @@ class HardenScreen(DiveScreen):
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
         self._hardening = self.dive.document.hardening
-        self._figures, self._list, self._detail = Block(id="figures"), CursorList(id="items"), Page()
+        self._figures, self._list, self._detail = FittedBlock(id="figures"), CursorList(id="items"), Page()
         self._pages: dict[str, Callable[[], RenderableType]] = {}
 
     def body(self) -> ComposeResult:

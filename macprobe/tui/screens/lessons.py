@@ -13,7 +13,7 @@ from macprobe.records.text import clip
 from macprobe.tui.dialogs import Dialog
 from macprobe.tui.keys import bindings
 from macprobe.tui.widgets.cursor_list import CursorList, ListLine
-from macprobe.tui.widgets.page import Block
+from macprobe.tui.widgets.page import FittedBlock
 from macprobe.views.terminal.layout import BLANK
 
 
@@ -34,7 +34,7 @@ class LessonsDialog(Dialog[str]):
         super().__init__("From earlier dives", "Only what you accept reaches a seat.")
         self._accept, self._refuse = accept, refuse
         self._lessons = {lesson.id: lesson for lesson in lessons}
-        self._list, self._whole = CursorList(), Block()
+        self._list, self._whole = CursorList(), FittedBlock()
 
     def body(self) -> ComposeResult:
         yield from (self._list, self._whole)

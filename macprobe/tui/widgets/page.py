@@ -11,7 +11,7 @@ from macprobe.tui.keys import keyed, rebound
 from macprobe.views.terminal.layout import BLANK
 
 
-class Block(Static):
+class FittedBlock(Static):
     """As tall as what it shows."""
 
     def __init__(self, content: RenderableType = BLANK, id: str | None = None) -> None:

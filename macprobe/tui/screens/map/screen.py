@@ -27,7 +27,7 @@ from macprobe.tui.screens.map.redraft import redraft
 from macprobe.tui.screens.map.stress import stress
 from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList
-from macprobe.tui.widgets.page import Block, Page
+from macprobe.tui.widgets.page import FittedBlock, Page
 from macprobe.tui.widgets.tabs import Tabs
 from macprobe.views.model.seats import letters
 from macprobe.views.terminal import marks
@@ -55,7 +55,7 @@ class MapScreen(DiveScreen):
     def body(self) -> ComposeResult:
         with Container(id="map"):
             with Vertical(id="rows"):
-                yield from (self._tabs, self._matrix, Block(self.legend(), id="legend"))
+                yield from (self._tabs, self._matrix, FittedBlock(self.legend(), id="legend"))
             yield self._detail
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
