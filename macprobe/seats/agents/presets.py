@@ -16,7 +16,7 @@ from macprobe.records.seat import Seat
 from macprobe.seats.wire import Json
 
 
-class Setup(Record):
+class AgentSetup(Record):
     args: list[str] = []
     env: dict[str, str] = {}
     settings: Json = {}
@@ -36,12 +36,12 @@ class Preset(Record):
     login_variables: tuple[str, ...] = ()
     settings_file: str | None = None
     key_needs_provider: bool = False
-    always: Setup
-    model: Setup
-    key: Setup
-    api_base: Setup
-    search: Setup
-    no_search: Setup = Setup()
+    always: AgentSetup
+    model: AgentSetup
+    key: AgentSetup
+    api_base: AgentSetup
+    search: AgentSetup
+    no_search: AgentSetup = AgentSetup()
 
     @property
     def users_folder(self) -> Path:
@@ -49,12 +49,12 @@ class Preset(Record):
         moved = os.environ.get(variable)
         return (Path(moved, below) if moved else Path.home() / self.folder).resolve()
 
-    def setup(self, seat: Seat, key: str | None, search: bool) -> Setup:
+    def setup(self, seat: Seat, key: str | None, search: bool) -> AgentSetup:
         chosen = [self.always, seat.model and self.model, key and self.key, seat.api_base and self.api_base]
         parts = [part.model_dump() for part in (*chosen, self.search if search else self.no_search) if part]
         provider, _, name = seat.model.partition("/")
         values = {"model": seat.model, "provider": provider, "name": name, "api_base": seat.api_base, "key": key}
-        return Setup.model_validate(_filled(functools.reduce(_merged, parts), values))
+        return AgentSetup.model_validate(_filled(functools.reduce(_merged, parts), values))
 
     def write_settings(self, settings: Json, home: Path) -> None:
         if self.settings_file:
