@@ -65,15 +65,15 @@ def order_text(dive: DiveView, item: WorkItem, *, for_issue: bool) -> str:
     return render("order", for_issue=for_issue, dive=dive, item=item, command=command)
 
 
-class Document(NamedTuple):
+class ExportedDocument(NamedTuple):
     about: str
     ending: str
     text: Callable[[DiveState], str]
 
 
 DOCUMENTS = {
-    "html": Document("HTML report, in one file", ".html", html_report),
-    "markdown": Document("Markdown: the plan and the map", ".md", markdown_report),
-    "adr": Document("Decision record (MADR)", "-adr.md", decision_record),
-    "json": Document("JSON", ".json", json_report),
+    "html": ExportedDocument("HTML report, in one file", ".html", html_report),
+    "markdown": ExportedDocument("Markdown: the plan and the map", ".md", markdown_report),
+    "adr": ExportedDocument("Decision record (MADR)", "-adr.md", decision_record),
+    "json": ExportedDocument("JSON", ".json", json_report),
 }
