@@ -33,7 +33,7 @@ async def test_a_console_keeps_what_another_process_did_meanwhile(shop):
     await shop.dive_aside()
     async with console(shop, (120, 40), dive=opened(shop)) as user:
         await user.sees("DISAGREE")
-        MapEditor(opened).add((shop), "From the other one", "")
+        MapEditor(opened(shop)).add("From the other one", "")
         await user.press("z")
         await user.until(lambda: len(shop.state.review) == 2)
     assert [what.partition(" ")[0] for _, what in shop.state.review] == ["add", "undo:"]
@@ -72,11 +72,11 @@ def test_a_last_line_torn_at_any_byte_is_whole_or_absent(shop):
     shop.dive()
     journal = shop.folder / "journal.jsonl"
     start, entries = journal.stat().st_size, opened(shop).entries
-    MapEditor(opened).add((shop), "Größe", "")
+    MapEditor(opened(shop)).add("Größe", "")
     whole = journal.read_bytes()
     for end in (start + 1, whole.index("ö".encode(), start) + 1, len(whole) - 2, len(whole) - 1):
         journal.write_bytes(whole[:end])
-        MapEditor(opened).add((shop), "Next", "")
+        MapEditor(opened(shop)).add("Next", "")
         assert opened(shop).entries == entries + 1 + (end == len(whole) - 1)
         assert shop.then("verify").status == 0
 

@@ -91,8 +91,8 @@ def drafting(clerk):
         patch("os.fsync"),
         patch("macprobe.store.upkeep.upkeep.fell_behind"),
         patch.object(Run, "clerk", lambda *_: clerk is not None and Seat(name="k", model="k")),
-        patch("macprobe.method.gate.clerk.put_plainly", careless_clerk(clerk)),
-        patch.object(Run, "line", no_line),
+        patch("macprobe.method.gate.clerk.ask_plainly", careless_clerk(clerk)),
+        patch.object(Run, "caller", no_line),
     ):
         workspace = Workspace(Path(folder))
         dive = workspace.new_dive(journal.Opened(brief=BRIEF, budget=Budget()), "")
@@ -183,7 +183,7 @@ def calls_on(rows):
 def test_drafting_again_keeps_every_call_and_every_claim(panel, clerk, seed):
     luck = random.Random(seed)
     with drafting(clerk) as file:
-        with patch("macprobe.method.gate.clerk.put_plainly", side_effect=SeatFailed("Down")):
+        with patch("macprobe.method.gate.clerk.ask_plainly", side_effect=SeatFailed("Down")):
             dive = file(sealed(panel))
         for _ in range(luck.randrange(8)):
             some_edit(dive, luck)

@@ -24,7 +24,7 @@ def test_text_is_read_alone_and_amid_code_and_is_saved_as_it_was(line, encoding)
     for text in (line, CODE + line + CODE):
         content = text.encode(encoding)
         assert decode(content).text == text
-        assert Encoding.of(content).encode(text) == content
+        assert Encoding.of(content).encode(text, text) == content
 
 
 def test_two_versions_are_read_alike():
