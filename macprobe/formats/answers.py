@@ -22,6 +22,7 @@ _KEY = re.compile(r"""\b(\w+)\\?["'”]?\s*:""")
 _LIST_ITEM = re.compile(r"^[ \t]*(?:[-*•]|\d+[.)]) +\S", re.MULTILINE)
 _MARKUP = re.compile(r"<[^<>]*>|```\w*")
 _SIGN_OFF_WORDS = 3
+_QUALIFIED = re.compile(r"(?P<option>[\w *`]{2,16}?)\s*(?:[,;:—–]| -|(?P<bracket>\())\s*(?P<rest>\S.*)", re.DOTALL)
 
 
 def meant_as_json(text: str) -> bool:
@@ -114,7 +115,7 @@ def read_packet(text: str, brief: Brief, notes: list[str]) -> Packet:
 
 
 def held_to(brief: Brief, packet: Packet, notes: list[str]) -> Packet:
-    """The packet with the brief's own ids for its cruxes."""
+    """The packet with the brief's own ids for its cruxes and options."""
     if re.fullmatch(r"o\d+", packet.choice, re.IGNORECASE) and not option_chosen(packet.choice, brief):
         raise BadInput(f'choice: the brief has no option "{packet.choice}"')
     sides = {crux: side for key, side in packet.cruxes.items() if (crux := _crux_named(key, brief))}
@@ -126,15 +127,32 @@ def held_to(brief: Brief, packet: Packet, notes: list[str]) -> Packet:
             raise BadInput(f'the brief has no crux "{key}" (it has {", ".join(brief.cruxes_by_id)})')
         else:
             notes.append(dropped(("cruxes", key), "is no crux of the brief", side))
-    claims = tuple(_on_its_crux(claim, number, brief, notes) for number, claim in enumerate(packet.claims))
-    return packet.model_copy(update={"cruxes": sides, "claims": claims})
+    claims = tuple(_by_ids(claim, number, brief, notes) for number, claim in enumerate(packet.claims))
+    return _with_condition_apart(packet, brief).model_copy(update={"cruxes": sides, "claims": claims})
 
 
-def _on_its_crux(claim: Claim, number: int, brief: Brief, notes: list[str]) -> Claim:
+def _with_condition_apart(packet: Packet, brief: Brief) -> Packet:
+    """ "o1, if the leaks are fixed" is a choice of o1. One that names a second option is left in its own words."""
+    said = None if option_chosen(packet.choice, brief) else _QUALIFIED.fullmatch(packet.choice)
+    option = said and option_chosen(said["option"], brief)
+    if not (said and option in brief.options_by_id) or (brief.options_by_id.keys() - {option}) & set(
+        bare(said["rest"]).split()
+    ):
+        return packet
+    condition = said["rest"].removesuffix(")") if said["bracket"] else said["rest"]
+    return packet.model_copy(update={"choice": option, "conditions": (condition, *packet.conditions)})
+
+
+def _by_ids(claim: Claim, number: int, brief: Brief, notes: list[str]) -> Claim:
     crux = claim.crux and _crux_named(claim.crux, brief)
     if claim.crux and not crux:
         notes.append(dropped(("claims", number, "crux"), "is no crux of the brief", claim.crux))
-    return claim.model_copy(update={"crux": crux})
+    options = tuple(dict.fromkeys(option_chosen(option, brief) for option in claim.options))
+    if not set(options) <= brief.options_by_id.keys():
+        # With no options it holds whatever is chosen, so no decision is taken to avoid it.
+        notes.append(dropped(("claims", number, "options"), "names no option of the brief", ", ".join(claim.options)))
+        options = ()
+    return claim.model_copy(update={"crux": crux, "options": options})
 
 
 def _crux_named(name: str, brief: Brief) -> str | None:

@@ -3,13 +3,14 @@
 import re
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
 from macprobe.records.base import Record, Text
-from macprobe.records.text import plain
+from macprobe.records.text import clip, plain
 
 MAX_CLAIMS = 200
 MAX_CITATIONS = 200
+TITLE_CHARS = 80
 UNSURE = "unsure"
 _LINE_NUMBERS = re.compile(r"(?:lines?|l|to|\d|\.\.|[-–—,#\s\[\]])+", re.IGNORECASE)
 
@@ -39,6 +40,9 @@ Words = Annotated[
 Severity = Annotated[Literal["blocker", "major", "minor"], BeforeValidator(_lower)]
 Side = Annotated[Literal["for", "against", "unsure"], BeforeValidator(_lower)]
 Leaning = Annotated[Literal["for", "against", "neutral"], BeforeValidator(_lower)]
+ClaimKind = Literal["problem", "benefit", "fact"]
+Basis = Literal["ran", "read", "recalled"]
+Title = Annotated[Text, AfterValidator(lambda title: clip(title, TITLE_CHARS))]
 Probability = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -62,22 +66,41 @@ class Citation(Written):
     quote: Text = Field("", description="Words copied exactly from those lines, without line numbers.")
 
 
+class ClaimCheck(Written):
+    command: Words = Field(description="A shell command, run from the root of the evidence with no network.")
+    shows: Words = Field(description="Text that its output holds only if the claim is true.")
+
+
 class Claim(Written):
+    title: Title = Field("", description="The point in at most 80 characters, as a statement.")
     text: Words = Field(description="One self-contained statement that could be shown true or false.")
-    severity: Severity = Field("major", description="A blocker must be settled before anyone decides.")
-    leans: Leaning = Field(
-        "neutral", description="Whether this speaks for or against the proposal, as the task names it."
-    )
+    kind: Annotated[ClaimKind | None, BeforeValidator(_lower)] = None
+    options: tuple[Text, ...] = Field((), description="The ids of the options that it is true of, if not of all.")
+    severity: Severity = "major"
+    basis: Annotated[Basis | None, BeforeValidator(_lower)] = None
+    fix: Text = Field("", description="For a problem: what to do about it, as an instruction of one sentence.")
     probability: Probability | None = Field(None, description="How likely the claim is to be true.")
     crux: Text | None = Field(None, description="A crux id, if this claim is your reason for your side on it.")
     citations: tuple[Citation, ...] = Field((), max_length=MAX_CITATIONS)
+    check: ClaimCheck | None = Field(None, description="For a serious problem, where a short command shows it.")
+    leans: Leaning = "neutral"
+    """For or against o1. Seats are not asked for it, and it only keeps opposite claims off one side of a row."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _title_alone(cls, data: object) -> object:
+        return {"text": data["title"]} | data if isinstance(data, dict) and data.get("title") else data
 
 
 class Packet(Written):
     choice: Words = Field(description='An option id such as "o1", another answer in your own words, or "unsure".')
+    conditions: tuple[Words, ...] = Field(
+        (), max_length=MAX_CLAIMS, description="What must be done or hold for you to back that choice."
+    )
     summary: Annotated[Text, BeforeValidator(lambda value: value or "")] = Field(description="Why, in a few sentences.")
     claims: tuple[Claim, ...] = Field(max_length=MAX_CLAIMS)
     confidence: Probability | None = Field(None, description="How likely your choice is to be right.")
     cruxes: dict[Text, Side] = Field({}, description='Your side on each crux, such as {"x1": "for"}.')
     unknowns: tuple[Words, ...] = Field((), max_length=MAX_CLAIMS, description="Questions the evidence left open.")
+    notes: tuple[Words, ...] = Field((), max_length=MAX_CLAIMS, description="What you could not do or see.")
     would_change_mind: Text = Field("", description="The finding that would make you choose otherwise.")

@@ -6,10 +6,12 @@ from typing import Literal
 from macprobe.records.base import Record, Text
 from macprobe.records.call import WebSource
 from macprobe.records.freeze import Picture
-from macprobe.records.packet import Citation, Packet, Severity
+from macprobe.records.packet import Basis, Citation, ClaimCheck, ClaimKind, Packet, Severity
 from macprobe.records.passage import Passage, line_label
 from macprobe.records.seat import Panelist
 from macprobe.records.text import counted
+
+Reported = ClaimKind | Literal["condition"]
 
 
 class CheckedCitation(Record):
@@ -82,8 +84,15 @@ class Statement(Record):
 
     id: str
     seat: str
-    kind: Literal["choice", "crux", "claim", "unknown"]
+    kind: Literal["choice", "condition", "crux", "claim", "unknown"]
     text: str
+    title: str = ""
+    reports: Reported | None = None
+    """None until its author, the clerk or the Integrator says."""
+    options: tuple[str, ...] = ()
+    basis: Basis | None = None
+    fix: str = ""
+    check: ClaimCheck | None = None
     severity: Severity = "minor"
     leans: str = "neutral"
     confidence: float | None = None
@@ -115,6 +124,10 @@ class SealedPacket(Record):
         packet = self.packet
         return (
             self._said("choice", kind="choice", text=packet.choice, confidence=packet.confidence),
+            *(
+                self._said(f"if{number}", kind="condition", text=text, reports="condition", severity="major")
+                for number, text in enumerate(packet.conditions, 1)
+            ),
             *(self._said(crux, kind="crux", text=side, crux=crux) for crux, side in packet.cruxes.items()),
             *(
                 self._said(
@@ -123,7 +136,8 @@ class SealedPacket(Record):
                     confidence=claim.probability,
                     citations=citations,
                     frozen_paths=self.frozen_paths.get(number, ()),
-                    **claim.model_dump(include={"text", "severity", "leans", "crux"}),
+                    reports=claim.kind,
+                    **claim.model_dump(exclude={"kind", "probability", "citations"}),
                 )
                 for number, (claim, citations) in enumerate(zip(packet.claims, self.checked, strict=True), 1)
             ),

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from macprobe.errors import BadInput, CheckFailed, Remedy
 from macprobe.method.gate.merging import lapsed, refuse_losses
 from macprobe.records import journal
-from macprobe.records.map.edits import Add, Confirm, Correct, Edit, Merge, Move, Part, Rule, Split, Staff
+from macprobe.records.map.edits import Add, Confirm, Correct, Edit, Fold, Merge, Move, Part, Rule, Sort, Split, Staff
 from macprobe.records.map.row import DECISION, Row
 from macprobe.records.map.wording import exclusion, sides_open_to
-from macprobe.records.packet import UNSURE
+from macprobe.records.packet import UNSURE, ClaimKind
 from macprobe.records.text import clip, counted
 from macprobe.store.dive import DiveFolder
 
@@ -25,6 +25,7 @@ class MapEditor:
         return self.apply(Staff(rows=staffed, staffings=(None,) * len(staffed)))
 
     def apply(self, change: Edit) -> str:
+        self._refuse_strangers(change)
         if isinstance(change, Rule | Correct) and change.side:
             for row in map(self._dive.state.map.row, change.rows):
                 sides = [
@@ -44,9 +45,17 @@ class MapEditor:
         self._dive.record(journal.Edited(edit=change))
         return change.describe()
 
-    def add(self, text: str, why: str = "") -> str:
+    def add(self, text: str, why: str = "", reports: ClaimKind = "problem") -> str:
         with self._dive.locked():
-            return self.apply(Add(rows=(next(self._dive.state.map.fresh_ids()),), text=text, why=why))
+            return self.apply(Add(rows=(next(self._dive.state.map.fresh_ids()),), text=text, why=why, reports=reports))
+
+    def _refuse_strangers(self, change: Edit) -> None:
+        state = self._dive.state
+        if isinstance(change, Fold) and change.cause:
+            state.map.row(change.cause)
+        if isinstance(change, Sort) and (strangers := set(change.options) - state.brief.options_by_id.keys()):
+            known = ", ".join(state.brief.options_by_id) or "none"
+            raise BadInput(f'The brief has no option "{min(strangers)}". It has: {known}.')
 
     def park(self, row_ids: Sequence[str], why: str = "") -> str:
         """Move rows to Out. Where the anti-brief already suggests it, that is reason enough."""
@@ -82,7 +91,12 @@ class MapEditor:
             if not groups:
                 raise BadInput(f"Row {row_id} has no look-alikes. Name the claims to split off.")
             parts = [
-                Part(row=new_id, text=state.statements[group[0]].text, statements=group)
+                Part(
+                    row=new_id,
+                    text=state.statements[group[0]].text,
+                    title=state.statements[group[0]].title,
+                    statements=group,
+                )
                 for group, new_id in zip(groups, state.map.fresh_ids(), strict=False)
             ]
             return self.apply(Split(rows=(row_id,), parts=tuple(parts), why=why))

@@ -99,6 +99,9 @@ def packet_question(brief: Brief, lens: str | None) -> Question[Packet]:
 def _schema(brief: Brief) -> Json:
     """With the cruxes spelled out, since not every provider takes an object with free keys."""
     schema = Packet.model_json_schema()
+    claim = schema["$defs"]["Claim"]
+    del claim["properties"]["leans"]
+    claim["required"] = ["title", "text", "kind", "severity", "basis"]  # asked for, though only the text is insisted on
     side = schema["properties"].pop("cruxes")["additionalProperties"]
     if brief.cruxes:
         schema["properties"]["cruxes"] = {"type": "object", "properties": dict.fromkeys(brief.cruxes_by_id, side)}

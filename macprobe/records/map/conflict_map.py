@@ -9,6 +9,7 @@ from itertools import count
 from macprobe.errors import BadInput
 from macprobe.records.map.appendix import Remark, Verdict
 from macprobe.records.map.arrivals import Arrival, land
+from macprobe.records.map.context import in_context
 from macprobe.records.map.edits import Add, Edit, Merge
 from macprobe.records.map.redraft import redrafted
 from macprobe.records.map.row import DECISION, Position, Row, Rows, in_reading_order
@@ -31,7 +32,15 @@ class ConflictMap:
         self._first_positions: dict[str, Position | None] = {}
         self._regrouped: set[str] = set()
         self._remember(self._draft)
-        self.rows: Rows = self._draft
+        self._plain: Rows = self._draft
+        self._in_context: tuple[Rows, Rows] | None = None
+
+    @property
+    def rows(self) -> Rows:
+        """Worked out on first use, so that replaying many edits does it once."""
+        if not self._in_context or self._in_context[0] is not self._plain:
+            self._in_context = self._plain, in_context(self._plain)
+        return self._in_context[1]
 
     def row(self, row_id: str) -> Row:
         if row_id in self.rows:
@@ -80,7 +89,7 @@ class ConflictMap:
         return self._undone[-1][0] if self._undone else None
 
     def edit(self, edit: Edit, by: str) -> None:
-        for row_id in () if isinstance(edit, Add) else edit.rows:
+        for row_id in () if isinstance(edit, Add) else set(edit.rows) - self._plain.keys():
             self.row(row_id)
         self._done.append((edit, self._make(lambda rows: edit.apply(rows, by))))
         self._undone.clear()
@@ -93,17 +102,17 @@ class ConflictMap:
 
     def join(self, arrivals: tuple[Arrival, ...]) -> list[str]:
         """Take in a late packet, and name the rows that it disturbed."""
-        _, disturbed = land(self.rows, arrivals)
+        _, disturbed = land(self._plain, arrivals)
         self._make(lambda rows: land(rows, arrivals)[0])
         return disturbed
 
     def redraft(self, lifted: tuple[str, ...], arrivals: tuple[Arrival, ...]) -> bool:
         """Whether the map changed. What was undone cannot be redone, since its rows may be gone."""
-        before = self.rows
+        before = self._plain
         self._make(lambda rows: redrafted(rows, lifted, arrivals))
-        self._regrouped |= before.keys() - self.rows.keys()
+        self._regrouped |= before.keys() - self._plain.keys()
         self._undone.clear()
-        return self.rows != before
+        return self._plain != before
 
     def attach(self, row_id: str, verdict: Verdict) -> None:
         """A verdict holds only for the words that were examined. On any others it is history."""
@@ -134,8 +143,8 @@ class ConflictMap:
         return [(row, position.side != first.side) for row, position in placed if position.statement == first.statement]
 
     def _make(self, apply: Callable[[Rows], Rows]) -> _Change:
-        self.rows = apply(self.rows)
-        self._remember(self.rows)
+        self._plain = apply(self._plain)
+        self._remember(self._plain)
         self._changes.append(_Change(apply))
         return self._changes[-1]
 
@@ -152,5 +161,5 @@ class ConflictMap:
         rows = self._draft
         for past in self._changes:
             rows = past.apply(rows) if past.in_effect else rows
-        self.rows = rows
+        self._plain = rows
         return edit

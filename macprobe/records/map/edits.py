@@ -7,8 +7,9 @@ from pydantic import Field
 from macprobe.errors import BadInput
 from macprobe.records.base import Record, Text
 from macprobe.records.map.appendix import Staffing
-from macprobe.records.map.row import DECISION, Bucket, Overrule, Position, Row, Rows, Ruling, opposite
-from macprobe.records.packet import UNSURE
+from macprobe.records.map.calls import Bucket, Overrule, Ruling, Sorting
+from macprobe.records.map.row import DECISION, Position, Row, Rows, opposite
+from macprobe.records.packet import UNSURE, ClaimKind
 
 
 class BaseEdit(Record):
@@ -89,7 +90,9 @@ class Reword(BaseEdit):
 
     def _change(self, row: Row, by: str) -> Row:
         text, first = _worded(self.text), row.first_text or row.text
-        return row.changed(f'Reworded by {by} from "{row.text}"', text=text, first_text="" if first == text else first)
+        return row.changed(
+            f'Reworded by {by} from "{row.text}"', text=text, title="", first_text="" if first == text else first
+        )
 
     def describe(self) -> str:
         return f"reword {self._names}"
@@ -98,9 +101,11 @@ class Reword(BaseEdit):
 class Add(BaseEdit):
     kind: Literal["add"] = "add"
     text: Text
+    reports: ClaimKind | None = None
 
     def apply(self, rows: Rows, by: str) -> Rows:
-        row = Row(id=self.rows[0], kind="claim", text=_worded(self.text), history=(f"Added by {by}",))
+        sorting = Sorting(by=by, reports=self.reports) if self.reports else None
+        row = Row(id=self.rows[0], kind="claim", text=_worded(self.text), sorting=sorting, history=(f"Added by {by}",))
         return rows | {row.id: row}
 
     def describe(self) -> str:
@@ -111,6 +116,38 @@ def _worded(text: str) -> str:
     if not text.strip():
         raise BadInput("A row needs words.")
     return text.strip()
+
+
+class Sort(BaseEdit):
+    """Say what rows report if `side` stands, and of which options."""
+
+    kind: Literal["sort"] = "sort"
+    reports: ClaimKind
+    options: tuple[Text, ...] = ()
+    side: Literal["for", "against"] = "for"
+
+    def _change(self, row: Row, by: str) -> Row:
+        if not row.needs_side:
+            raise BadInput(f"Row {row.id} is a question, so it is no {self.reports}.")
+        return row.changed(sorting=Sorting(by=by, reports=self.reports, options=self.options, side=self.side))
+
+    def describe(self) -> str:
+        return f"sort {self._names} as {self.reports}" + (f" of {', '.join(self.options)}" if self.options else "")
+
+
+class Fold(BaseEdit):
+    """Put rows under the one that causes them. With no cause, they stand by themselves again."""
+
+    kind: Literal["fold"] = "fold"
+    cause: Text | None = None
+
+    def _change(self, row: Row, by: str) -> Row:
+        if row.kind in ("decision", "crux") or self.cause in (row.id, DECISION):
+            raise BadInput("Only a finding or a question folds, and only under another finding.")
+        return row.changed(part_of=self.cause)
+
+    def describe(self) -> str:
+        return f"fold {self._names} under {self.cause}" if self.cause else f"unfold {self._names}"
 
 
 class Correct(BaseEdit):
@@ -188,7 +225,12 @@ class Merge(BaseEdit):
             note,
             excluded_by=target.excluded_by if source.excluded_by else None,
             staffing=target.staffing or source.staffing,
+            sorting=target.sorting or self._sorting_of(source),
         )
+
+    def _sorting_of(self, source: Row) -> Sorting | None:
+        sorting = source.sorting
+        return sorting.model_copy(update={"side": opposite(sorting.side)}) if sorting and self.opposed else sorting
 
     def _moved(self, position: Position) -> Position:
         link = "unconfirmed" if position.link == "unconfirmed" else "integrator"
@@ -204,6 +246,7 @@ class Part(Record):
 
     row: Text
     text: Text
+    title: Text = ""
     statements: tuple[Text, ...] = Field(min_length=1)
 
 
@@ -239,10 +282,12 @@ class Split(BaseEdit):
         )
         kind = "question" if first.side == UNSURE else "claim"
         note = f"Split from {self.rows[0]} by {by}"
-        return Row(id=part.row, kind=kind, text=part.text, positions=positions, history=(note,))
+        return Row(id=part.row, kind=kind, text=part.text, title=part.title, positions=positions, history=(note,))
 
     def describe(self) -> str:
         return f"split {self._names}"
 
 
-Edit = Annotated[Move | Rule | Staff | Reword | Add | Correct | Confirm | Merge | Split, Field(discriminator="kind")]
+Edit = Annotated[
+    Move | Rule | Staff | Reword | Add | Sort | Fold | Correct | Confirm | Merge | Split, Field(discriminator="kind")
+]

@@ -3,16 +3,20 @@
 from functools import cached_property
 from typing import Literal, get_args
 
+from pydantic import Field
+
 from macprobe.records.base import Record, Text
 from macprobe.records.map.appendix import Remark, Staffing, Verdict
-from macprobe.records.packet import UNSURE, Severity
-from macprobe.records.sealed import Statement
+from macprobe.records.map.calls import Bucket, Overrule, Ruling, Sorting
+from macprobe.records.packet import TITLE_CHARS, UNSURE, Severity
+from macprobe.records.sealed import Reported, Statement
+from macprobe.records.text import clip
 
-Bucket = Literal["disagree", "unknown", "agree", "out"]
 BUCKETS: tuple[Bucket, ...] = get_args(Bucket)
 SEVERITIES = ("blocker", "major", "minor")
 DECISION = "decision"
 MIXED = "mixed"
+_GRAVEST_FIRST: tuple[Reported, ...] = ("problem", "condition", "benefit", "fact")
 FALSE = "False: "
 
 Link = Literal["own", "id", "clerk", "integrator", "unconfirmed"]
@@ -29,6 +33,8 @@ class Position(Record):
     severity: Severity = "minor"
     tainted: bool = False
     corrected_from: Text | None = None
+    reports: Reported | None = None
+    options: tuple[Text, ...] = ()
 
     @classmethod
     def of(cls, statement: Statement, side: str, link: Link) -> "Position":
@@ -39,6 +45,8 @@ class Position(Record):
             link=link,
             severity=statement.severity,
             tainted=statement.tainted,
+            reports=statement.reports,
+            options=statement.options,
         )
 
     @property
@@ -46,22 +54,25 @@ class Position(Record):
         return self.link != "unconfirmed" and self.side != UNSURE
 
 
-class Overrule(Record):
-    bucket: Bucket
-    by: Text
-    why: Text
+class Context(Record):
+    """What the rest of the map means for a row. It is worked out from the map, and never stored."""
 
-
-class Ruling(Record):
-    by: Text
-    why: Text
-    side: Text | None = None
+    avoided: bool = False
+    """It is a problem only with options that were not chosen."""
+    effects: tuple[str, ...] = ()
+    severity: str = "minor"
+    """That of its gravest effect."""
+    cause: str | None = None
+    held: str | None = None
+    parked: bool = False
+    """This and `held` follow from the call on its cause."""
 
 
 class Row(Record):
     id: Text
     kind: Literal["decision", "crux", "claim", "question"]
     text: Text
+    title: Text = ""
     first_text: Text = ""
     """Its words before the Integrator changed them."""
     positions: tuple[Position, ...] = ()
@@ -72,10 +83,48 @@ class Row(Record):
     verdict: Verdict | None = None
     remarks: tuple[Remark, ...] = ()
     history: tuple[Text, ...] = ()
+    part_of: Text | None = None
+    """The statement, or else the row, of which it is a case or an effect."""
+    skill: Text | None = None
+    """The specialist that the clerk proposes."""
+    sorting: Sorting | None = None
+    context: Context = Field(default_factory=Context, exclude=True)
+
+    @property
+    def label(self) -> str:
+        """What a list shows."""
+        return self.title or clip(self.text, TITLE_CHARS)
+
+    @property
+    def standing(self) -> list[Position]:
+        """The positions that nobody has refuted."""
+        return [each for each in self.positions if each.side != UNSURE and self.held in (None, each.side)]
+
+    @cached_property
+    def reports(self) -> Reported | None:
+        """What it is about, whether or not that stands."""
+        said = {position.reports for position in self.positions}
+        return self.sorting.reports if self.sorting else next((each for each in _GRAVEST_FIRST if each in said), None)
+
+    @cached_property
+    def calls_for_work(self) -> bool:
+        """It reports a problem or sets a condition, and that side is not refuted. One seat is enough."""
+        if self.sorting:
+            return self.sorting.reports == "problem" and self.held in (None, self.sorting.side)
+        return any(position.reports in ("problem", "condition") for position in self.standing)
+
+    @cached_property
+    def options(self) -> tuple[str, ...]:
+        """Those that it is true of. With none it is true whatever is chosen, and one seat that says so is enough."""
+        if self.sorting:
+            return self.sorting.options
+        named = [position.options for position in self.positions if position.reports == self.reports]
+        return tuple(sorted({option for options in named for option in options})) if all(named) else ()
 
     @cached_property
     def severity(self) -> str:
-        return min((position.severity for position in self.positions), key=SEVERITIES.index, default="major")
+        own = [position.severity for position in self.positions] or ["major"]
+        return min([*own, self.context.severity], key=SEVERITIES.index)
 
     @cached_property
     def blocking(self) -> bool:
@@ -116,7 +165,9 @@ class Row(Record):
 
     @cached_property
     def bucket(self) -> Bucket:
-        return self.overrule.bucket if self.overrule else self.computed_bucket
+        if self.overrule:
+            return self.overrule.bucket
+        return "out" if self.context.parked else self.computed_bucket
 
     @property
     def status(self) -> str:
@@ -124,7 +175,9 @@ class Row(Record):
             return "ruled"
         if self.verdict:
             return self.verdict.outcome
-        return "staffed" if self.staffing else "open"
+        if self.staffing:
+            return "staffed"
+        return "folded" if self.context.cause else "avoided" if self.context.avoided else "open"
 
     @property
     def unsettled(self) -> bool:
@@ -145,6 +198,8 @@ class Row(Record):
             return self.ruling.side
         if self.verdict and self.verdict.side and self.id != DECISION:
             return self.verdict.side
+        if self.context.held:
+            return self.context.held
         sides = {position.side for position in self.positions} or {"for"}
         return sides.pop() if self.bucket == "agree" and len(sides) == 1 else None
 

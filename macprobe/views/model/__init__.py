@@ -8,7 +8,8 @@ from itertools import groupby
 from macprobe.records.deltas import rows_of
 from macprobe.records.dive import DiveState
 from macprobe.records.doctrine import Tenet
-from macprobe.records.map.row import Bucket, in_reading_order
+from macprobe.records.map.calls import Bucket
+from macprobe.records.map.row import in_reading_order
 from macprobe.records.map.wording import tally
 from macprobe.views.model.headline import Headline
 from macprobe.views.model.plan import PlanView

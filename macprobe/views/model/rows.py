@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 from macprobe.records.dive import DiveState
 from macprobe.records.map import wording
 from macprobe.records.map.appendix import Remark
+from macprobe.records.map.calls import Bucket
 from macprobe.records.map.debate import debate_closed_on
-from macprobe.records.map.row import DECISION, Bucket, Position, Row
+from macprobe.records.map.row import DECISION, Position, Row
 from macprobe.records.packet import UNSURE
 from macprobe.records.sealed import CheckedCitation
 from macprobe.views.model.seats import SeatView

@@ -19,6 +19,8 @@ STATUS_STYLES = {
     "killed": "bad",
     "inconclusive": "caution",
     "ruled": "accent",
+    "folded": "muted",
+    "avoided": "muted",
 }
 _MEANINGS = (
     *("+ for", "− against", "? unsure", "· silent", "× no packet", "≈ look-alike", "± both sides"),

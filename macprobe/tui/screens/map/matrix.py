@@ -6,7 +6,8 @@ from functools import partial
 from rich.text import Text
 
 from macprobe.records.dive import DiveState
-from macprobe.records.map.row import BUCKETS, DECISION, Bucket, Row
+from macprobe.records.map.calls import Bucket
+from macprobe.records.map.row import BUCKETS, DECISION, Row
 from macprobe.records.map.wording import words_of
 from macprobe.tui.widgets.cursor_list import ListLine, fitted
 from macprobe.views.model.rows import RowView

@@ -7,9 +7,10 @@ from textual.dom import DOMNode
 
 from macprobe.engine import Dive
 from macprobe.errors import BadInput
+from macprobe.records.map.calls import Bucket
 from macprobe.records.map.debate import debate_closed_on
 from macprobe.records.map.edits import Correct, Move, Reword, Rule
-from macprobe.records.map.row import DECISION, Bucket, Row, in_reading_order
+from macprobe.records.map.row import DECISION, Row, in_reading_order
 from macprobe.records.map.wording import side_name, sides_open_to, words_of
 from macprobe.records.packet import UNSURE
 from macprobe.records.text import clip, counted, terms

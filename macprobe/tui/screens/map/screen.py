@@ -9,8 +9,9 @@ from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
 from macprobe.errors import BadInput, MacprobeError
+from macprobe.records.map.calls import Bucket
 from macprobe.records.map.edits import Confirm
-from macprobe.records.map.row import BUCKETS, Bucket, Row, in_reading_order
+from macprobe.records.map.row import BUCKETS, Row, in_reading_order
 from macprobe.records.text import counted
 from macprobe.tui.asking import action, ask, say
 from macprobe.tui.dialogs import Agree, Read, Write
