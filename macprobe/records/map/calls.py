@@ -6,6 +6,12 @@ from macprobe.records.base import Record, Text
 from macprobe.records.packet import ClaimKind
 
 Bucket = Literal["disagree", "unknown", "agree", "out"]
+SIDE_WORDS = {"for": "true", "against": "false"}
+"""How the stored sides of a statement are shown, and may be typed."""
+
+
+def stored_side(typed: str) -> str:
+    return next((side for side, word in SIDE_WORDS.items() if word == typed.casefold()), typed)
 
 
 class Overrule(Record):

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from macprobe.records.base import Record, Text
 from macprobe.records.map.appendix import Remark, Staffing, Verdict
-from macprobe.records.map.calls import Bucket, Overrule, Ruling, Sorting
+from macprobe.records.map.calls import SIDE_WORDS, Bucket, Overrule, Ruling, Sorting
 from macprobe.records.packet import TITLE_CHARS, UNSURE, Severity
 from macprobe.records.sealed import Reported, Statement
 from macprobe.records.text import clip
@@ -284,7 +284,7 @@ class Row(Record):
             found = f": {self.verdict.findings}" if in_full else ""
             calls.append(f"{self.verdict.outcome} by {self.verdict.staffing.seat} in Tier 2{found}")
         if self.ruling:
-            side = f" ({self.ruling.side})" if self.ruling.side else ""
+            side = f" ({SIDE_WORDS.get(self.ruling.side, self.ruling.side)})" if self.ruling.side else ""
             calls.append(f"ruled by {self.ruling.by}{side}: {self.ruling.why}")
         return calls
 

@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
+from macprobe.records.answer import conditions_of
 from macprobe.records.brief import option_chosen
 from macprobe.records.dive import DiveState
+from macprobe.records.map.calls import SIDE_WORDS
 from macprobe.records.map.debate import debate_closed_on
 from macprobe.records.map.row import DECISION, Position, Row
-from macprobe.records.packet import UNSURE
+from macprobe.records.packet import UNSURE, Basis
 from macprobe.records.plan import Voice
-from macprobe.records.sealed import CheckedCitation
+from macprobe.records.sealed import CheckedCitation, Statement
 from macprobe.records.seat import families
 from macprobe.records.text import clip, counted
 
 PATHS_SHOWN = 5
+RECALLED = "recalled, not checked"
 
 
 def side_name(state: DiveState, side: str) -> str:
@@ -21,13 +24,19 @@ def side_name(state: DiveState, side: str) -> str:
 
 
 def side_text(state: DiveState, side: str) -> str:
-    return state.brief.options_by_id.get(side) or (state.statements[side].text if side in state.statements else side)
+    if side in state.statements:
+        return state.statements[side].text
+    return state.brief.options_by_id.get(side) or SIDE_WORDS.get(side, side)
 
 
 def choice_of(state: DiveState, seat: str) -> str:
     choice = state.packets[seat].packet.choice
     option = option_chosen(choice, state.brief)
-    return side_name(state, option) if option else choice
+    return " ".join([side_name(state, option) if option else choice, *_provisos(state, seat)])
+
+
+def _provisos(state: DiveState, seat: str) -> list[str]:
+    return [f"(Condition: {condition.text})" for condition in conditions_of(state, seat)]
 
 
 def tally(state: DiveState) -> dict[str, list[str]]:
@@ -55,8 +64,22 @@ def words_of(state: DiveState, position: Position) -> str:
     if statement.kind == "choice":
         summary = state.packets[statement.seat].packet.summary
         own_words = position.link != "id" and statement.text != side_name(state, position.side)
-        return f"{statement.text}\n{summary}" if own_words else summary
+        return "\n".join(filter(None, [statement.text * own_words, *_provisos(state, statement.seat), summary]))
     return "" if statement.kind == "crux" else statement.text
+
+
+def claims_of(state: DiveState, row: Row) -> list[Statement]:
+    """The claims on the row that nobody has refuted."""
+    said = (state.statements[position.statement] for position in row.standing)
+    return [statement for statement in said if statement.kind == "claim"]
+
+
+def basis_of(state: DiveState, row: Row) -> Basis | None:
+    """The firmest ground that a seat gave. It is "recalled" only if nobody had more."""
+    given = {claim.basis for claim in claims_of(state, row)}
+    if given == {"recalled"}:
+        return None if row.verdict and row.verdict.side else "recalled"
+    return "ran" if "ran" in given else "read" if "read" in given else None
 
 
 def citations_of(state: DiveState, row: Row) -> list[CheckedCitation]:
@@ -130,6 +153,8 @@ def qualifiers(state: DiveState, position: Position) -> list[str]:
     marks = [
         f"{statement.confidence:.0%}" if statement.confidence is not None else "",
         "blocker" if statement.severity == "blocker" else "",
+        RECALLED if statement.basis == "recalled" else "",
+        "conditional" if statement.kind == "choice" and conditions_of(state, statement.seat) else "",
         "tainted" if position.tainted else "",
         "look-alike" if position.link == "unconfirmed" and statement.kind != "choice" else "",
         f"was read as {side_name(state, position.corrected_from)}" if position.corrected_from else "",
@@ -142,6 +167,8 @@ def reason(state: DiveState, row: Row) -> str:
     computed = _computed_reason(state, row)
     if (seconds := sum(remark.move == "supports" for remark in row.remarks)) and not row.contested:
         computed += f"; {seconds} more on a second look"
+    if basis_of(state, row) == "recalled":
+        computed += f"; {RECALLED}"
     if side := debate_closed_on(row):
         computed += f"; the debate closed on {side_name(state, side)}"
     if paths := frozen_paths(state, row):
@@ -188,7 +215,7 @@ def _computed_reason(state: DiveState, row: Row) -> str:
 def _support(state: DiveState, row: Row) -> str:
     labs = families(state.panel[seat] for seat in row.blind_seats)
     parts = [
-        f"{len(row.blind_seats)} of {len(state.panel)}" + (" against" if row.positions[0].side == "against" else ""),
+        f"{len(row.blind_seats)} of {len(state.panel)}" + (" say false" if row.positions[0].side == "against" else ""),
         counted(len(labs), "family", "families") + (f" ({', '.join(labs)})" if labs else " known"),
     ]
     if row.id != DECISION:
@@ -215,4 +242,7 @@ def standing(state: DiveState, row: Row) -> str:
         calls.append(f"staffed with {row.staffing.skill}, not run")
     if row.first_text and (row.positions or row.remarks):
         calls.append(f'reworded from "{row.first_text}"')
-    return "; ".join([f"{row.bucket.title()}: {reason(state, row)}", *calls])
+    if row.context.avoided:
+        calls.append("avoided by this decision")
+    settled = row.bucket == "unknown" and row.answered
+    return "; ".join([f"{'Settled' if settled else row.bucket.title()}: {reason(state, row)}", *calls])

@@ -12,9 +12,11 @@ from macprobe.records.map.calls import Bucket
 from macprobe.records.map.row import in_reading_order
 from macprobe.records.map.wording import tally
 from macprobe.views.model.headline import Headline
+from macprobe.views.model.options import OptionView, options_of
 from macprobe.views.model.plan import PlanView
 from macprobe.views.model.rows import RowView, Side
 from macprobe.views.model.seats import PacketView, SeatView
+from macprobe.views.model.sections import Section, by_section
 
 
 class DiveView:
@@ -54,6 +56,16 @@ class DiveView:
     def buckets(self) -> Mapping[Bucket, tuple[RowView, ...]]:
         """Only those that have rows."""
         return {bucket: tuple(rows) for bucket, rows in groupby(self.rows, lambda row: row.bucket)}
+
+    @cached_property
+    def sections(self) -> Mapping[Section, tuple[RowView, ...]]:
+        """The rows as a reader sees them, each effect after its cause. Only the sections that have rows."""
+        sections = by_section(self._state.draft.rows) if self._state.draft else {}
+        return {name: tuple(self.rows_by_id[row.id] for row in rows) for name, rows in sections.items() if rows}
+
+    @cached_property
+    def options(self) -> tuple[OptionView, ...]:
+        return options_of(self._state, self.rows) if self.rows else ()
 
     @cached_property
     def choices(self) -> Mapping[Side, list[str]]:

@@ -3,6 +3,7 @@
 from datetime import date
 from typing import NamedTuple
 
+from macprobe.records.answer import Answer, answer_of
 from macprobe.records.dive import DiveState
 from macprobe.records.headline import caveats, facts
 
@@ -18,9 +19,12 @@ class Headline(NamedTuple):
     signature: Signature | None
     """Set only if it covers the map as it stands."""
     plan_stale: bool
+    answer: Answer | None
+    """There is none until the map is drafted, nor for a round of a hardening, which decides nothing."""
 
     @classmethod
     def of(cls, state: DiveState) -> "Headline":
         signed = state.signature if state.gate == "signed" else None
         signature = Signature(signed.by, signed.at.date()) if signed else None
-        return cls(tuple(facts(state)), tuple(caveats(state)), signature, state.plan_stale)
+        answer = answer_of(state) if state.draft and not state.round else None
+        return cls(tuple(facts(state)), tuple(caveats(state)), signature, state.plan_stale, answer)

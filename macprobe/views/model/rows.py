@@ -9,12 +9,13 @@ from macprobe.records.map import wording
 from macprobe.records.map.appendix import Remark
 from macprobe.records.map.calls import Bucket
 from macprobe.records.map.debate import debate_closed_on
-from macprobe.records.map.row import DECISION, Position, Row
-from macprobe.records.packet import UNSURE
-from macprobe.records.sealed import CheckedCitation
+from macprobe.records.map.row import DECISION, FALSE, Position, Row
+from macprobe.records.packet import UNSURE, Basis, ClaimCheck
+from macprobe.records.sealed import CheckedCitation, Reported
 from macprobe.views.model.seats import SeatView
+from macprobe.views.model.sections import Section, section_of
 
-SIGNS = {"for": "+", "against": "−", "unsure": "?", "mixed": "±"}
+SIGNS = {"for": "T", "against": "F", "unsure": "?", "mixed": "±"}
 
 
 class Side(NamedTuple):
@@ -25,7 +26,7 @@ class Side(NamedTuple):
     @classmethod
     def of(cls, state: DiveState, side: str) -> "Side":
         if side in SIGNS:
-            return cls(side, side, SIGNS[side])
+            return cls(side, wording.side_text(state, side), SIGNS[side])
         return cls(side, wording.side_name(state, side), side[1:] if side[1:].isdigit() else "*")
 
 
@@ -71,6 +72,72 @@ class RowView:
     def of(cls, state: DiveState, row: Row) -> "RowView":
         return cls(row.id, row.bucket, row.reading, row.status, row.blocking, row, state)
 
+    @property
+    def title(self) -> str:
+        """What a list shows. Like the text, it says so if it was rejected."""
+        return FALSE * self.record.is_false + self.record.label
+
+    @property
+    def section(self) -> Section:
+        """An effect is listed with its cause."""
+        return section_of((self.cause or self).record)
+
+    @property
+    def kind(self) -> Reported | None:
+        return self.record.reports
+
+    @property
+    def severity(self) -> str:
+        return self.record.severity
+
+    @property
+    def options(self) -> tuple[Side, ...]:
+        """Those that it is true of. With none, it is true whatever is chosen."""
+        return tuple(Side.of(self._state, option) for option in self.record.options)
+
+    @property
+    def avoided(self) -> bool:
+        return self.record.context.avoided
+
+    @cached_property
+    def basis(self) -> Basis | None:
+        return wording.basis_of(self._state, self.record)
+
+    @cached_property
+    def tags(self) -> tuple[str, ...]:
+        """What it is, in a few words: "problem of o1", "blocker", "recalled, not checked"."""
+        row = self.record
+        kind = self.kind or {"claim": "kind unknown"}.get(row.kind, row.kind)
+        grave = row.kind == "claim" and self.kind in ("problem", None)
+        tags = [
+            f"{kind} of {', '.join(row.options)}" if row.options else kind,
+            self.severity if grave or self.severity == "blocker" else "",
+            {"recalled": wording.RECALLED, "ran": "a seat ran it"}.get(self.basis or "", ""),
+        ]
+        return tuple(filter(None, tags))
+
+    @cached_property
+    def fixes(self) -> tuple[str, ...]:
+        """The specialist's, then the seats'."""
+        proved = [verdict.fix] if (verdict := self.record.verdict) else []
+        offered = [claim.fix for claim in wording.claims_of(self._state, self.record)]
+        return tuple(dict.fromkeys(filter(None, proved + offered)))
+
+    @cached_property
+    def checks(self) -> tuple[ClaimCheck, ...]:
+        """What the seats offer as tests of it. macprobe has not run them."""
+        offered = (claim.check for claim in wording.claims_of(self._state, self.record))
+        return tuple(dict.fromkeys(filter(None, offered)))
+
+    @cached_property
+    def cause(self) -> "RowView | None":
+        cause = self.record.context.cause
+        return RowView.of(self._state, self._state.map.row(cause)) if cause else None
+
+    @cached_property
+    def effects(self) -> tuple["RowView", ...]:
+        return tuple(RowView.of(self._state, self._state.map.row(key)) for key in self.record.context.effects)
+
     @cached_property
     def reason(self) -> str:
         return wording.reason(self._state, self.record)
@@ -85,8 +152,8 @@ class RowView:
         marks = dict.fromkeys(state.packets, _SILENT)
         for remark in row.remarks:
             if remark.stage == "ballot" and remark.takes_a_side:
-                sign = SIGNS.get(remark.side, "*")
-                marks[remark.seat] = Mark(sign, f"{remark.side}, on a second look", remark.side, "later")
+                sign, name = SIGNS.get(remark.side, "*").lower(), wording.side_name(state, remark.side)
+                marks[remark.seat] = Mark(sign, f"{name}, on a second look", remark.side, "later")
         for seat, stance in row.stances().items():
             side = Side.of(state, stance)
             marks[seat] = Mark(side.sign, side.name, side.id, "blind")

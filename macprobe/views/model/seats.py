@@ -34,6 +34,7 @@ class PacketView(NamedTuple):
     seat: SeatView
     sealed: SealedPacket
     choice: str
+    """With its conditions."""
     confidence: str
     cruxes: tuple[tuple[str, str], ...]
     """Each a side, and the crux that it was taken on."""
