@@ -14,7 +14,7 @@ from macprobe.records.freeze import Freeze
 from macprobe.records.hardening import Charter, Closed, Decided, Hardening, Limited, Revision, Stopped
 from macprobe.records.map.conflict_map import ConflictMap
 from macprobe.records.pending import waiting_rulings
-from macprobe.records.plan import Plan, WorkItem
+from macprobe.records.plan import Plan, StepDraft, WorkItem
 from macprobe.records.retro import Retro
 from macprobe.records.sealed import SealedPacket, Statement
 from macprobe.records.seat import Panelist
@@ -72,6 +72,7 @@ class DiveState:
     tier2_skipped: bool = False
     plan: Plan | None = None
     plan_stale: bool = False
+    step_draft: StepDraft | None = None
     amendment: journal.Amended | None = None
     items: dict[str, WorkItem] = field(default_factory=dict)
     """The work items that someone has touched."""
@@ -113,7 +114,7 @@ class DiveState:
         if self.draft is None:
             return "tier1"
         if self.plan and not self.plan_stale:
-            return "done" if self.retro else "retro"
+            return "done" if self.retro else "plan" if self.steps_await_approval else "retro"
         if self.gate != "signed":
             return "map"
         rows = self.draft.rows.values()
@@ -126,9 +127,19 @@ class DiveState:
 
     @property
     def work(self) -> list[WorkItem]:
-        planned = {item.id: item for item in (self.plan.work if self.plan else ())}
-        items = planned | {key: item for key, item in self.items.items() if key in planned or not item.first}
-        return [item for item in items.values() if item.status != "dropped"]
+        return [item for item in self.items_of(self.plan) if item.status != "dropped"] if self.plan else []
+
+    def items_of(self, plan: Plan) -> list[WorkItem]:
+        """Its items as the Integrator left them, with those added and those dropped."""
+        planned = {item.id: item.touched_as(self.items.get(item.id, item)) for item in plan.work}
+        return [*planned.values(), *(item for key, item in self.items.items() if not (key in planned or item.first))]
+
+    @property
+    def steps_await_approval(self) -> bool:
+        draft = self.step_draft
+        if not (self.plan and draft) or draft.approved_by or draft.discarded_by:
+            return False
+        return any(step.id == item.id for step in draft.steps for item in self.plan.work)
 
     @property
     def thin(self) -> bool:
@@ -224,6 +235,14 @@ class DiveState:
                 self.tier2_skipped = True
             case journal.Planned(plan=plan):
                 self.plan, self.plan_stale = plan.worded_by(self.map.rows), False
+            case journal.StepsDrafted(draft=draft):
+                self.step_draft, self.plan_stale = draft, self.plan is not None
+            case journal.StepsJudged(approved=approved) if self.step_draft:
+                call = {"approved_by" if approved else "discarded_by": entry.by}
+                self.step_draft, self.plan_stale = (
+                    self.step_draft.model_copy(update=call),
+                    self.plan_stale or not approved,
+                )
             case journal.Amended():
                 self.amendment = what
             case journal.Itemised(item=item):

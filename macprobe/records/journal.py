@@ -15,7 +15,7 @@ from macprobe.records.map.appendix import Remark, Stress, Verdict
 from macprobe.records.map.arrivals import Arrival
 from macprobe.records.map.edits import Edit
 from macprobe.records.map.row import Row
-from macprobe.records.plan import Plan, WorkItem
+from macprobe.records.plan import Plan, StepDraft, WorkItem
 from macprobe.records.retro import Retro
 from macprobe.records.seat import Panelist, SeatName
 from macprobe.records.settings import Budget
@@ -183,6 +183,16 @@ class Planned(Record):
     plan: Plan
 
 
+class StepsDrafted(Record):
+    kind: Literal["steps_drafted"] = "steps_drafted"
+    draft: StepDraft
+
+
+class StepsJudged(Record):
+    kind: Literal["steps_judged"] = "steps_judged"
+    approved: bool
+
+
 class Amended(Record):
     """The Integrator's own part of the plan, which outlives any rewriting of the rest."""
 
@@ -224,6 +234,8 @@ Happening = Annotated[
     | Examined
     | Skipped
     | Planned
+    | StepsDrafted
+    | StepsJudged
     | Amended
     | Itemised
     | Reflected

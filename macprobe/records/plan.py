@@ -23,6 +23,7 @@ class Voice(Record):
 class Point(Record):
     row: Text
     text: Text
+    title: Text = ""
     standing: Text
     blocking: bool = False
     voices: tuple[Voice, ...] = ()
@@ -40,6 +41,8 @@ class Acceptance(Record):
 class WorkItem(Record):
     id: Text
     title: Text
+    detail: Text = ""
+    """What to do, where the title does not say it all."""
     rows: tuple[Text, ...] = ()
     because: Text = ""
     paths: tuple[Text, ...] = ()
@@ -48,11 +51,30 @@ class WorkItem(Record):
     """A command that passes once it is done."""
     first: bool = False
     """It settles a question, so it comes before any building."""
+    after: tuple[Text, ...] = ()
+    """The items that must be done before it."""
+    drafted_by: Text = ""
+    added_by: Text = ""
+    """With neither, code read it off the map."""
+    made_for: Text = ""
+    """The decision that it carries out, if it has no point under another."""
     owner: Text = ""
     owner_why: Text = ""
     status: Literal["todo", "started", "done", "dropped"] = "todo"
     started_by: Text = ""
+    dropped_by: Text = ""
+    dropped_why: Text = ""
     acceptance: Acceptance | None = None
+
+    def waits_for(self, earlier: "WorkItem") -> bool:
+        return earlier.id in self.after or (earlier.first and not self.first) or bool(self.shared_path(earlier))
+
+    def touched_as(self, touched: "WorkItem") -> "WorkItem":
+        """A question's rows follow the map, and one that has gained rows is open again."""
+        if not self.first:
+            return touched
+        reopened = touched.status in ("done", "dropped") and not set(self.rows) <= set(touched.rows)
+        return touched.model_copy(update={"rows": self.rows, "status": "todo" if reopened else touched.status})
 
     def shared_path(self, other: "WorkItem") -> str | None:
         for mine, theirs in product(self.paths, other.paths):
@@ -67,15 +89,23 @@ def waves(items: Sequence[WorkItem]) -> list[list[WorkItem]]:
     ordered = sorted(items, key=lambda item: not item.first)
     placed: list[list[WorkItem]] = []
     for item in ordered:
-        behind = [
-            number
-            for number, wave in enumerate(placed, 1)
-            if any(item.shared_path(other) or (other.first and not item.first) for other in wave)
-        ]
+        behind = [number for number, wave in enumerate(placed, 1) if any(map(item.waits_for, wave))]
         if (number := max(behind, default=0)) == len(placed):
             placed.append([])
         placed[number].append(item)
     return placed
+
+
+class StepDraft(Record):
+    """A seat's steps for carrying out the decision, or why there are none."""
+
+    seat: Text
+    fingerprint: Text
+    """Of the decision and the problems that it was drafted for."""
+    steps: tuple[WorkItem, ...] = ()
+    failure: Text = ""
+    approved_by: Text = ""
+    discarded_by: Text = ""
 
 
 class Plan(Record):
