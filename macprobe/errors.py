@@ -16,7 +16,7 @@ COMMANDS = {
     "file_again": " `macprobe resume` files it again.",
     "make_room": " Make room, then repeat the step, or go on with `macprobe resume`.",
     "advocate": " Try: macprobe advocate {dive}",
-    "take_side": "\nAdd --side for if that is true, or --side against if it is not. To take no side, park the row.",
+    "take_side": "\nAdd --side true or --side false. To take no side, park the row.",
     "add_check": " (see `macprobe plan edit --check`).",
     "trust": " If you agree, run: macprobe trust {file}",
     "send_logged_in": " If you agree, run: macprobe resume {dive} --send-logged-in",

@@ -11,8 +11,10 @@ from macprobe.cli.verb import verb
 
 if TYPE_CHECKING:
     from macprobe.engine import Dive
+    from macprobe.records.packet import ClaimKind
 
 _ROWS = click.argument("rows", nargs=-1, required=True)
+_KINDS = click.Choice(["problem", "benefit", "fact"], case_sensitive=False)
 WHY = click.option("--why", default="", help="The reason, for the journal.")
 _REASON = click.option("--why", required=True, help="The reason. It stays on the row.")
 
@@ -51,7 +53,7 @@ def move(dive: "Dive", rows: tuple[str, ...], to: Literal["agree", "disagree", "
 @map_group.add_command
 @editing
 @_ROWS
-@click.option("--side", help="The side that stands: for or against, or on the decision row an option's id.")
+@click.option("--side", help="The side that stands: true or false, or on the decision row an option's id.")
 @_REASON
 def rule(dive: "Dive", rows: tuple[str, ...], side: str | None, why: str) -> str:
     """Rule on rows. Only the decision and open questions can be ruled on without a side."""
@@ -102,10 +104,53 @@ def reword(dive: "Dive", row: str, text: str, why: str) -> str:
 @map_group.add_command
 @editing
 @click.argument("text")
+@click.option("--kind", type=_KINDS, default="problem", show_default=True, help="What it reports.")
 @WHY
-def add(dive: "Dive", text: str, why: str) -> str:
+def add(dive: "Dive", text: str, kind: "ClaimKind", why: str) -> str:
     """Add a row that no seat raised."""
-    return dive.map.add(text, why)
+    return dive.map.add(text, why, kind)
+
+
+@map_group.add_command
+@editing
+@_ROWS
+@click.option("--kind", type=_KINDS, required=True, help="What the rows report.")
+@click.option(
+    "--option", "options", multiple=True, metavar="ID", help="An option that this is true of. With none, all."
+)
+@click.option("--if-false", is_flag=True, help="They report this if they are false, as a crux may.")
+@WHY
+def sort(
+    dive: "Dive", rows: tuple[str, ...], kind: "ClaimKind", options: tuple[str, ...], if_false: bool, why: str
+) -> str:
+    """Say what kind of finding rows are, and of which options. The plan follows this."""
+    from macprobe.records.map.edits import Sort
+
+    named = tuple(sorted(set(options)))
+    return dive.apply(Sort(rows=rows, reports=kind, options=named, side="against" if if_false else "for", why=why))
+
+
+@map_group.add_command
+@editing
+@_ROWS
+@click.option("--under", required=True, metavar="ROW", help="The row that causes them.")
+@WHY
+def fold(dive: "Dive", rows: tuple[str, ...], under: str, why: str) -> str:
+    """Fold rows under their cause, to be settled with it."""
+    from macprobe.records.map.edits import Fold
+
+    return dive.apply(Fold(rows=rows, cause=under, why=why))
+
+
+@map_group.add_command
+@editing
+@_ROWS
+@WHY
+def unfold(dive: "Dive", rows: tuple[str, ...], why: str) -> str:
+    """Let folded rows stand by themselves."""
+    from macprobe.records.map.edits import Fold
+
+    return dive.apply(Fold(rows=rows, why=why))
 
 
 @map_group.add_command
@@ -146,7 +191,7 @@ def confirm(dive: "Dive", rows: tuple[str, ...], why: str) -> str:
 @click.argument("side")
 @_REASON
 def correct(dive: "Dive", row: str, who: str, side: str, why: str) -> str:
-    """Correct a misread stance. WHO is a seat, or one claim's id."""
+    """Correct a misread stance. WHO is a seat, or one claim's id. SIDE is true, false, unsure or an option's id."""
     from macprobe.records.map.edits import Correct
 
     return dive.apply(Correct(rows=(row,), who=who, side=side, why=why))

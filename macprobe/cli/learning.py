@@ -12,7 +12,7 @@ from macprobe.errors import BadInput
 
 @verb()
 @click.argument("dive")
-@click.option("--outcome", multiple=True, metavar="ROW=SIDE", help="How a row turned out: for, against, o2, open.")
+@click.option("--outcome", multiple=True, metavar="ROW=SIDE", help="How a row turned out: true, false, o2, open.")
 @click.option("--useful", multiple=True, metavar="ROW", help="Dissent on this row forced a useful check.")
 @click.option("--rate", multiple=True, metavar="SEAT=1..5", help="How sharp a seat was.")
 @click.option("--fast", multiple=True, metavar="SEAT", help="A seat that was fast.")

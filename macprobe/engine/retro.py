@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from macprobe.errors import BadInput, Remedy
 from macprobe.method.retro.recording import outcomes_open_to, record_retro, revised
+from macprobe.records.map.calls import stored_side
 from macprobe.records.map.row import Row
 from macprobe.records.retro import Retro
 from macprobe.store.dive import DiveFolder
@@ -41,6 +42,7 @@ class RetroEditor:
             name: tuple(dict.fromkeys(filter(str.strip, (*getattr(earlier, name), *new))))
             for name, new in lists.items()
         }
+        outcomes = {row: stored_side(side) for row, side in outcomes.items()}
         marks = {"outcomes": {**earlier.outcomes, **outcomes}, "ratings": {**earlier.ratings, **ratings}}
         self.record(revised(earlier, kind=kind or earlier.kind, **added, **marks))
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from macprobe.errors import BadInput, CheckFailed, Remedy
 from macprobe.method.gate.merging import lapsed, refuse_losses
 from macprobe.records import journal
+from macprobe.records.map.calls import as_typed, stored_side
+from macprobe.records.map.context import in_context
 from macprobe.records.map.edits import Add, Confirm, Correct, Edit, Fold, Merge, Move, Part, Rule, Sort, Split, Staff
 from macprobe.records.map.row import DECISION, Row
 from macprobe.records.map.wording import exclusion, sides_open_to
@@ -26,15 +28,10 @@ class MapEditor:
 
     def apply(self, change: Edit) -> str:
         self._refuse_strangers(change)
+        if isinstance(change, Fold):
+            self._refuse_idle(change)
         if isinstance(change, Rule | Correct) and change.side:
-            for row in map(self._dive.state.map.row, change.rows):
-                sides = [
-                    side
-                    for side in sides_open_to(self._dive.state, row)
-                    if side != UNSURE or isinstance(change, Correct)
-                ]
-                if change.side not in sides:
-                    raise BadInput(f'Row {row.id} has no side "{change.side}". It has: {", ".join(sides)}.')
+            change = change.model_copy(update={"side": self._side(change, change.side)})
         elif isinstance(change, Rule):
             for row in map(self._dive.state.map.row, change.rows):
                 if row.needs_side:
@@ -48,6 +45,27 @@ class MapEditor:
     def add(self, text: str, why: str = "", reports: ClaimKind = "problem") -> str:
         with self._dive.locked():
             return self.apply(Add(rows=(next(self._dive.state.map.fresh_ids()),), text=text, why=why, reports=reports))
+
+    def _side(self, change: Rule | Correct, typed: str) -> str:
+        for row in map(self._dive.state.map.row, change.rows):
+            sides = [s for s in sides_open_to(self._dive.state, row) if s != UNSURE or isinstance(change, Correct)]
+            if stored_side(typed) not in sides:
+                raise BadInput(f'Row {row.id} has no side "{typed}". It has: {as_typed(sides)}.')
+        return stored_side(typed)
+
+    def _refuse_idle(self, fold: Fold) -> None:
+        """The map passes over a fold that would hide something, so say that now."""
+        conflict_map = self._dive.state.map
+        rows = [conflict_map.row(row_id) for row_id in fold.rows]
+        after = in_context(fold.apply(conflict_map.rows, self._dive.operator))
+        for row in rows:
+            if not (fold.cause or row.part_of):
+                raise BadInput(f"Row {row.id} is not folded.")
+            if fold.cause and after[row.id].context.cause != fold.cause:
+                raise BadInput(
+                    f"Row {row.id} cannot fold under {fold.cause}. Folds are one deep, and never hide a dispute, "
+                    "a call made on the row, or a problem that would outlive its cause."
+                )
 
     def _refuse_strangers(self, change: Edit) -> None:
         state = self._dive.state

@@ -6,6 +6,7 @@ from macprobe.errors import BadInput
 from macprobe.records.base import explain
 from macprobe.records.dive import DiveState
 from macprobe.records.journal import Reflected
+from macprobe.records.map.calls import as_typed
 from macprobe.records.map.row import Row
 from macprobe.records.map.wording import sides_open_to
 from macprobe.records.packet import UNSURE
@@ -32,5 +33,5 @@ def record_retro(dive: DiveFolder, retro: Retro) -> None:
         state.map.row(row_id)
     for row_id, side in retro.outcomes.items() - earlier.outcomes.items():
         if side not in (sides := outcomes_open_to(state, state.map.row(row_id))):
-            raise BadInput(f'Row {row_id} cannot have turned out "{side}". It can be: {", ".join(sides)}.')
+            raise BadInput(f'Row {row_id} cannot have turned out "{as_typed([side])}". It can be: {as_typed(sides)}.')
     dive.record(Reflected(retro=retro))

@@ -1,5 +1,6 @@
 """The calls that the Integrator makes on a row."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from macprobe.records.base import Record, Text
@@ -8,6 +9,10 @@ from macprobe.records.packet import ClaimKind
 Bucket = Literal["disagree", "unknown", "agree", "out"]
 SIDE_WORDS = {"for": "true", "against": "false"}
 """How the stored sides of a statement are shown, and may be typed."""
+
+
+def as_typed(sides: Iterable[str]) -> str:
+    return ", ".join(SIDE_WORDS.get(side, side) for side in sides)
 
 
 def stored_side(typed: str) -> str:

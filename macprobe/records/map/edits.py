@@ -7,7 +7,7 @@ from pydantic import Field
 from macprobe.errors import BadInput
 from macprobe.records.base import Record, Text
 from macprobe.records.map.appendix import Staffing
-from macprobe.records.map.calls import Bucket, Overrule, Ruling, Sorting
+from macprobe.records.map.calls import Bucket, Overrule, Ruling, Sorting, as_typed
 from macprobe.records.map.row import DECISION, Position, Row, Rows, opposite
 from macprobe.records.packet import UNSURE, ClaimKind
 
@@ -160,7 +160,7 @@ class Correct(BaseEdit):
     def _change(self, row: Row, by: str) -> Row:
         if not any(self.who in (position.seat, position.statement) for position in row.positions):
             raise BadInput(f'"{self.who}" said nothing on row {row.id}, and silence is no stance.')
-        note = f"{by} corrected {self.who} to {self.side}: {self._reason('Correcting a stance')}"
+        note = f"{by} corrected {self.who} to {as_typed([self.side])}: {self._reason('Correcting a stance')}"
         return row.changed(note, positions=tuple(map(self._corrected, row.positions)), overrule=None)
 
     def _corrected(self, position: Position) -> Position:

@@ -82,6 +82,12 @@ def basis_of(state: DiveState, row: Row) -> Basis | None:
     return "ran" if "ran" in given else "read" if "read" in given else None
 
 
+def tags(kind: str, options: Sequence[str], severity: str, basis: Basis | None) -> tuple[str, ...]:
+    """What a claim or a row is, in a few words: "problem of o1", "blocker", "recalled, not checked"."""
+    ground = {"recalled": RECALLED, "ran": "a seat says it ran this"}.get(basis or "", "")
+    return tuple(filter(None, [f"{kind} of {', '.join(options)}".strip() if options else kind, severity, ground]))
+
+
 def citations_of(state: DiveState, row: Row) -> list[CheckedCitation]:
     return [citation for position in row.positions for citation in state.statements[position.statement].citations]
 

@@ -144,10 +144,10 @@ class RetroScreen(DiveScreen):
     def _draw_row(self, key: str, width: int) -> Text:
         row = self.state.map.row(key)
         side = outcome(row, self._retro) or OPEN
-        said = {"for": "true", "against": "false"}.get(side) or clip(side_name(self.state, side), 24)
+        said = clip(side_name(self.state, side), 24)
         useful = ("useful dissent  " if key in self._retro.useful else "", "violet")
         return fitted(
-            Text(clip(row.text, 300)),
+            Text(row.title or clip(row.text, 300)),
             Text.assemble("  ", useful, (f"{said} ", "muted" if side == OPEN else side_style(side))),
             width,
         )

@@ -105,16 +105,10 @@ class RowView:
 
     @cached_property
     def tags(self) -> tuple[str, ...]:
-        """What it is, in a few words: "problem of o1", "blocker", "recalled, not checked"."""
         row = self.record
         kind = self.kind or {"claim": "kind unknown"}.get(row.kind, row.kind)
-        grave = row.kind == "claim" and self.kind in ("problem", None)
-        tags = [
-            f"{kind} of {', '.join(row.options)}" if row.options else kind,
-            self.severity if grave or self.severity == "blocker" else "",
-            {"recalled": wording.RECALLED, "ran": "a seat ran it"}.get(self.basis or "", ""),
-        ]
-        return tuple(filter(None, tags))
+        weighed = self.severity == "blocker" or (row.kind == "claim" and self.kind in ("problem", None))
+        return wording.tags(kind, row.options, self.severity * weighed, self.basis)
 
     @cached_property
     def fixes(self) -> tuple[str, ...]:

@@ -20,9 +20,9 @@ def stack(parts: Iterable[RenderableType | None]) -> Group:
     return Group(*(part for part in parts if part is not None))
 
 
-def hanging(pairs: Iterable[tuple[Text, RenderableType]]) -> Table:
+def hanging(pairs: Iterable[tuple[Text, RenderableType]], gap: int = 2) -> Table:
     """Labels on the left, with their text wrapping beside them."""
-    table = Table.grid(padding=(0, 2))
+    table = Table.grid(padding=(0, gap))
     table.add_column(no_wrap=True)
     table.add_column(overflow="fold")
     for label, body in pairs:
@@ -43,9 +43,10 @@ class SideBySide:
 
     cards: Sequence[RenderableType]
     least_width: int = 30
+    most: int | None = None
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        abreast = min(len(self.cards), max(2, options.max_width // self.least_width))
+        abreast = min(self.most or len(self.cards), max(2, options.max_width // self.least_width))
         if not abreast:
             return
         table = Table(box=box.MINIMAL, show_header=False, show_edge=False, show_lines=True, pad_edge=False, expand=True)

@@ -1,11 +1,13 @@
 """The signs and styles of stances, statuses and citations, and the headline."""
 
-from rich.columns import Columns
+from collections.abc import Iterable
+
 from rich.text import Text
 
+from macprobe.records.answer import Answer
 from macprobe.records.dive import DiveState
 from macprobe.records.map.row import FALSE, Row
-from macprobe.records.sealed import CheckedCitation
+from macprobe.records.sealed import CheckedCitation, Statement
 from macprobe.records.text import clip
 from macprobe.views.model.headline import Headline
 from macprobe.views.model.rows import Mark, RowView
@@ -22,14 +24,40 @@ STATUS_STYLES = {
     "folded": "muted",
     "avoided": "muted",
 }
-_MEANINGS = (
-    *("+ for", "− against", "? unsure", "· silent", "× no packet", "≈ look-alike", "± both sides"),
-    *("⊕⊖ second look", "1 2 option", "* own words", "!! blocking", "! major"),
-)
+_MEANINGS = {
+    "T": "true",
+    "F": "false",
+    "?": "unsure",
+    "±": "both sides",
+    "t": "true on a second look",
+    "f": "false on a second look",
+    "*": "own words",
+    "≈": "look-alike",
+    "·": "silent",
+    "×": "no packet",
+    "!!": "blocking",
+    "!": "major",
+}
 
 
-def legend() -> Columns:
-    return Columns([Text(meaning, "muted") for meaning in _MEANINGS], padding=(0, 2))
+def legend(rows: Iterable[RowView] = ()) -> Text:
+    """Only the signs that these rows use."""
+    used = {sign for row in rows for sign in (gravity(row.record).plain.strip(), *(mark.sign for mark in row.marks))}
+    options = "\xa0".join(sorted(filter(str.isdigit, used), key=int))
+    meanings = [(options, "option")] * bool(options) + [each for each in _MEANINGS.items() if each[0] in used]
+    return Text("  ").join(
+        Text.assemble((sign, "muted.bold"), (f" {meaning}".replace(" ", "\xa0"), "muted")) for sign, meaning in meanings
+    )
+
+
+def answer_text(answer: Answer) -> Text:
+    return Text.assemble(
+        (answer.verdict, "caution.bold" if answer.how == "open" else "accent.bold"), "  ", answer.findings
+    )
+
+
+def condition(statement: Statement) -> Text:
+    return Text.assemble((f"Condition from {statement.seat}: ", "caution"), statement.text)
 
 
 def side_style(side: str) -> str:
@@ -44,7 +72,7 @@ def stances(row: RowView) -> Text:
 
 def _mark(mark: Mark) -> tuple[str, str]:
     if mark.kind == "later":
-        return " ⊕" if mark.side == "for" else " ⊖", side_style(mark.side).removesuffix(".bold")
+        return f"{mark.sign:>2}", side_style(mark.side).removesuffix(".bold")
     return f"{mark.sign:>2}", "faint" if mark.kind == "silent" else side_style(mark.side)
 
 
@@ -55,9 +83,26 @@ def wording(row: RowView, width: int | None = None, style: str = "") -> Text:
 
 
 def gravity(row: Row) -> Text:
+    harms = row.reports in ("problem", None) and row.kind == "claim"
+    stands = harms and not (row.is_false or row.context.avoided or row.bucket == "out")
     if row.blocking:
-        return Text("!!", "bad.bold" if row.holds_gate else "muted")
-    return Text("! " if row.severity == "major" else "  ", "muted")
+        return Text("!!", "bad.bold" if row.holds_gate or stands else "muted")
+    return Text("! " if harms and row.severity == "major" else "  ", "caution" if stands else "muted")
+
+
+def flags(row: RowView, *, with_kind: bool = True) -> Text:
+    """What a list says of a row besides its title, each after a gap. A problem is the usual kind, and goes unsaid."""
+    record = row.record
+    kind = [row.kind or ""] * (row.kind in ("benefit", "condition"))
+    found = [
+        (" ".join([*kind, *record.options]) * with_kind, "violet"),
+        ("recalled" * (row.basis == "recalled"), "caution"),
+        (row.status * (row.status not in ("open", "folded", "avoided")), STATUS_STYLES[row.status]),
+        ("avoided" * row.avoided, "good"),
+        ("moved" * bool(record.overrule and row.status == "open"), "accent"),
+        ("out?" * bool(record.excluded_by and row.bucket != "out"), "muted"),
+    ]
+    return Text.assemble(*((f"  {words}", style) for words, style in found if words))
 
 
 def citation(checked: CheckedCitation) -> Text:

@@ -6,7 +6,9 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from macprobe.records.dive import DiveState
-from macprobe.records.sealed import SealedPacket
+from macprobe.records.map.calls import SIDE_WORDS
+from macprobe.records.map.wording import tags
+from macprobe.records.sealed import SealedPacket, Statement
 from macprobe.views.model.seats import PacketView
 from macprobe.views.terminal import marks
 from macprobe.views.terminal.layout import BLANK, SideBySide, heading
@@ -42,15 +44,26 @@ def _parts(packet: PacketView) -> Iterator[RenderableType]:
     yield Text.assemble((packet.choice, "accent.bold"), (packet.confidence and f" · {packet.confidence}", "muted"))
     yield Text(written.summary)
     for side, crux in packet.cruxes:
-        yield Text.assemble((f"{side.upper()} ", marks.side_style(side)), (crux, "muted"))
+        yield Text.assemble((f"{SIDE_WORDS.get(side, side).upper()} ", marks.side_style(side)), (crux, "muted"))
     for claim in packet.claims:
-        yield from (BLANK, Text.assemble((f"{claim.severity} ", SEVERITY_STYLES[claim.severity]), claim.text))
-        yield from map(marks.citation, claim.citations)
+        yield from (BLANK, *_claim(claim))
     closing = {
         "Unknowns": written.unknowns,
+        "Notes": written.notes,
         "Would change its choice": [written.would_change_mind] if written.would_change_mind else [],
         **packet.reading,
     }
     for title, lines in closing.items():
         if lines:
             yield Group(BLANK, heading(title), *(Text(line, "muted") for line in lines))
+
+
+def _claim(claim: Statement) -> Iterator[Text]:
+    yield from [Text(claim.title, "bold")] * bool(claim.title)
+    said = tags(claim.reports or "", claim.options, claim.severity, claim.basis)
+    yield Text(", ".join(said), SEVERITY_STYLES[claim.severity])
+    yield Text(claim.text)
+    yield from map(marks.citation, claim.citations)
+    for label, words in {"Fix": claim.fix, "Check, not run": claim.check and claim.check.command}.items():
+        if words:
+            yield Text.assemble((f"{label}: ", "muted.bold"), words)

@@ -29,6 +29,7 @@ class Palette(NamedTuple):
             "violet": self.violet,
         }
         buckets = {"disagree": self.red, "unknown": self.amber, "agree": self.green, "out": self.muted}
+        buckets |= {"settled": self.accent, "questions": self.muted}
         return Theme(
             colours
             | {f"{name}.bold": f"bold {colour}" for name, colour in colours.items()}

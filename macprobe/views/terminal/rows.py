@@ -12,27 +12,73 @@ from macprobe.errors import CheckFailed
 from macprobe.records.dive import DiveState
 from macprobe.records.freeze import Picture
 from macprobe.records.map.appendix import Audit, CheckRun, Remark, Verdict
-from macprobe.records.map.row import Row
+from macprobe.records.map.row import DECISION, Row
+from macprobe.records.map.wording import citations_of
 from macprobe.records.packet import UNSURE
 from macprobe.records.sealed import CheckedCitation
 from macprobe.views.model.rows import PositionView, RowView, Side
 from macprobe.views.model.seats import SeatView
+from macprobe.views.model.sections import section_of
 from macprobe.views.terminal import marks
 from macprobe.views.terminal.layout import BLANK, SideBySide, hanging, heading, stack
 
 OUTPUT_LINES = 12
+CITED_LINES = 6
 SKETCH_PIXELS_HIGH = 60
 
 
 def row_detail(state: DiveState, record: Row) -> Group:
     row = RowView.of(state, record)
-    title = Text.assemble((f"{row.id}  ", "muted"), (row.text, "bold"))
-    bucket = Text.assemble((row.bucket.upper(), row.bucket), (f"  {row.reason}", "muted"))
-    cards = [_card(seat, positions) for seat, positions in groupby(row.positions, lambda position: position.seat)]
-    return stack([title, bucket, *_calls(row), heading(""), SideBySide(cards), *_appendices(row)])
+    by_seat = groupby(row.positions, lambda position: position.seat)
+    cards = [_card(seat, positions, row) for seat, positions in by_seat]
+    return stack(
+        [*_head(row), *_calls(row), *_bearings(row), heading(""), SideBySide(cards), *_checks(row), *_appendices(row)]
+    )
 
 
-def _card(seat: SeatView, positions: Iterator[PositionView]) -> Group:
+def _head(row: RowView) -> Iterator[Text]:
+    """Under a title, the row's full text is given only if no seat's words below are the same."""
+    record = row.record
+    words = row.title if record.title else row.text
+    yield Text.assemble(
+        (f"{row.id}  ", "muted"), (words, "bold"), (f"  {', '.join(row.tags)}" * (row.id != DECISION), "violet")
+    )
+    if record.title and all(position.words != record.text for position in row.positions):
+        yield Text(record.text)
+    section = section_of(record)
+    name = "OPEN" if section == "questions" else section.upper()
+    yield Text.assemble((name, section), (f"  {row.reason}", "muted"))
+
+
+def _bearings(row: RowView) -> Iterator[RenderableType]:
+    """What the row means for the decision and for other rows, and what to do about it."""
+    lines = {
+        "Avoided": [f"by this decision: it is true only of {', '.join(row.record.options)}"] * row.avoided,
+        "True of": [option.name for option in row.options],
+        "Cause": [f"{row.cause.id}  {row.cause.title}"] if row.cause else [],
+        "Effects": [f"{effect.id}  {effect.title}" for effect in row.effects],
+        "Fix": row.fixes,
+    }
+    if said := [(Text(label, "muted.bold"), Text("\n".join(each))) for label, each in lines.items() if each]:
+        yield hanging(said)
+
+
+def _checks(row: RowView) -> Iterator[RenderableType]:
+    if row.checks:
+        yield heading("Check, not run")
+    for check in row.checks:
+        yield Text.assemble(("$ ", "accent"), check.command)
+        yield Text.assemble(("  if true, it shows: ", "muted"), check.shows)
+
+
+def cited_lines(state: DiveState, record: Row) -> Iterator[RenderableType]:
+    """Each place that the row cites, once, with the first of the cited lines."""
+    for place, checked in {each.place: each for each in citations_of(state, record) if each.located}.items():
+        if lines := [line for line in checked.rows if line[2]]:
+            yield from (heading(place), _excerpt(lines[:CITED_LINES]))
+
+
+def _card(seat: SeatView, positions: Iterator[PositionView], row: RowView) -> Group:
     parts: list[RenderableType] = [seat_label(seat)]
     for position in positions:
         side = "OWN WORDS" if position.own_side else _side_label(position.side)
@@ -42,7 +88,7 @@ def _card(seat: SeatView, positions: Iterator[PositionView]) -> Group:
             Text(position.words) if position.words else Text("No reason given.", "muted"),
             *map(marks.citation, position.citations),
         ]
-    if seat.would_change_mind:
+    if seat.would_change_mind and row.record.kind in ("decision", "crux"):
         parts += [BLANK, Text.assemble(("Would change its choice: ", "muted.bold"), (seat.would_change_mind, "muted"))]
     return Group(*parts)
 
@@ -129,7 +175,7 @@ def _cited(checked: CheckedCitation, raw: Path) -> Group:
     title.append(f" ({checked.problem})" if checked.problem else "", "muted")
     missing = None if checked.located or not checked.cited.quote else Text(f"Quoted: {checked.cited.quote}", "bad")
     pictures = (_picture(picture, raw) for picture in checked.pictures)
-    return stack([title, missing, _excerpt(checked) if checked.excerpt else None, *pictures])
+    return stack([title, missing, _excerpt(checked.rows) if checked.excerpt else None, *pictures])
 
 
 def _picture(picture: Picture, raw: Path) -> RenderableType:
@@ -145,11 +191,11 @@ def _picture(picture: Picture, raw: Path) -> RenderableType:
     return Group(Sketch(sendable_png(png), SKETCH_PIXELS_HIGH), Text(str(file), "muted"))
 
 
-def _excerpt(checked: CheckedCitation) -> Table:
+def _excerpt(rows: Sequence[tuple[str, str, bool]]) -> Table:
     table = Table.grid(padding=(0, 1), expand=True)
-    table.add_column(justify="right", no_wrap=True, width=max([5, *(len(label) for label, _, _ in checked.rows)]) + 2)
+    table.add_column(justify="right", no_wrap=True, width=max([5, *(len(label) for label, _, _ in rows)]) + 2)
     table.add_column(overflow="fold", ratio=1)
-    for label, line, is_cited in checked.rows:
+    for label, line, is_cited in rows:
         if is_cited:
             table.add_row(Text(f"▶ {label}", "accent.bold"), Text(line, "bold"), style="cited")
         else:
