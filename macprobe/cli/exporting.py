@@ -36,13 +36,13 @@ def brief(invocation: Invocation, dive: str, lens: str | None, chars: int, to: P
     _deliver(invocation, invocation.perform(opened.export.brief(lens, chars), opened), to, force)
 
 
-def _document(name: str, about: str) -> None:
+def _document(name: str, about: str, *, hardening: bool = False) -> None:
     @verb(name)
     @click.argument("dive")
     @_TO
     @_FORCE
     def command(invocation: Invocation, dive: str, to: Path | None, force: bool) -> None:
-        document = invocation.dive(dive).export.document(name)
+        document = invocation.project.dive(dive, hardening=hardening).export.document(name)
         if name == "json" and not to:
             print_document(document.text())
         else:
@@ -52,6 +52,7 @@ def _document(name: str, about: str) -> None:
     export.add_command(command)
 
 
+_document("summary", "The answer in about 300 words, to paste to a team.", hardening=True)
 _document("markdown", "The plan and the map behind it, as one Markdown file.")
 _document("json", "The whole dive, as `show --json` gives it.")
 _document("html", "A report in one file, for someone without macprobe.")

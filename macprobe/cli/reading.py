@@ -13,7 +13,7 @@ from macprobe.errors import CheckFailed
 @click.argument("dive")
 @click.argument("row", required=False)
 def show(invocation: Invocation, dive: str, row: str | None) -> None:
-    """Print a dive, or one row of its map with the lines that it cites."""
+    """Print a dive's answer and its rows' titles, or one row in full with the lines that it cites."""
     opened = invocation.project.dive(dive)
     if row is None:
         return invocation.print_dive(opened)
@@ -40,7 +40,7 @@ def cost(invocation: Invocation, dive: str) -> None:
 
 @verb("list")
 def list_dives(invocation: Invocation) -> None:
-    """List the workspace's dives."""
+    """List the workspace's dives, each with its answer so far."""
     dives = invocation.project.summaries()
 
     if invocation.as_json:
@@ -51,6 +51,7 @@ def list_dives(invocation: Invocation) -> None:
     lines = [
         click.style(plain(f"{dive['stage'] or 'broken':7}"), "blue")
         + dive["dive"]
+        + ("  {verdict} {findings}".format_map(dive["answer"]) if dive.get("answer") else "")
         + click.style(plain(f"  {dive.get('error') or '; '.join(dive['caveats'])}").rstrip(), "yellow")
         for dive in dives
     ]

@@ -42,8 +42,9 @@ class Exports:
         self._dive, self._id = dive, dive.state.id
 
     def document(self, kind: str) -> Export:
-        """`kind` is html, markdown, adr or json."""
-        return Export(self._dive, DOCUMENTS[kind].text, self._id + DOCUMENTS[kind].ending)
+        """`kind` is summary, html, markdown, adr or json."""
+        document = DOCUMENTS[kind]
+        return Export(self._dive, document.text, self._id + document.ending, document.bare)
 
     def order(self, item: str) -> Export:
         name = f"{self._id}-{file_name(item_named(self._dive.state, item))}"

@@ -3,14 +3,26 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from macprobe.records.base import Record, Text
 from macprobe.records.dive import DiveState
+from macprobe.records.doctrine import Tenet
+from macprobe.records.hardening import Hardening
 from macprobe.records.map.row import DECISION, Row
 from macprobe.records.packet import UNSURE
+from macprobe.records.pending import contradictions
 from macprobe.records.problems import open_problems, unsorted
 from macprobe.records.sealed import Statement
 from macprobe.records.text import clip, counted
 
 CHOICE_CHARS = 120
+_TALLIED = 3
+
+
+class Lead(Record):
+    """The answer in two lines."""
+
+    verdict: Text
+    findings: Text
 
 
 @dataclass(frozen=True)
@@ -19,6 +31,8 @@ class Answer:
     choice: str
     """In the words of the option, the seat or the Integrator. While it is open, there is none."""
     backers: tuple[str, ...]
+    blind_backers: int
+    """Only they count as agreeing."""
     seats: int
     tally: tuple[tuple[str, int], ...]
     conditions: tuple[Statement, ...]
@@ -29,27 +43,33 @@ class Answer:
     unsorted: tuple[Row, ...]
     disputes: tuple[Row, ...]
     """The disagreements that wait for the Integrator."""
+    broken: tuple[Tenet, ...]
 
     @property
     def verdict(self) -> str:
-        conditional = f", with {counted(len(self.conditions), 'condition')}" * bool(self.conditions)
+        conditions = counted(len(self.conditions), "condition")
         if self.how == "open":
-            chosen = "; ".join(f"{count} for {_short(words, CHOICE_CHARS // 3)}" for words, count in self.tally)
-            return f"Undecided: {chosen or 'no seat chose'}{conditional}."
-        backing = f"{len(self.backers)} of {self.seats}"
-        how = f"Ruled; {backing} chose it" if self.how == "ruled" else f"{backing} agree"
+            chosen = ", ".join(
+                f"{count} for “{_short(words, CHOICE_CHARS // 3)}”" for words, count in self.tally[:_TALLIED]
+            )
+            others = sum(count for _, count in self.tally[_TALLIED:])
+            chosen += f", {others} for others" * bool(others) + f"; {conditions} set" * bool(self.conditions)
+            return f"Undecided: {chosen or 'no seat chose'}."
+        conditional = f", with {conditions}" * bool(self.conditions)
+        ruled = f"Ruled; {len(self.backers)} of {self.seats} chose it" if self.backers else "Ruled; no seat chose it"
+        how = ruled if self.how == "ruled" else f"{self.blind_backers} of {self.seats} agree"
         return f"{_short(self.choice, CHOICE_CHARS)}. {how}{conditional}."
 
     @property
     def findings(self) -> str:
         other = "other problem" if self.blockers else "problem"
-        needs = "needs" if len(self.disputes) == 1 else "need"
         counts = {
+            f"{counted(len(self.broken), 'tenet')} broken.": self.broken,
             f"{counted(len(self.blockers), 'blocker')}.": self.blockers,
             f"{counted(len(self.problems), other)}.": self.problems,
             f"{counted(len(self.unsorted), 'finding')} of unknown kind.": self.unsorted,
-            "No problem stands.": not (self.blockers or self.problems or self.unsorted),
-            f"{counted(len(self.disputes), 'disagreement')} {needs} you.": self.disputes,
+            "No problem stands.": not (self.blockers or self.problems or self.unsorted or self.broken),
+            _waiting(len(self.disputes), "disagreement"): self.disputes,
         }
         return " ".join(words for words, applies in counts.items() if applies)
 
@@ -65,6 +85,7 @@ def answer_of(state: DiveState) -> Answer:
         how="ruled" if decision.ruling else "agreed" if held and backers else "open",
         choice=_words(state, held) if held else decision.ruling.why if decision.ruling else "",
         backers=backers,
+        blind_backers=len(set(backers).intersection(decision.blind_seats)),
         seats=len(state.panel),
         tally=tuple(
             (_words(state, side), sides.count(side))
@@ -77,7 +98,37 @@ def answer_of(state: DiveState) -> Answer:
         problems=tuple(row for row in problems if row.severity != "blocker"),
         unsorted=tuple(row for row in untold if row.severity != "blocker"),
         disputes=tuple(row for row in state.map.rows.values() if row.bucket == "disagree" and row.unsettled),
+        broken=tuple(tenet for tenet in state.tenets or () if tenet.standing == "broken"),
     )
+
+
+def lead_of(state: DiveState) -> Lead | None:
+    """There is none until the map is drafted, nor for a round of a hardening, which decides nothing."""
+    if state.hardening:
+        return _hardened(state.hardening, len(contradictions(state)))
+    if not state.draft or state.round:
+        return None
+    answer = answer_of(state)
+    return Lead(verdict=answer.verdict, findings=answer.findings)
+
+
+def _hardened(hardening: Hardening, fights: int) -> Lead:
+    answers = [answer for version in hardening.versions for answer in version.revision.answers]
+    applied, rounds = sum(answer.applied for answer in answers), counted(len(hardening.closed), "round")
+    rejected = sum(len(version.rejected) for version in hardening.versions)
+    counts = {
+        f"{applied} of {counted(len(answers), 'finding')} applied.": True,
+        f"{counted(rejected, 'change')} rejected.": rejected,
+        _waiting(fights, "contradiction"): fights,
+    }
+    return Lead(
+        verdict=f"{'Converged' if hardening.stopped == 'converged' else 'Not converged'} after {rounds}.",
+        findings=" ".join(words for words, applies in counts.items() if applies),
+    )
+
+
+def _waiting(number: int, noun: str) -> str:
+    return f"{counted(number, noun)} {'needs' if number == 1 else 'need'} you."
 
 
 def conditions_of(state: DiveState, seat: str) -> list[Statement]:

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from macprobe.records import headline
+from macprobe.records.answer import Lead, lead_of
 from macprobe.records.base import Record, Text
 from macprobe.records.call import total_cost
 from macprobe.records.dive import DiveState, Stage
@@ -12,6 +13,8 @@ from macprobe.records.outcomes import open_outcomes
 class Listing(Record):
     dive: Text
     title: Text
+    answer: Lead | None
+    """It has no default, so that a summary kept without one is made again."""
     stage: Stage
     opened: datetime
     integrator: Text
@@ -29,6 +32,7 @@ def listing(state: DiveState) -> Listing:
     return Listing(
         dive=state.id,
         title=state.brief.title,
+        answer=lead_of(state),
         stage=state.stage,
         opened=state.opened,
         integrator=state.integrator,

@@ -6,10 +6,10 @@ from typing import Literal
 from macprobe.records.base import Record, Text
 from macprobe.records.call import WebSource
 from macprobe.records.freeze import Picture
-from macprobe.records.packet import Basis, Citation, ClaimCheck, ClaimKind, Packet, Severity
+from macprobe.records.packet import TITLE_CHARS, Basis, Citation, ClaimCheck, ClaimKind, Packet, Severity
 from macprobe.records.passage import Passage, line_label
 from macprobe.records.seat import Panelist
-from macprobe.records.text import counted
+from macprobe.records.text import clip, counted
 
 Reported = ClaimKind | Literal["condition"]
 
@@ -100,6 +100,11 @@ class Statement(Record):
     citations: tuple[CheckedCitation, ...] = ()
     frozen_paths: tuple[Text, ...] = ()
     tainted: bool = False
+
+    @property
+    def label(self) -> str:
+        """What a list shows."""
+        return self.title or clip(self.text, TITLE_CHARS)
 
 
 class SealedPacket(Record):

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from bisect import bisect_right
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -16,6 +17,12 @@ from macprobe.views.json import report
 from macprobe.views.markdown import marked, render
 from macprobe.views.model import DiveView
 from macprobe.views.model.headline import Headline
+from macprobe.views.model.summary import summary_of
+from macprobe.views.model.summary.shape import excerpt
+
+SUMMARY_WORDS = 300
+_MARK_WORDS = 8
+"""What the comments in a saved file add."""
 
 
 def plan_of(state: DiveState) -> Plan:
@@ -24,10 +31,30 @@ def plan_of(state: DiveState) -> Plan:
     return state.plan
 
 
-def markdown_report(state: DiveState) -> str:
-    """The plan, if there is one, and the map behind it."""
+def _require_map(state: DiveState) -> None:
     if not state.draft:
         raise BadInput("This dive has no map yet.", Remedy("resume", state.id))
+
+
+def summary_text(state: DiveState) -> str:
+    """With as many entries as fit. It is made to be pasted, so like an issue it mentions nobody."""
+    if state.round:
+        raise BadInput("A round has no summary of its own. Name the hardening, without the round's number.")
+    if not state.hardening:
+        _require_map(state)
+    dive, whole = DiveView(state), summary_of(state)
+
+    def text(entries: int) -> str:
+        summary = whole.with_entries(entries)
+        return render("summary", for_issue=True, dive=dive, summary=summary, title=excerpt(state.brief.title))
+
+    sizes = range(1, whole.most_entries)
+    return text(bisect_right(sizes, SUMMARY_WORDS - _MARK_WORDS, key=lambda entries: len(text(entries).split())))
+
+
+def markdown_report(state: DiveState) -> str:
+    """The plan, if there is one, and the map behind it."""
+    _require_map(state)
     dive, names = DiveView(state), ["plan", "map"] if state.plan else ["map"]
     return marked("\n".join(render(name, dive=dive) for name in names))
 
@@ -69,9 +96,12 @@ class ExportedDocument(NamedTuple):
     about: str
     ending: str
     text: Callable[[DiveState], str]
+    bare: bool = False
+    """It is for pasting, so only a saved file gets the export's mark."""
 
 
 DOCUMENTS = {
+    "summary": ExportedDocument("Summary, to paste to a team", "-summary.md", summary_text, bare=True),
     "html": ExportedDocument("HTML report, in one file", ".html", html_report),
     "markdown": ExportedDocument("Markdown: the plan and the map", ".md", markdown_report),
     "adr": ExportedDocument("Decision record (MADR)", "-adr.md", decision_record),

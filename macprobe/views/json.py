@@ -2,14 +2,16 @@
 
 from typing import Any
 
+from macprobe.records.answer import Answer
 from macprobe.records.call import by_seat_and_stage, tokens, total_cost
 from macprobe.records.deltas import deltas, new_rows
 from macprobe.records.dive import DiveState
 from macprobe.records.freeze import EXPORT_MARK, Freeze
 from macprobe.records.hardening import Hardening
 from macprobe.records.listing import listing
-from macprobe.records.map.row import Row
+from macprobe.records.map.row import Position, Row
 from macprobe.records.pending import contradictions, waiting_rulings
+from macprobe.records.problems import Placement, placements
 from macprobe.records.sealed import CheckedCitation, Statement
 from macprobe.views.model import DiveView
 from macprobe.views.model.rows import RowView
@@ -19,17 +21,20 @@ Json = dict[str, Any]
 
 
 def report(state: DiveState) -> Json:
-    dive = DiveView(state)
+    dive, places = DiveView(state), _places(state)
+    listed = listing(state).model_dump(mode="json")
+    if answer := dive.headline.answer:
+        listed["answer"] |= _answer(answer)
     return (
-        {"generator": EXPORT_MARK}
-        | listing(state).model_dump(mode="json")
+        {"generator": EXPORT_MARK, "answer": listed["answer"]}
+        | listed
         | {
             "brief": state.brief.model_dump(mode="json"),
             "budget": state.budget.model_dump(),
             "freeze": state.freeze and _freeze(state.freeze),
             "seats": [_seat(dive, seat) for seat in dive.seats],
-            "claims": [_claim(claim) for _, claim in sorted(state.statements.items()) if claim.kind == "claim"],
-            "rows": [_row(row) for row in dive.rows],
+            "claims": _claims(state),
+            "rows": [_row(row, places) for row in dive.rows],
             "drafting": state.drafting_notes,
             "gate": {"status": state.gate, "by": state.signature and state.signature.by},
             "audit": _audit(state, dive) if state.brief.is_audit and state.draft else None,
@@ -93,11 +98,27 @@ def change_reports(hardening: Hardening) -> list[Json]:
     ]
 
 
+def _answer(answer: Answer) -> Json:
+    rows = {
+        name: [row.id for row in getattr(answer, name)] for name in ("blockers", "problems", "unsorted", "disputes")
+    }
+    conditions = [{"seat": each.seat, "text": each.text} for each in answer.conditions]
+    return {
+        "how": answer.how,
+        "choice": answer.choice or None,
+        "backers": answer.backers,
+        "conditions": conditions,
+    } | rows
+
+
 def _amended(dive: DiveView) -> Json:
     plan = dive.outlook
     return {
         "stale": dive.headline.plan_stale,
         "thin": plan.thin,
+        "unapproved": plan.unapproved,
+        "accepted": [point.model_dump(include={"row", "title", "standing"}) for point in plan.accepted],
+        "avoided": [point.model_dump(include={"row", "title", "standing"}) for point in plan.avoided],
         "consequences": plan.consequences,
         "work": [item.model_dump(mode="json") for item in plan.work],
         "waves": [[item.id for item in wave] for wave in plan.waves],
@@ -130,11 +151,31 @@ def _seat(dive: DiveView, seat: SeatView) -> Json:
     return described
 
 
+def _claims(state: DiveState) -> list[Json]:
+    rows = state.draft.rows.values() if state.draft else ()
+    homes = {position.statement: (row, position) for row in rows for position in row.positions}
+    return [
+        _claim(claim) | (_as_sorted(*homes[key]) if key in homes and not claim.reports else {})
+        for key, claim in sorted(state.statements.items())
+        if claim.kind == "claim"
+    ]
+
+
 def _claim(claim: Statement) -> Json:
-    described = claim.model_dump(
-        include={"id", "seat", "text", "severity", "leans", "crux", "frozen_paths"}, mode="json"
-    )
-    return described | {"probability": claim.confidence, "citations": [_citation(c) for c in claim.citations]}
+    own = {"id", "seat", "text", "options", "severity", "basis", "fix", "leans", "crux", "frozen_paths"}
+    return claim.model_dump(include=own, mode="json") | {
+        "title": claim.label,
+        "kind": claim.reports,
+        "check": claim.check and claim.check.model_dump() | {"status": "not_run", "at_base": "not_run"},
+        "probability": claim.confidence,
+        "citations": [_citation(citation) for citation in claim.citations],
+    }
+
+
+def _as_sorted(row: Row, position: Position) -> Json:
+    """What the Integrator, or else the clerk, says of a claim whose author gave no kind."""
+    said = row.sorting if row.sorting and row.sorting.side == position.side else position
+    return {"kind": said.reports, "options": list(said.options)}
 
 
 def _citation(citation: CheckedCitation) -> Json:
@@ -143,11 +184,22 @@ def _citation(citation: CheckedCitation) -> Json:
 
 
 def row_report(state: DiveState, row: Row) -> Json:
-    return _row(RowView.of(state, row))
+    return _row(RowView.of(state, row), _places(state))
 
 
-def _row(row: RowView) -> Json:
+def _places(state: DiveState) -> dict[str, Placement]:
+    items = state.items_of(state.plan) if state.plan else ()
+    return {placed.row.id: placed for placed in placements(state, items)} if state.draft else {}
+
+
+def _row(row: RowView, places: dict[str, Placement]) -> Json:
     return row.record.model_dump(mode="json") | {
+        "title": row.record.label,
+        "reports": row.kind,
+        "options": list(row.record.options),
+        "severity": row.severity,
+        "cause": row.record.context.cause,
+        "place": places[row.id].place if row.id in places else None,
         "reading": row.text,
         "held": row.record.held,
         "bucket": row.bucket,

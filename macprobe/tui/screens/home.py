@@ -10,6 +10,7 @@ from textual.app import ComposeResult
 
 from macprobe.engine import Dive, Project, Summary, Untrusted
 from macprobe.errors import BadInput, MacprobeError
+from macprobe.records.answer import lead_of
 from macprobe.records.dive import STAGE_NAMES, DiveState, Stage
 from macprobe.records.map.row import BUCKETS
 from macprobe.records.text import clip, counted, one_line, plain
@@ -149,7 +150,8 @@ def _draw(dive: Summary, width: int) -> Text:
         ("trial-size  " * dive["trial"], "caution"),
         (f"{day} ", "muted"),
     )
-    return fitted(Text.assemble(stage, one_line(plain(dive["title"]))), aside, width)
+    verdict = f"  {dive['answer']['verdict']}" if dive["answer"] else ""
+    return fitted(Text.assemble(stage, one_line(plain(dive["title"])), (verdict, "muted")), aside, width)
 
 
 def _settings_problem(project: Project) -> Text | None:
@@ -177,14 +179,17 @@ def _welcome() -> Group:
 def _about(state: DiveState) -> RenderableType:
     from macprobe.views.terminal.marks import headline_text  # the view model loads after the list is up
 
-    facts: dict[str, Text] = {"Question": Text(state.brief.question)}
+    lead = lead_of(state)
+    facts = {"Answer": Text.assemble((lead.verdict, "bold"), "\n", lead.findings)} if lead else {}
+    facts["Question"] = Text(state.brief.question)
     if state.panel:
         facts["Seats"] = Text(", ".join(f"{seat.name} ({seat.family})" for seat in state.panel.values()))
     if state.draft:
         buckets = [row.bucket for row in state.draft.rows.values()]
         facts["Map"] = Text("  ").join(Text(f"{buckets.count(bucket)} {bucket.title()}", bucket) for bucket in BUCKETS)
     if state.plan:
-        dissent = f"  {counted(len(state.plan.dissent), 'row')} of dissent"
-        facts["Decision"] = Text.assemble((state.plan.decision, "bold"), (dissent, "muted"))
+        done = sum(item.status == "done" for item in state.work)
+        dissent = counted(len(state.plan.dissent), "row")
+        facts["Plan"] = Text(f"{done} of {counted(len(state.work), 'item')} done; {dissent} of dissent")
     lines = hanging((Text(label, "muted"), fact) for label, fact in facts.items())
     return stack([heading(state.id), lines, BLANK, headline_text(state)])

@@ -5,6 +5,7 @@ from copy import copy
 from functools import cached_property
 from itertools import groupby
 
+from macprobe.records.answer import Lead, lead_of
 from macprobe.records.deltas import rows_of
 from macprobe.records.dive import DiveState
 from macprobe.records.doctrine import Tenet
@@ -33,6 +34,10 @@ class DiveView:
     def snapshot(cls, state: DiveState) -> "DiveView":
         """A view to keep: what happens to the dive later does not show in it."""
         return cls(DiveState(**{name: copy(value) for name, value in vars(state).items()}))
+
+    @cached_property
+    def lead(self) -> Lead | None:
+        return lead_of(self._state)
 
     @cached_property
     def seats(self) -> tuple[SeatView, ...]:

@@ -1,0 +1,144 @@
+"""The summary of a dive that has a map."""
+
+from collections.abc import Iterator, Sequence
+
+from macprobe.records.answer import CHOICE_CHARS, Answer, Lead
+from macprobe.records.dive import DiveState
+from macprobe.records.map import wording
+from macprobe.records.map.row import DECISION, FALSE, SEVERITIES, Row
+from macprobe.records.text import counted
+from macprobe.views.model import DiveView
+from macprobe.views.model.summary.dissent import dissent
+from macprobe.views.model.summary.shape import (
+    QUOTE_CHARS,
+    Entry,
+    Part,
+    SummaryView,
+    counts,
+    excerpt,
+    filled,
+    quoted,
+    tallied,
+)
+
+
+def decision_summary(state: DiveState, dive: DiveView, lead: Lead) -> SummaryView:
+    answer = dive.headline.answer
+    assert answer
+
+    def findings(rows: Sequence[Row]) -> tuple[Entry, ...]:
+        return tuple(Entry(excerpt(_fault(state, row)), _support(state, row), row.id) for row in rows)
+
+    untold = sorted(answer.unsorted, key=lambda row: (SEVERITIES.index(row.severity), -len(row.blind_seats)))
+    parts = filled(
+        conditions=Part("Conditions", tuple(Entry(excerpt(each.text), each.seat) for each in answer.conditions), 4),
+        broken=Part("Doctrine broken", tuple(Entry(excerpt(tenet.text)) for tenet in answer.broken), 4),
+        blockers=Part("Blockers", findings(answer.blockers), 8),
+        problems=Part("Other problems" if answer.blockers else "Problems", findings(answer.problems)),
+        unsorted=Part("Findings of unknown kind", findings(untold)),
+        dissent=Part("Where the seats stand" if answer.how == "open" else "Dissent", dissent(dive), 3),
+        steps=_steps(dive, answer),
+    )
+    return SummaryView(lead, _why(state, answer), parts, _unverified(state, dive, answer), _rest(state, dive, answer))
+
+
+def _why(state: DiveState, answer: Answer) -> str:
+    if ruling := state.map.row(DECISION).ruling:
+        said_above = not ruling.side and len(ruling.why) <= CHOICE_CHARS
+        return f"Ruled by {ruling.by}" + ("." if said_above else f": {excerpt(ruling.why, QUOTE_CHARS)}")
+    reasons = {seat: packet for seat in answer.backers if (packet := state.packets[seat].packet).summary}
+    surest = max(sorted(reasons), key=lambda seat: reasons[seat].confidence or 0, default=None)
+    return f"Why, in the words of {surest}: {quoted(reasons[surest].summary)}" if surest else ""
+
+
+def _fault(state: DiveState, row: Row) -> str:
+    """A problem may lie in a row's being false, and then the row's own words would say the opposite."""
+    if row.sorting:
+        return FALSE * (row.sorting.side == "against") + row.label
+    claims = [each for each in row.standing if state.statements[each.statement].kind == "claim"]
+    gravest = min(claims, key=lambda each: (each.reports != "problem", SEVERITIES.index(each.severity)), default=None)
+    by_its_claim = gravest and (gravest.side == "against" or row.kind == "crux")
+    return state.statements[gravest.statement].label if gravest and by_its_claim else row.label
+
+
+def _support(state: DiveState, row: Row) -> str:
+    if _is_proved(row):
+        return "shown by a specialist"
+    if row.ruling or not row.positions:
+        return "the Integrator's call"
+    if row.contested:
+        return "disputed"
+    return ", ".join([f"{len(row.blind_seats)} agree"] * row.agreed + _doubts(state, row)) or "unconfirmed"
+
+
+def _is_proved(row: Row) -> bool:
+    return bool(row.verdict and row.verdict.side and row.verdict.side == row.held)
+
+
+def _doubts(state: DiveState, row: Row) -> list[str]:
+    doubts = {
+        "from one seat": len({each.seat for each in row.standing}) == 1,
+        "recalled": wording.basis_of(state, row) == "recalled",
+        "uncited": not any(each.located for claim in wording.claims_of(state, row) for each in claim.citations),
+    }
+    return [doubt for doubt, applies in doubts.items() if applies]
+
+
+def _unverified(state: DiveState, dive: DiveView, answer: Answer) -> str:
+    rows = (*answer.blockers, *answer.problems, *answer.unsorted)
+    unproved = [row for row in rows if not _is_proved(row)]
+    doubts = tallied(doubt for row in unproved for doubt in _doubts(state, row))
+    checks = sum(len(dive.rows_by_id[row.id].checks) for row in unproved)
+    sentences = {
+        f"{len(unproved)} of {counted(len(rows), 'finding')} not proved{f' ({doubts})' if doubts else ''}.": unproved,
+        f"{counted(checks, 'proposed check')} not run.": checks,
+        "Agreement is not verification.": True,
+    }
+    return " ".join(sentence for sentence, applies in sentences.items() if applies)
+
+
+def _steps(dive: DiveView, answer: Answer) -> Part:
+    if not dive.plan or dive.headline.plan_stale:
+        return Part("Next steps (no current plan)", tuple(dict.fromkeys(_before_a_plan(dive, answer))), 2)
+    items = [item for wave in dive.plan.waves for item in wave if item.status != "done"]
+    entries = tuple(Entry(excerpt(item.title), "started" * (item.status == "started")) for item in items)
+    none = Entry("None: the plan's work is done." if dive.plan.work else "None: the plan calls for no work.")
+    return Part("Next steps" + " (a seat's draft, not approved)" * dive.plan.unapproved, entries or (none,), 2)
+
+
+def _before_a_plan(dive: DiveView, answer: Answer) -> Iterator[Entry]:
+    if answer.how == "open":
+        yield Entry("Rule on the decision.")
+    if disputes := [row for row in answer.disputes if row.id != DECISION]:
+        yield Entry(f"Settle {counted(len(disputes), 'disagreement')} on the findings.")
+    for row in answer.blockers:
+        yield from (Entry(excerpt(fix)) for fix in dive.rows_by_id[row.id].fixes[:1])
+    yield Entry("Write the plan again." if dive.plan else "Write the plan.")
+
+
+def _rest(state: DiveState, dive: DiveView, answer: Answer) -> str:
+    listed = {row.id for row in answer.blockers}
+    blockers = [row.record for row in dive.rows if row.severity == "blocker" and row.id not in listed]
+    plan = dive.outlook
+    rest = counts(
+        {
+            "claim": sum(each.kind == "claim" for each in state.statements.values()),
+            "open question": sum(row.record.kind == "question" and row.record.unsettled for row in dive.rows),
+            "accepted risk": len(plan.accepted),
+            "avoided problem": len(plan.avoided),
+        }
+    )
+    if blockers:
+        rest.append(f"{counted(len(blockers), 'other row')} marked blocker ({tallied(map(_set_aside, blockers))})")
+    return ", ".join(rest)
+
+
+def _set_aside(row: Row) -> str:
+    """Why a row that a seat called a blocker is not among the blockers."""
+    reasons = {
+        "parked": row.bucket == "out",
+        "avoided": row.context.avoided,
+        "refuted": all(each.severity != "blocker" for each in row.standing),
+        "counted with the cause": row.context.cause,
+    }
+    return next((reason for reason, applies in reasons.items() if applies), "reporting no problem")

@@ -1,0 +1,70 @@
+"""Who spoke against what stands, in their own words."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from macprobe.records.map.row import DECISION
+from macprobe.records.packet import UNSURE
+from macprobe.views.model import DiveView
+from macprobe.views.model.rows import RowView, Side
+from macprobe.views.model.summary.shape import ENTRY_CHARS, Entry, excerpt, quoted
+
+_CHOICE_CHARS = 60
+
+
+class _Spoken(NamedTuple):
+    who: str
+    side: Side
+    words: str
+
+
+def dissent(dive: DiveView) -> tuple[Entry, ...]:
+    """An entry for each dissenter on each row, the decision first. While that is open, every choice is one."""
+    rows = sorted(dive.rows, key=lambda row: (row.id != DECISION, not row.blocking))
+    return tuple(_entry(dive, row, spoken) for row in rows for spoken in _dissenters(row))
+
+
+def _dissenters(row: RowView) -> list[_Spoken]:
+    record, spoken = row.record, list(_sides_taken(row))
+    if not (record.held or record.contested or row.id == DECISION):
+        return []
+    leading = record.held if record.held or row.id == DECISION else _most_taken(spoken)
+    return [each for each in spoken if each.side.id != leading]
+
+
+def _most_taken(spoken: list[_Spoken]) -> str:
+    """It only picks whom to quote on an open row. On a tie the row's own words speak for the other side."""
+    sides = [each.side.id for each in spoken]
+    return max(("for", "against"), key=sides.count)
+
+
+def _sides_taken(row: RowView) -> Iterator[_Spoken]:
+    """Each seat once on each side, with the first words that it gave there."""
+    blind = [_Spoken(each.seat.name, each.side, each.words) for each in row.positions]
+    later = [
+        _Spoken(f"{remark.seat} ({remark.stage})", side, remark.words)
+        for remark, side in row.remarks
+        if remark.takes_a_side
+    ]
+    firsts: dict[tuple[str, str], _Spoken] = {}
+    for each in (*blind, *later):
+        firsts.setdefault((each.who, each.side.id), each)
+    return (each for each in firsts.values() if each.side.id != UNSURE)
+
+
+def _entry(dive: DiveView, row: RowView, spoken: _Spoken) -> Entry:
+    if row.id == DECISION:
+        packet = dive.packets[spoken.who].sealed.packet if spoken.who in dive.packets else None
+        option = quoted(dive.brief.options_by_id.get(spoken.side.id, spoken.side.name), _CHOICE_CHARS)
+        chose = f"{spoken.who} chose {option}{_saying(packet.summary if packet else spoken.words)}"
+        return Entry(chose, "on conditions" if packet and packet.conditions else "", row.id)
+    record = row.record
+    if spoken.words == record.text:
+        stance = f"{spoken.who} says {quoted(spoken.words, ENTRY_CHARS)}"
+    else:
+        stance = f"{spoken.who} says “{excerpt(record.label).rstrip('.')}” is {spoken.side.name}{_saying(spoken.words)}"
+    return Entry(stance, "overruled" if record.held else "parked" if row.bucket == "out" else "still open", row.id)
+
+
+def _saying(words: str) -> str:
+    return f": {quoted(words, ENTRY_CHARS)}" if words else ""
