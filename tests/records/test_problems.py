@@ -137,5 +137,5 @@ def test_the_answer_counts_what_stands():
     blocker = row("r1", ("a", "for", "problem", {"severity": "blocker"}))
     state = dive(blocker, row("r2", ("a", "for", "problem"), ("b", "against", "fact")), choices=("o1", "o2"))
     answer = answer_of(state)
-    assert answer.verdict == "Undecided: 1 for Merge it; 1 for Hold it."
+    assert answer.verdict == "Undecided: 1 for “Merge it”, 1 for “Hold it”."
     assert answer.findings == "1 blocker. 1 other problem. 2 disagreements need you."
