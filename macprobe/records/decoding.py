@@ -11,6 +11,7 @@ LINE_END = re.compile(r"(\r{0,2}\n|\r)")
 _WESTERN = "cp1252"
 _NARROW = [_WESTERN, "cp1250", "cp1251", "cp932", "euc_jp", "gb18030", "big5", "cp949", "latin_1"]
 _WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+_STRAYS = dict(enumerate(bytes(range(0x80, 0x100)).decode(_WESTERN, "replace"), 0xDC80))
 # A byte-order mark, or else ASCII with a zero byte beside each letter.
 _WIDE_START = re.compile(rb"\xff\xfe|\xfe\xff|\0\0\xfe\xff|\0?(?:[\t\r\n -~]\0){6}")
 
@@ -28,11 +29,12 @@ class Decoded(NamedTuple):
 def decode(content: bytes, like: str = UTF_8) -> Decoded:
     """`like` is the encoding of another version of the file, so that the same bytes read the same in both."""
     wide = _WIDE_START.match(content) is not None
-    if not wide:
-        for encoding in (UTF_8, like) if like in _NARROW else (UTF_8,):
-            with suppress(UnicodeDecodeError):
-                return Decoded(content.decode(encoding).removeprefix("\ufeff"), encoding)
-    encoding = UTF_8 if content.startswith(codecs.BOM_UTF8) else _likeliest(content, _WIDE if wide else _NARROW)
+    if not wide and (text := _as_utf_8(content)) is not None:
+        return Decoded(text.removeprefix("\ufeff"), UTF_8)
+    if not wide and like in _NARROW:
+        with suppress(UnicodeDecodeError):
+            return Decoded(content.decode(like), like)
+    encoding = _likeliest(content, _WIDE if wide else _NARROW)
     return Decoded(content.decode(encoding, errors="replace").removeprefix("\ufeff"), encoding)
 
 
@@ -41,6 +43,17 @@ def is_binary(content: bytes) -> bool:
     if content.find(0, 0, 8000) < 0:
         return False
     return not _WIDE_START.match(content) or "\0" in decode(content).text
+
+
+def _as_utf_8(content: bytes) -> str | None:
+    """Other encodings seldom spell UTF-8 by chance, so a few stray bytes among its letters were pasted in."""
+    with suppress(UnicodeDecodeError):
+        return content.decode()
+    sound = content.decode(errors="ignore")
+    letters, strays = len(sound) - len(sound.encode("ascii", "ignore")), len(content) - len(sound.encode())
+    if letters < 3 * strays - 2 and not content.startswith(codecs.BOM_UTF8):
+        return None
+    return content.decode(errors="surrogateescape").translate(_STRAYS)
 
 
 def _likeliest(content: bytes, candidates: list[str]) -> str:

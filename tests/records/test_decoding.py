@@ -27,6 +27,14 @@ def test_text_is_read_alone_and_amid_code_and_is_saved_as_it_was(line, encoding)
         assert Encoding.of(content).encode(text, text) == content
 
 
+@pytest.mark.parametrize("text", ["café ", "Привет, мир ", "日本語 ", "\ufeff"])
+def test_a_stray_byte_leaves_the_rest_as_it_was_and_a_change_to_it_shows(text):
+    for stray in "\u2019é":
+        for like in ("utf_8", "cp1252"):
+            content = text.encode() + stray.encode("cp1252")
+            assert decode(content, like).text == text.removeprefix("\ufeff") + stray
+
+
 def test_two_versions_are_read_alike():
     assert decode("да".encode("cp1251"), like="cp1251").text == "да"
     assert decode("да".encode(), like="cp1251").text == "да"
