@@ -270,6 +270,9 @@ def test_evidence_past_its_limits_is_refused(lines, message):
         ("## Sources\n- path: app/", '"path:" has no effect here'),
         ("## Evidence\n- app/\n## Scope\n- **Withhold:** `notes/our plan.md`", '"withhold:" has no effect here'),
         ("- withhold: notes/plan.md (until Friday)", '"withhold:" has no effect here'),
+        ("## Context\nwithhold: the plan.", '"withhold:" has no effect here'),
+        ("## Evidence\n- withhold: a.md <!-- and b.md -->", "a comment withholds nothing"),
+        ("## Evidence\n- withhold:\n  - a.md <!-- and\n  notes/ too -->", "a comment withholds nothing"),
         ("## Withhold\n- notes/plan.md", "a heading withholds nothing"),
         ("## Evidence\n- app/\n### Files to withhold\n- notes/plan.md", "a heading withholds nothing"),
         ("## Evidence\n### Withheld\n- notes/plan.md", "a heading withholds nothing"),
@@ -282,7 +285,7 @@ def test_what_was_meant_as_evidence_or_to_stay_back_is_never_read_as_something_e
 
 
 def test_prose_may_still_speak_of_withholding_and_give_an_address():
-    ending = "- withhold:\n  - a.md\n- app/\n## Withholding tax\nWithhold: the fee, for now.\n- url: http://wiki/"
+    ending = "- withhold:\n  - a.md <!-- ours -->\n- app/\n## Withholding tax\nWe withhold the fee, for now.\n- url: http://wiki/"
     brief = parse_brief(TEXT + ending, "b.md")
     assert (brief.evidence.withheld, brief.evidence.paths[-1]) == (("a.md",), "app/")
     assert brief.context.endswith("http://wiki/")

@@ -49,11 +49,19 @@ def refuse_unread(lines: list[BriefLine], read: Collection[int], withheld: Colle
             _refuse_doubt(line, below or [""], known)
 
 
+def refuse_remarks(lines: list[BriefLine], withholding: Collection[int], withheld: Collection[str]) -> None:
+    """A comment that starts on one of the `withholding` lines may be meant to add to it."""
+    known, remarking = {name.strip("./") for name in withheld}, False
+    for line in lines:
+        remarking = line.kind == "comment" and (remarking or line.number in withholding)
+        if remarking and any(path.strip("`*./") not in known for path in PATH.findall(line.text)):
+            raise line.error(f"a comment withholds nothing. {_HOW}, or take the path out of it.")
+
+
 def _refuse_doubt(line: BriefLine, below: list[str], withheld: set[str]) -> None:
     label, value = pair.groups("") if (pair := _PAIR.fullmatch(line.text.strip())) else (line.text, "")
-    is_prose = line.kind == "paragraph" and re.fullmatch(r"\w+ [\w ,'%]+\.", value)
-    if _says_withhold(label) and not is_prose and value.strip("`./ ") not in withheld:
-        raise line.error(f'"withhold:" has no effect here. {_HOW}, or delete this line.')
+    if _says_withhold(label) and value.strip("`./ ") not in withheld:
+        raise line.error(f'"withhold:" has no effect here. {_HOW}, or reword this line.')
     if _gist(label) == "doctrine" and PATH.match(value):
         raise line.error('"doctrine:" has no effect here. Move it under "## Evidence", or reword it.')
     paths = _labelled_paths(label, [value] if value else below) + _asked_paths(line.text, below[0])
