@@ -73,6 +73,8 @@ SAME = [
     HOLD.replace('"claims"', '"findings"').replace('"text"', '"description"').replace('"source"', '"file"'),
     packet(claims=[], findings=[CLAIM]),
     packet(claims=CLAIM),
+    *(packet(claims={key: CLAIM}) for key in ("c1", "1", "Claim 1")),
+    claim(citations=None, file="pay.py", start_line=3, end_line=4, snippet="charge()"),
     packet(claims=[json.dumps(CLAIM), None], unknowns=None, would_change_mind=None, model=None),
     *(packet(confidence=said) for said in (85, "85%", "0.85", "8.5/10")),
     *(packet(cruxes=said) for said in ({"X1": "Disagree"}, {"x1": False}, [{"id": "x1", "side": "no"}])),
@@ -157,6 +159,12 @@ def test_what_could_mean_two_things_is_sent_back(text, cause):
 def test_an_optional_value_that_cannot_be_read_is_dropped_with_a_note(text, note):
     filed, notes = read(text)
     assert (filed.choice, filed.claims[0].citations[0].source, notes) == ("o2", "pay.py", [note])
+
+
+def test_a_claims_own_file_is_cited_and_a_source_that_is_no_place_is_not():
+    (cited,), (uncited,) = (read(claim(**own))[0].claims for own in ({"file": "tax.py"}, {"source": "memory"}))
+    assert [each.source for each in cited.citations] == ["pay.py", "tax.py"]
+    assert [each.source for each in uncited.citations] == ["pay.py"]
 
 
 def test_a_tag_inside_a_string_is_text():

@@ -20,6 +20,8 @@ Place = tuple[str | int, ...]
 _NOTED_CHARS = 2_000
 _SHARE = re.compile(r"[~≈]?\s*(\d+(?:\.\d+)?|\.\d+)\s*(?:(%|percent)|(?:/|out of)\s*([1-9]\d*))?")
 _JSON_LIKE = re.compile(r"""\s*(?:```|\{|\[\s*(?:[\[{"']|$))""")
+# A key such as "o1", "x1" or "p0" would say something of its item.
+_NUMBERED = re.compile(r"(?:c|claim|f|finding|issue|citation)?_?\d+")
 _SECOND_THOUGHT = re.compile(r"^(?:final|revised|corrected|updated)_")
 
 
@@ -126,6 +128,8 @@ def _words(value: Any) -> Any:
 def _list(value: Any, shape: Shape, place: Place, notes: list[str]) -> Any:
     if isinstance(value, str) and not _is_words(value):
         return value
+    if shape.each.fields and isinstance(value, dict) and value and all(_NUMBERED.fullmatch(normal(k)) for k in value):
+        value = list(value.values())
     items = [each for each in (value if isinstance(value, list) else [value]) if each not in (None, "")]
     return [_fit(each, shape.each, (*place, number), notes) for number, each in enumerate(items)]
 
@@ -160,6 +164,8 @@ def _record(value: Json, shape: Shape, place: Place, notes: list[str]) -> Json:
             extra[key] = value[key]
         elif name in shape.required or value[key] not in (None, ""):
             extra |= _take(data, name, key, _field(value[key], name, shape, place, notes))
+    if "citations" in shape.fields:
+        _cite_own_place(data, extra, shape.fields["citations"].each, place, notes)
     for name in data.keys() - shape.required:
         most = shape.fields[name].schema.get("maxItems")
         if isinstance(data[name], list) and most and len(data[name]) > most and shape.fields[name].each.fields:
@@ -169,6 +175,16 @@ def _record(value: Json, shape: Shape, place: Place, notes: list[str]) -> Json:
         if each not in (None, "", [], {}):
             notes.append(_set_aside(key, each, data, shape, place))
     return data
+
+
+def _cite_own_place(data: Json, extra: Json, citation: Shape, place: Place, notes: list[str]) -> None:
+    """A "file" and "line" among the extra fields become a citation. A lone "source": "memory" names no place."""
+    own = {key: each for key, each in extra.items() if normal(key) in citation.spellings and each not in (None, "")}
+    cited = data.get("citations", [])
+    if isinstance(cited, list) and citation.is_met_by(own) and (len(own) > 1 or re.search(r"[./]\w", _shown(own))):
+        data["citations"] = [*cited, _record(own, citation, (*place, "citations", len(cited)), notes)]
+        for key in own:
+            del extra[key]
 
 
 def _field(value: Any, name: str, shape: Shape, place: Place, notes: list[str]) -> Any:

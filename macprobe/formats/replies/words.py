@@ -23,7 +23,7 @@ FIELDS = {
     "confidence": "probability",
     "crux": "crux_id",
     "citations": "citation evidence sources references",
-    "source": "path file file_path filename url",
+    "source": "path file file_path filename url location",
     "lines": "line line_range line_numbers start_line first_line line_start end_line last_line line_end",
     "quote": "excerpt snippet",
     "folder": "path directory",
