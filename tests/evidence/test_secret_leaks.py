@@ -12,7 +12,7 @@ from tests.support.console import console
 from tests.support.made_up_secrets import planted
 from tests.support.shop import BRIEF, claim, files, packet
 
-SETS = ("first", "second", "third")
+SETS = ("first", "second", "third", "fourth")
 OLD, NEW = "Otter" + "4471!", "Walnut" + "9902!"
 
 

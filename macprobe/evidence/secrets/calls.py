@@ -11,13 +11,13 @@ from macprobe.evidence.secrets.values import Span, is_technical, looks_like_pass
 _PLACES = {
     r"(?:getconnection|mysqli?(?:_p?connect)?|(?<=new )pdo|sequelize|ldap_bind|ftp_login)": 2,
     r"(?:credentials?|basic_?auth\w{0,14}|digestauth|passwordauthentication(?:token)?|login|authenticate|simple_bind_s"
-    r"|jwt\.(?:sign|verify|encode|decode)|createhmac)": 1,
+    r"|jwt\.(?:sign|verify|encode|decode)|createhmac|wifi\.(?:begin|softap)|x509certificate2)": 1,
     r"(?:(?<=[.\w])password|passphrase|hmac(?:256|384|512)|hmac\.new|fernet|cookieparser|hashpw|password_hash)": 0,
 }
 _SURE = {re.compile(name + r"\Z", re.IGNORECASE): place for name, place in _PLACES.items()}
 _HINTS = ["auth", "login", "connect", "cred", "client", "sign", "verif", "crypt", "cipher", "hmac", "hash", "jwt"]
 _HINTS += ["bind", "mysql", "pdo", "sequelize", "fernet", "cookie", "pass", "secret", "key", "token", "session"]
-_HINTS += ["create_user", "createuser", "superuser", "add_user", "adduser"]
+_HINTS += ["create_user", "createuser", "superuser", "add_user", "adduser", "wifi", "certificate"]
 _CALL = re.compile(r"[\w.:]{1,40}+\(")
 _ARGUMENT = re.compile(
     r"""

@@ -19,18 +19,30 @@ _LONG_OPTION = re.compile(
 # A single letter means a password only to certain programs.
 _SHORT_OPTION = re.compile(
     rf"""
-    \b(?: (?:mysql(?:dump|admin)?|mariadb) [ ] (?:[^\n|;&]{{0,200}}?[ ])? -p
+    \b(?: (?:mysql(?:dump|admin)?|mariadb|7z[azr]?|(?:un)?rar) [ ] (?:[^\n|;&]{{0,200}}?[ ])? -p
         | (?:sshpass|(?:docker|podman|az)[ ]login|mongo(?:sh|dump|restore)?) [ ] (?:[^\n|;&]{{0,200}}?[ ])?? -p[ ]
         | redis-cli [ ] (?:[^\n|;&]{{0,200}}?[ ])? -a[ ]
         | (?:sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool) [ ] (?:[^\n|;&]{{0,200}}?[ ])? -P[ ]
         | ldap(?:search|add|modify|delete|whoami) [ ] (?:[^\n|;&]{{0,200}}?[ ])? -w[ ]
         | pass(?:in|out)?[ ]pass: | ConvertTo-SecureString[ ](?:-String[ ])?
         | htpasswd[ ]-\w*b\w*[ ]\S++[ ]\S++[ ] | rabbitmqctl[ ](?:add_user|change_password)[ ]\S++[ ]
+        | net[ ]use[ ] (?:[^\n|;&]{{0,200}}?[ ])? /user:\S++[ ](?!/) | net[ ]user[ ]\S++[ ](?=\S++[ ]/add)
+        | (?:smb|rpc)client [ ] (?:[^\n|;&]{{0,200}}?[ ])? -U[ ]?["']?[\w./\\-]++%
     ) (?!-) {_VALUE}
     """,
     re.VERBOSE,
 )
-_SHORT_OPTION_HINTS = (" -p", " -a ", " -w ", " pass:", "-securestring", "htpasswd", "rabbitmqctl")
+_SHORT_OPTION_HINTS = (
+    " -p",
+    " -a ",
+    " -w ",
+    " pass:",
+    "-securestring",
+    "htpasswd",
+    "rabbitmqctl",
+    "net use",
+    "client ",
+)
 _USER_AND_PASSWORD = re.compile(r""" (?:-u|--user|--proxy-user)[ =]["']?[A-Za-z][\w.@-]{0,80}+:([^\s"'`;|&]{3,200}+)""")
 _PIPED = re.compile(
     r"""\becho[ ](?:-n[ ])?["']?(?:\w++:)?([^\s"'|]{3,200}+)["']?"""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from macprobe.evidence.secrets.assignments import HINTS, could_be_secret, further_pieces, is_message, name_at
 from macprobe.evidence.secrets.hints import on_lines_of, places, starting_at
-from macprobe.evidence.secrets.values import Span, looks_generated
+from macprobe.evidence.secrets.values import Span, is_technical, looks_generated, looks_like_password
 
 _GAP = r"(?: [ \t]*+ (?:\r?\n[+-]?[ \t]*+)? )"
 _QUOTED = r"""[bru@]? (?P<quote>["'`]) (?P<value>[^"'`\\\n]{1,500}+) (?P=quote)"""
@@ -28,12 +28,26 @@ _NEXT_ITEM = re.compile(rf", {_GAP} {_QUOTED}", re.VERBOSE)
 _AFTER_USER = re.compile(rf"""(?i: auth[ ]?=[ ]? ) \( [^,()\n]{{1,80}}+ ,[ ]? {_QUOTED} \)""", re.VERBOSE)
 _DIRECTIVE = re.compile(
     r"""
-      ^[+-]?[ \t]*+ (?: ENV[ ]++(?P<name>\w{1,80}+) | requirepass | masterauth ) [ ]++ ["']?(?P<word>[^\s"'=]{1,500}+)
+      ^[+-]?[ \t]*+ (?: ENV[ ]++(?P<name>\w{1,80}+) | requirepass | masterauth | r[ow]community6? )
+      [ ]++ ["']?(?P<word>[^\s"'=]{1,500}+)
     | \b(?: PASSWORD | (?i: (?:with|encrypted|login)[ ]password | identified[ ](?:with[ ]\w++[ ])?by ) )
       [ ]++ (?:=[ ]N?)? '(?P<literal>[^"'\n]{1,500}+)'
     """,
     re.VERBOSE | re.MULTILINE,
 )
+# A password beside its user, in forms too loose to count unless the value looks the part.
+_USERS = re.compile(
+    r"""
+      \b(?i: identified[ ]by ) [ ]++ "?(?P<oracle>[\w#!@$%^&*+-]{6,200}+)
+    | ^[+-]?[ \t]*+ user[ ]\S++[ ] (?:\S++[ ]){0,8}? >(?P<redis>[^\s<>]{6,200}+)
+    | ^[+-]? "[\w.@-]{1,80}+" [ \t]++ "(?P<listed>[^\s"]{6,200}+)" (?=\r?$)
+    | (?: (?i:auth|login|credentials?) | \]:\d{2,4}+ ) [ ]++ [\w.@-]{1,80}+ :
+      (?P<pair>[^\s"'`:]{6,200}+) (?=[ \t]*+\r?$)
+    | \{noop\} (?P<spring>[^\s"'`<]{3,200}+)
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_USERS_HINTS = ("identified by", " >", '" "', "auth", "login", "cred", "]:", "{noop}")
 _LABELLED = re.compile(
     r"""
     (?i: pass(?:word|phrase) | secret | token | key (?: (?<=api[ ]key) | (?<=access[ ]key) | (?<=secret[ ]key) ) )
@@ -44,7 +58,7 @@ _LABELLED = re.compile(
 
 
 def stated_secrets(text: str) -> Iterator[Span]:
-    hinted = places(text, *HINTS, "identified ")
+    hinted = places(text, *HINTS, "identified ", "community")
     for found in starting_at(_NAMED, text, hinted):
         yield from _named(found)
     for found in starting_at(_AFTER_USER, text, hinted):
@@ -53,6 +67,9 @@ def stated_secrets(text: str) -> Iterator[Span]:
     for found in on_lines_of(_DIRECTIVE, text, hinted):
         part = "word" if found["word"] else "literal"
         if could_be_secret(found["name"] or "password", found[part]):
+            yield found.span(part)
+    for found in on_lines_of(_USERS, text, places(text, *_USERS_HINTS)):
+        if (part := found.lastgroup) and (part == "spring" or _is_made_up(found[part])):
             yield found.span(part)
     for found in starting_at(_LABELLED, text, hinted):
         if looks_generated(found["value"], 12) and could_be_secret("password", found["value"]):
@@ -69,6 +86,10 @@ def _named(found: re.Match[str]) -> Iterator[Span]:
             yield item.span("value")
             yield from further_pieces(item)
         item = _NEXT_ITEM.match(found.string, item.end()) if found["listed"] else None
+
+
+def _is_made_up(value: str) -> bool:
+    return looks_like_password(value) or (_is_unlike_a_word(value) and value.isalnum() and not is_technical(value))
 
 
 def _is_unlike_a_word(value: str) -> bool:
