@@ -12,7 +12,7 @@ from pathlib import Path
 from macprobe.evidence.export import export_tree
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.method.freeze import freeze_files
-from macprobe.records.brief import Brief
+from macprobe.records.brief import Brief, Evidence
 
 BRIEF = Brief(title="Benchmark", question="How fast?", anti_brief=("Not slow",))
 TARGET_RATIO = 3
@@ -47,13 +47,14 @@ def grep(folder: Path) -> None:
     subprocess.run(["git", "grep", "no_such_word_here", "HEAD"], cwd=folder, stdout=subprocess.DEVNULL, check=False)
 
 
-def measure(folder: Path, rounds: int, export: bool) -> float:
+def measure(folder: Path, rounds: int, export: bool, withheld: list[str]) -> float:
     """Print the medians of alternating rounds, and return the seconds that the freeze took for each file."""
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         raw = Path(scratch, "raw")
-        freeze = freeze_files(folder, BRIEF, raw)
+        brief = BRIEF.model_copy(update={"evidence": Evidence(withheld=tuple(withheld))})
+        freeze = freeze_files(folder, brief, raw)
         assert freeze.commit
-        times = [(seconds(grep, folder), seconds(freeze_files, folder, BRIEF, raw / str(n))) for n in range(rounds)]
+        times = [(seconds(grep, folder), seconds(freeze_files, folder, brief, raw / str(n))) for n in range(rounds)]
         grepped, frozen = map(statistics.median, zip(*times, strict=True))
         print(f"{freeze.commit.files:,} files: git grep {grepped:.2f} s, freeze {frozen:.2f} s, ", end="")
         print(f"{frozen / grepped:.2f}x (target: at most {TARGET_RATIO}x)", flush=True)
@@ -70,15 +71,16 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--repo", type=Path, help="measure this repository instead")
     parser.add_argument("--export", action="store_true", help="also time writing the freeze out as files")
+    parser.add_argument("--withhold", nargs="+", default=[], help="paths to withhold, such as p0/m0.py")
     options = parser.parse_args()
     if options.repo:
-        measure(options.repo.resolve(), options.rounds, options.export)
+        measure(options.repo.resolve(), options.rounds, options.export, options.withhold)
         return
     each = []
     for files in options.files:
         with tempfile.TemporaryDirectory() as folder:
             generate(Path(folder), files)
-            each.append(measure(Path(folder), options.rounds, options.export))
+            each.append(measure(Path(folder), options.rounds, options.export, options.withhold))
     if len(each) > 1:
         print(f"Time for each file, last size against first: {each[-1] / each[0]:.2f}x (linear is 1)")
 
