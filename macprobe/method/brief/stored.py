@@ -15,6 +15,9 @@ from macprobe.records.text import plain
 from macprobe.store.dive import brief_seal
 from macprobe.store.files import read_text
 
+# Format 1 stored the remarks around a list as context, under a label that is not in the file.
+_FORMAT_1_LABEL = re.compile(r"^(?:Options|Cruxes|Anti-brief|Seats|Kind), in addition: ")
+
 
 def check_stored_brief(path: Path, opened: Opened) -> list[str]:
     """Raises CheckFailed if it was changed. Returns a note if it could be checked only in part."""
@@ -44,7 +47,7 @@ def _in_order(wanted: list[str], words: Iterator[str]) -> bool:
 
 def _pieces(brief: Brief) -> Iterator[str]:
     yield from (*brief.options, *brief.cruxes, *brief.anti_brief, *brief.seats, *brief.question.splitlines())
-    yield from (line.rpartition(", in addition: ")[2] for line in brief.context.splitlines())
+    yield from (_FORMAT_1_LABEL.sub("", line) for line in brief.context.splitlines())
     yield brief.title if brief.has_own_title else ""
     yield "" if brief.kind == "general" else brief.kind
     for held in brief.evidence.model_dump(exclude_defaults=True).values():
