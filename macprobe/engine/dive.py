@@ -152,7 +152,8 @@ class Dive:
         """How far the repository has moved since the freeze."""
         from macprobe.evidence.drift import drift
 
-        return drift(self.state.freeze, self.project.root) if self.state.freeze and not self.state.round else None
+        freeze = None if self.state.round else self.state.freeze
+        return drift(freeze, self.project.root, self.stored.raw) if freeze else None
 
     def router(self) -> "Router":
         """Proposes a specialist for a row, and staffs it."""

@@ -9,7 +9,7 @@ from git import GitCommandError
 
 from macprobe.evidence.admission import MAX_CONVERTED_BYTES, admitted
 from macprobe.evidence.objects import blob_ids
-from macprobe.evidence.raw import stored_forms
+from macprobe.evidence.raw import RawFolder, stored_forms
 from macprobe.evidence.repository import Repository
 from macprobe.records.freeze import Commit, Freeze, Stored
 from macprobe.store.places import under
@@ -20,13 +20,13 @@ class Drift(NamedTuple):
     changed: tuple[str, ...]
 
 
-def drift(freeze: Freeze, root: Path) -> Drift | None:
+def drift(freeze: Freeze, root: Path, raw: Path) -> Drift | None:
     """The commits since the freeze and the frozen files that now differ. None where that cannot be told."""
     files = [item for item in freeze.stored if item.kind in ("uncommitted", "document")]
     if not freeze.commit and not files:
         return None
     home = freeze.commit.folder if freeze.commit else "."
-    changed = {item.source for item in files if _differs(item, under(root, item.folder or home))}
+    changed = {item.source for item in files if _differs(item, under(root, item.folder or home), RawFolder(raw))}
     if not freeze.commit:
         return Drift(0, tuple(sorted(changed)))
     repository = Repository(under(root, home))
@@ -49,11 +49,12 @@ def _changed_tracked(repository: Repository, freeze: Freeze, commit: Commit) -> 
     }
 
 
-def _differs(item: Stored, folder: Path) -> bool:
+def _differs(item: Stored, folder: Path, raw: RawFolder) -> bool:
     if (content := _read(folder / item.source)) is None:
         return True
-    forms = [content] if item.original else stored_forms(content, item.source)
-    return all(hashlib.sha256(form).hexdigest() != (item.original or item.sha256) for form in forms)
+    original = raw.original(item)
+    forms = [content] if original else stored_forms(content, item.source)
+    return all(hashlib.sha256(form).hexdigest() != (original or item.sha256) for form in forms)
 
 
 def _read(path: Path) -> bytes | None:

@@ -72,7 +72,10 @@ class FileImporter:
         if not is_converted(source):
             if (encoding := decode(content).encoding) != UTF_8:
                 self.encodings[source] = encoding
-            return self.raw.keep_bytes(source, kind, content)
+            kept = self.raw.keep_bytes(source, kind, content)
+            if kept.redactions:
+                self.raw.note_original(kept, content)
+            return kept
         try:
             kept = self._convert(content, source, kind)
         except Unreadable as error:

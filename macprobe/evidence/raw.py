@@ -64,7 +64,7 @@ def plain_text(content: bytes) -> str:
 
 class RawFolder:
     def __init__(self, raw: Path) -> None:
-        self._folder = raw / "evidence"
+        self._folder, self._originals = raw / "evidence", raw / "originals"
 
     def keep_text(self, source: str, kind: Kind, text: str) -> Stored:
         return self.keep_bytes(source, kind, plain(text).encode())
@@ -73,6 +73,15 @@ class RawFolder:
         kept, marked_as = redacted_bytes(content, source), _REDACTED_EARLIER.get(kind, "")
         found = redactions_in(plain_text(content), marked_as) if kept != content or b"[redacted" in kept else ()
         return Stored(source=source, kind=kind, sha256=self.keep(kept, ".txt"), size=len(kept), redactions=found)
+
+    def note_original(self, item: Stored, content: bytes) -> None:
+        """A hash lets a secret be guessed, so this one stays out of the freeze and of what teammates copy."""
+        write_whole(self._originals / item.sha256, hashlib.sha256(content).hexdigest())
+
+    def original(self, item: Stored) -> str | None:
+        """The hash of the file that it was made from, where that is known."""
+        noted = self._originals / item.sha256
+        return item.original or (noted.read_text() if noted.is_file() else None)
 
     def keep(self, content: bytes, suffix: str) -> str:
         sha256 = hashlib.sha256(content).hexdigest()

@@ -1,7 +1,6 @@
 """What a file has that its text does not: a character set, a byte order mark, and an ending for each line."""
 
 import codecs
-from difflib import SequenceMatcher
 
 from pydantic import Field
 
@@ -42,6 +41,8 @@ class Encoding(Record):
 
 def _sources(old: list[str], new: list[str]) -> list[int]:
     """For each new line, the old line that it is, replaces or follows."""
+    from difflib import SequenceMatcher
+
     changes = SequenceMatcher(None, old, new, autojunk=len(new) > _EXACT_UP_TO_LINES).get_opcodes()
     return [
         max(min(first + step, after - 1), 0) for _, first, after, start, end in changes for step in range(end - start)

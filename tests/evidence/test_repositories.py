@@ -38,7 +38,7 @@ def test_the_freeze_outlives_a_rebase_and_gc(shop, monkeypatch, links):
     evidence = opened(shop)
     assert evidence.lines("doomed.txt") == ("only here",)
     assert "later.txt" not in evidence.sizes
-    assert drift(evidence.freeze, shop.root) is None
+    assert drift(evidence.freeze, shop.root, shop.folder / "raw") is None
 
 
 def test_freezing_and_drift_write_nothing_to_the_repository(shop):
@@ -48,7 +48,7 @@ def test_freezing_and_drift_write_nothing_to_the_repository(shop):
     os.utime(shop.root / "app/orders/repo.py", (1, 1))  # tempts git to refresh the index
     before = snapshot(shop)
     evidence = frozen(shop, "diff: HEAD")
-    assert drift(evidence.freeze, shop.root) == Drift(0, ())
+    assert drift(evidence.freeze, shop.root, shop.folder / "raw") == Drift(0, ())
     assert snapshot(shop) == before
     assert sorted(evidence.freeze.uncommitted) == ["README.md", "jobs/settle.py", "staged.txt"]
     assert evidence.diffs == ["diff:README.md", "diff:jobs/settle.py", "diff:staged.txt"]
@@ -97,7 +97,7 @@ def test_sha256_worktrees_and_subfolders(shop):
     evidence = frozen(shop, "repo: side/app", "diff: HEAD~1", "withhold: plan.md")
     assert list(evidence.sizes) == ["a.txt", "diff:a.txt"]
     shop.write({"side/app/a.txt": "b\n"})
-    assert drift(evidence.freeze, shop.root) == Drift(0, ("a.txt",))
+    assert drift(evidence.freeze, shop.root, shop.folder / "raw") == Drift(0, ("a.txt",))
 
 
 def test_two_dots_compare_the_ends_and_three_the_branch(shop):
@@ -186,10 +186,18 @@ def test_drift_names_the_frozen_sources_that_differ(shop):
     shop.write({"README.md": f"{TOKEN}\r\n", "note.md": "one", "spec.pdf": pdf("One")})
     freeze = frozen(shop, "repo: .", "file: note.md", "file: spec.pdf").freeze
     shop.commit({"README.md": f"{TOKEN}\r\n", "new.txt": "new"})
-    assert drift(freeze, shop.root) == Drift(1, ())
+    assert drift(freeze, shop.root, shop.folder / "raw") == Drift(1, ())
     shop.commit({"jobs/settle.py": "pass\n", "app/orders/repo.py": "pass\n"})
     shop.write({"app/orders/repo.py": FILES["app/orders/repo.py"], "note.md": "two", "spec.pdf": pdf("Two")})
-    assert drift(freeze, shop.root) == Drift(2, ("jobs/settle.py", "note.md", "spec.pdf"))
+    assert drift(freeze, shop.root, shop.folder / "raw") == Drift(2, ("jobs/settle.py", "note.md", "spec.pdf"))
+
+
+def test_drift_sees_a_change_to_a_secret_alone(shop):
+    shop.write({"note.md": 'password = "Otter' + '4471!"\n'})
+    freeze = frozen(shop, "file: note.md").freeze
+    assert drift(freeze, shop.root, shop.folder / "raw") == Drift(0, ())
+    shop.write({"note.md": 'password = "Walnut' + '9902!"\n'})
+    assert drift(freeze, shop.root, shop.folder / "raw") == Drift(0, ("note.md",))
 
 
 def test_an_export_is_what_seats_see_byte_for_byte(shop, tmp_path):
