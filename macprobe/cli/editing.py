@@ -115,9 +115,7 @@ def add(dive: "Dive", text: str, kind: "ClaimKind", why: str) -> str:
 @editing
 @_ROWS
 @click.option("--kind", type=_KINDS, required=True, help="What the rows report.")
-@click.option(
-    "--option", "options", multiple=True, metavar="ID", help="An option that this is true of. With none, all."
-)
+@click.option("--option", "options", multiple=True, metavar="ID", help="An option that it is true of. Default: all.")
 @click.option("--if-false", is_flag=True, help="They report this if they are false, as a crux may.")
 @WHY
 def sort(

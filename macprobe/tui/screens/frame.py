@@ -13,7 +13,7 @@ from textual.screen import Screen
 from textual.widgets import Footer
 
 from macprobe.records.dive import STAGE_NAMES, Stage
-from macprobe.tui.keys import keyed
+from macprobe.tui.keys import KEYS, keyed
 from macprobe.tui.widgets.page import FittedBlock
 from macprobe.tui.widgets.tabs import Tabs
 
@@ -53,11 +53,16 @@ class Framed(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield self.bar
+        yield from self.lead()
         yield self.headline
         with Vertical(id="body"):
             yield from self.body()
         yield self.next
         yield Footer(compact=True, show_command_palette=False)
+
+    def lead(self) -> ComposeResult:
+        """What comes before even the headline."""
+        yield from ()
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
@@ -82,4 +87,4 @@ class Framed(Screen[None]):
     def keys(self) -> Iterator[Binding]:
         """One table feeds the footer, the help and the command palette."""
         listed = {active.binding.action: active.binding for active in reversed(self.active_bindings.values())}
-        return (binding for binding in reversed(listed.values()) if binding.tooltip and not binding.system)
+        return (binding for binding in reversed(listed.values()) if binding.tooltip and binding.id in KEYS)

@@ -17,7 +17,7 @@ from macprobe.tui.keys import bindings
 @dataclass(frozen=True)
 class ListLine:
     key: str | None
-    """None for a heading, on which the cursor cannot rest."""
+    """None for a heading, on which the cursor cannot rest. Lines that follow each other may share one."""
     draw: Callable[[int], Text]
     """Given the width."""
 
@@ -41,7 +41,7 @@ class CursorList(ScrollView, can_focus=True):
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
         self._lines: Sequence[ListLine] = ()
-        self._places: dict[str, int] = {}
+        self._places: dict[str, list[int]] = {}
         self._strips: LRUCache[object, Strip] = LRUCache(400)
         self.keys: list[str] = []
         self.cursor: str | None = None
@@ -51,7 +51,10 @@ class CursorList(ScrollView, can_focus=True):
         place = self.keys.index(self.cursor) if self.cursor else 0
         resized = len(lines) != len(self._lines)
         self._lines = lines
-        self._places = {line.key: number for number, line in enumerate(lines) if line.key is not None}
+        self._places = {}
+        for number, line in enumerate(lines):
+            if line.key is not None:
+                self._places.setdefault(line.key, []).append(number)
         self.keys = list(self._places)
         self.virtual_size = Size(0, len(lines))
         wanted = cursor or self.cursor
@@ -96,12 +99,13 @@ class CursorList(ScrollView, can_focus=True):
     def _move_to(self, key: str | None) -> None:
         if key != self.cursor:
             for moved in filter(None, (self.cursor, key)):
-                self.refresh_line(self._places[moved])
+                self.refresh_lines(self._places[moved][0], len(self._places[moved]))
             self.cursor = key
             self._reveal()
             self.post_message(self.Moved())
 
     def _reveal(self) -> None:
         if self.cursor:
-            top = max(self._places[self.cursor] - 1, 0)
-            self.scroll_to_region(Region(0, top, 1, 3), animate=False, immediate=True, force=True)
+            numbers = self._places[self.cursor]
+            around = Region(0, max(numbers[0] - 1, 0), 1, len(numbers) + 2)
+            self.scroll_to_region(around, animate=False, immediate=True, force=True)

@@ -32,7 +32,15 @@ def row_detail(state: DiveState, record: Row) -> Group:
     by_seat = groupby(row.positions, lambda position: position.seat)
     cards = [_card(seat, positions, row) for seat, positions in by_seat]
     return stack(
-        [*_head(row), *_calls(row), *_bearings(row), heading(""), SideBySide(cards), *_checks(row), *_appendices(row)]
+        [
+            *_head(row),
+            *_calls(row),
+            *_bearings(row),
+            heading(""),
+            SideBySide(cards, least_width=25),
+            *_checks(row),
+            *_appendices(row),
+        ]
     )
 
 

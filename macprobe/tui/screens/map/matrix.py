@@ -1,77 +1,146 @@
-"""The lines of the stance matrix: a row for each proposition, a column for each seat."""
+"""The stance matrix: a row for each proposition, a column for each seat, under the heading of its section."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from rich.text import Text
 
 from macprobe.records.dive import DiveState
-from macprobe.records.map.calls import Bucket
-from macprobe.records.map.row import BUCKETS, DECISION, Row
+from macprobe.records.map.row import DECISION, FALSE, Row
 from macprobe.records.map.wording import words_of
-from macprobe.tui.widgets.cursor_list import ListLine, fitted
+from macprobe.records.text import clip, counted
+from macprobe.tui.widgets.cursor_list import CursorList, ListLine, fitted
 from macprobe.views.model.rows import RowView
 from macprobe.views.model.seats import letters
+from macprobe.views.model.sections import SECTIONS, Section, by_section
 from macprobe.views.terminal import marks
 
-
-def matches(state: DiveState, row: Row, search: str) -> bool:
-    """Whether the row has every word, in its text, its status, its seats or their words and citations."""
-    facts = [row.id, row.reading, row.bucket, row.status, "blocking" if row.blocking else row.severity]
-    for position in row.positions:
-        facts += [position.seat, words_of(state, position)]
-        facts += [f"{cited.place} {cited.verdict}" for cited in state.statements[position.statement].citations]
-    text = "\n".join(facts).casefold()
-    return all(word in text for word in search.casefold().split())
+FOLDS: dict[str, Section] = {"fold:questions": "questions", "fold:out": "out"}
+"""The sections that start closed, by the key of their heading."""
+LONGEST = 300
 
 
-def by_bucket(rows: Sequence[Row]) -> dict[Bucket, list[Row]]:
-    buckets: dict[Bucket, list[Row]] = {bucket: [] for bucket in BUCKETS}
-    for row in rows:
-        buckets[row.bucket].append(row)
-    return buckets
+class Matrix(CursorList):
+    def __init__(self, state: DiveState) -> None:
+        super().__init__(id="matrix")
+        self._state = state
+        self.sections: dict[Section, list[Row]] = {}
+        self.selected: set[str] = set()
+        self.search = ""
+        self._shut = set(FOLDS.values())
+        self._headings: dict[Section, int] = {}
+        self._listed_for = 0
+
+    @property
+    def rows(self) -> list[Row]:
+        """All that the filter lets through, even in a closed fold."""
+        return [row for rows in self.sections.values() for row in rows]
+
+    @property
+    def row(self) -> Row | None:
+        return self._state.map.rows.get(self.cursor or "")
+
+    @property
+    def fold(self) -> Section | None:
+        """The section whose heading the cursor is on."""
+        return FOLDS.get(self.cursor or "")
+
+    def follow(self, state: DiveState, cursor: str | None = None) -> None:
+        self._state = state
+        found = {name: list(filter(self._matches, rows)) for name, rows in by_section(state.map.rows).items()}
+        self.sections = {name: rows for name, rows in found.items() if rows}
+        self.selected &= {row.id for row in self.rows}
+        self.relist(cursor or self.cursor)
+
+    def relist(self, cursor: str | None = None) -> None:
+        """A fold opens if the cursor goes into it."""
+        self._shut -= {self._section_at(cursor)} if cursor not in FOLDS else set()
+        self._listed_for = self.scrollable_content_region.width
+        lines: list[ListLine] = []
+        self._headings = {}
+        for name, rows in self.sections.items():
+            lines += [ListLine(None, lambda _: Text())] * bool(lines and self.screen.has_class("wide"))
+            self._headings[name] = len(lines)
+            lines += self._section_lines(name, rows)
+        self.show(lines, cursor or self.cursor)
+
+    def on_resize(self) -> None:
+        if self._listed_for != self.scrollable_content_region.width:
+            self.relist()
+
+    def toggle_fold(self) -> None:
+        self._shut ^= {self.fold} if self.fold else set()
+        self.relist()
+
+    def toggle_selected(self) -> None:
+        if self.row:
+            self.selected ^= {self.row.id}
+            self.relist()
+            self.action_step(1)
+
+    def step_section(self, step: int) -> None:
+        if here := self.fold or self._section_at(self.cursor):
+            names = list(self.sections)
+            self.relist(self.sections[names[(names.index(here) + step) % len(names)]][0].id)
+
+    def below(self) -> list[str]:
+        """The headings that are out of sight below."""
+        end = self.scroll_offset.y + self.size.height
+        return [_name(name, self.sections[name]).plain for name, line in self._headings.items() if line >= end]
+
+    def _section_at(self, key: str | None) -> Section | None:
+        return next((name for name, rows in self.sections.items() if any(row.id == key for row in rows)), None)
+
+    def _matches(self, row: Row) -> bool:
+        """Whether the row has every word, in its text, its status, its seats or their words and citations."""
+        if not self.search:
+            return True
+        shown = RowView.of(self._state, row)
+        facts = [row.id, row.title, row.reading, row.bucket, row.status, *shown.tags, "blocking" * row.blocking]
+        for position in row.positions:
+            facts += [position.seat, words_of(self._state, position)]
+            facts += [f"{c.place} {c.verdict}" for c in self._state.statements[position.statement].citations]
+        text = "\n".join(facts).casefold()
+        return all(word in text for word in self.search.casefold().split())
+
+    def _section_lines(self, name: Section, rows: Sequence[Row]) -> Iterator[ListLine]:
+        key = None if self.search else next((key for key, fold in FOLDS.items() if fold == name), None)
+        closed = bool(key) and name in self._shut
+        title = Text.assemble((("▸ " if closed else "▾ ") * bool(key), "muted"), _name(name, rows))
+        columns = "".join(f" {letter}" for letter in letters(self._state).values()) + " "
+        yield ListLine(key, partial(fitted, title, Text(columns * (not closed), "muted.bold")))
+        for row in () if closed else rows:
+            yield from self._row_lines(RowView.of(self._state, row))
+
+    def _row_lines(self, row: RowView) -> Iterator[ListLine]:
+        """Words that do not fit go on to a second line."""
+        tick = ("◉ " if row.id in self.selected else "  ") * bool(self.selected)
+        indent = "  ↳ " * bool(row.record.context.cause)
+        lead = Text.assemble(marks.gravity(row.record), " ", (tick, "accent.bold"), (indent, "muted"))
+        right = Text.assemble(marks.flags(row), " ", marks.stances(row), " ")
+        first, rest = _broken(_words(row), self._listed_for - 1 - lead.cell_len - right.cell_len)
+        yield ListLine(row.id, partial(fitted, lead + first, right))
+        if rest:
+            under = Text(" " * (len(row.marks) * 2 + 2))
+            yield ListLine(row.id, partial(fitted, Text(" " * lead.cell_len) + rest, under))
 
 
-def columns(state: DiveState) -> Text:
-    return Text("".join(f" {letter}" for letter in letters(state).values()) + " ", "muted.bold")
+def _name(section: Section, rows: Sequence[Row]) -> Text:
+    if section == "questions":
+        return Text(counted(len(rows), "open question"), section)
+    return Text.assemble((SECTIONS[section].upper(), section), (f" {len(rows)}", "muted"))
 
 
-def bucket_lines(state: DiveState, buckets: dict[Bucket, list[Row]], selected: Collection[str]) -> list[ListLine]:
-    """Every bucket under its heading."""
-    lines = []
-    for bucket, rows in buckets.items():
-        title = Text.assemble((bucket.upper(), bucket), (f" {len(rows)}", "muted"))
-        lines += [
-            ListLine(None, partial(fitted, title, columns(state) if rows else Text())),
-            *row_lines(state, rows, selected),
-        ]
-        lines.append(ListLine(None, lambda _: Text()))
-    return lines[:-1]
+def _words(row: RowView) -> Text:
+    record = row.record
+    return Text.assemble(
+        ("Decision: " * (row.id == DECISION), "violet"),
+        (FALSE * record.is_false, "bad"),
+        (clip(record.title or record.text, LONGEST), "muted" if row.bucket == "out" or row.avoided else ""),
+    )
 
 
-def row_lines(state: DiveState, rows: Sequence[Row], selected: Collection[str]) -> list[ListLine]:
-    return [ListLine(row.id, partial(_draw, state, row, selected)) for row in rows]
-
-
-def _draw(state: DiveState, row: Row, selected: Collection[str], width: int) -> Text:
-    lead = Text("◉ ", "accent.bold") if row.id in selected else marks.gravity(row)
-    label, shown = ("Decision: " * (row.id == DECISION), "violet"), RowView.of(state, row)
-    words = Text.assemble(lead, " ", label, marks.wording(shown, 300, "muted" if row.bucket == "out" else ""))
-    return fitted(words, Text.assemble(_status(row), " ", marks.stances(shown), " "), width)
-
-
-def _status(row: Row) -> Text:
-    if row.status != "open":
-        return Text(f" {row.status}", marks.STATUS_STYLES[row.status])
-    if row.overrule:
-        return Text(" moved", "accent")
-    return Text(" out?", "muted") if row.excluded_by and row.bucket != "out" else Text()
-
-
-def bucket_tabs(buckets: dict[Bucket, list[Row]], current: Bucket) -> list[tuple[str, Text]]:
-    tabs = []
-    for bucket, rows in buckets.items():
-        label = Text(f" {bucket.upper()} {len(rows)} ", bucket if rows else "muted")
-        label.stylize("reverse" if bucket == current else "")
-        tabs.append((str(bucket), label))
-    return tabs
+def _broken(words: Text, room: int) -> tuple[Text, Text]:
+    """At the last space that leaves the first part room."""
+    space = words.plain.rfind(" ", 0, max(room + 1, 0))
+    return (words[:space], words[space + 1 :]) if words.cell_len > room and space > 0 else (words, Text())

@@ -1,6 +1,7 @@
 """The edits that need the Integrator to be asked something first. Each returns what it did."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from rich.text import Text
 from textual.dom import DOMNode
@@ -8,18 +9,27 @@ from textual.dom import DOMNode
 from macprobe.engine import Dive
 from macprobe.errors import BadInput
 from macprobe.records.map.calls import Bucket
-from macprobe.records.map.debate import debate_closed_on
-from macprobe.records.map.edits import Correct, Move, Reword, Rule
+from macprobe.records.map.edits import Confirm, Correct, Fold, Move, Reword, Sort
 from macprobe.records.map.row import DECISION, Row, in_reading_order
 from macprobe.records.map.wording import side_name, sides_open_to, words_of
-from macprobe.records.packet import UNSURE
+from macprobe.records.packet import ClaimKind
 from macprobe.records.text import clip, counted, terms
 from macprobe.tui.asking import ask
 from macprobe.tui.dialogs import Choose, Tick, Write
+from macprobe.tui.screens.map.ruling import rule
 from macprobe.views.terminal.marks import side_style
 
-_NO_SIDE = "-"
-_SIDE_MEANINGS = {"for": "it is true", "against": "it is not true"}
+_ANY = "-"
+_KINDS: dict[str, tuple[ClaimKind, Literal["for", "against"], str]] = {
+    "problem": ("problem", "for", "it needs work, unless the decision avoids it"),
+    "benefit": ("benefit", "for", "it speaks for an option"),
+    "fact": ("fact", "for", "it calls for nothing"),
+    "problem if false": ("problem", "against", "it needs work if it is not so"),
+}
+
+
+def subject(rows: Sequence[Row]) -> str:
+    return rows[0].text if len(rows) == 1 else f"{counted(len(rows), 'row')}: {', '.join(row.id for row in rows)}"
 
 
 class Questions:
@@ -28,7 +38,7 @@ class Questions:
             raise BadInput("There is no row here.")
         self._node, self._dive, self._rows = node, dive, rows
         self._ids = tuple(row.id for row in rows)
-        self._about = rows[0].text if len(rows) == 1 else f"{counted(len(rows), 'row')}: {', '.join(self._ids)}"
+        self._about = subject(rows)
 
     async def move(self, bucket: Bucket) -> str:
         if all(row.bucket == bucket for row in self._rows):
@@ -42,18 +52,26 @@ class Questions:
         return self._dive.apply(Move(rows=self._ids, bucket=bucket, why=await self._write(title)))
 
     async def rule(self) -> str:
-        open_to_all = [sides_open_to(self._dive.state, row) for row in self._rows]
-        sides = {
-            side: self._side(side) for side in open_to_all[0] if side != UNSURE and all(side in s for s in open_to_all)
+        return await rule(self._node, self._dive, self._rows, self._about)
+
+    async def confirm(self) -> str:
+        return self._dive.apply(Confirm(rows=self._ids))
+
+    async def sort(self) -> str:
+        if unsortable := [row.id for row in self._rows if not row.needs_side]:
+            raise BadInput(f"Row {unsortable[0]} is a question, so it has no kind.")
+        kinds = {
+            name: Text.assemble((f"{name.capitalize():18}", "bold"), (meaning, "muted"))
+            for name, (_, _, meaning) in _KINDS.items()
         }
-        likely = self._rows[0].held or debate_closed_on(self._rows[0])
-        if not any(row.needs_side for row in self._rows):
-            sides[_NO_SIDE] = Text("No side: rule in your own words")
-        if not sides:
-            raise BadInput("The decision has other sides than these rows. Rule on it by itself.")
-        side = await ask(self._node, Choose("Which side stands?", sides, self._about, likely))
-        why = await self._write("Your ruling, and why")
-        return self._dive.apply(Rule(rows=self._ids, side=None if side == _NO_SIDE else side, why=why))
+        kind, side, _ = _KINDS[await ask(self._node, Choose("What is it?", kinds, self._about, self._rows[0].reports))]
+        return self._dive.apply(Sort(rows=self._ids, reports=kind, options=await self._options(), side=side))
+
+    async def fold(self) -> str:
+        """Rows that are folded are unfolded."""
+        if all(row.context.cause for row in self._rows):
+            return self._dive.apply(Fold(rows=self._ids))
+        return self._dive.apply(Fold(rows=self._ids, cause=await self._other_row("Which row causes it?")))
 
     async def staff(self) -> str:
         router = self._dive.router()
@@ -76,7 +94,7 @@ class Questions:
         return self._dive.apply(Reword(rows=(row.id,), text=text))
 
     async def merge(self) -> str:
-        ids = self._ids if len(self._ids) > 1 else (await self._merge_target(), *self._ids)
+        ids = self._ids if len(self._ids) > 1 else (await self._other_row("Merge with which row?"), *self._ids)
         first, *others = sorted(map(self._dive.state.map.row, ids), key=lambda row: row.kind != "crux")
         about = Text("\n".join(f"{row.id}  {clip(row.text, 140)}" for row in (first, *others[:3])), "muted")
         ways = {"same": Text("The same point"), "opposed": Text(f"The opposite of {first.id}")}
@@ -102,15 +120,23 @@ class Questions:
         side = await ask(self._node, Choose("What is it really?", sides, row.text))
         return self._dive.apply(Correct(rows=(row.id,), who=who, side=side, why=await self._write("Why?")))
 
-    async def _merge_target(self) -> str:
-        row = self._rows[0]
-        if row.id == DECISION:
-            raise BadInput("The decision row merges with nothing.")
-        words = set(terms(row.text))
-        others = [other for other in in_reading_order(self._dive.state.map.rows) if other.id not in (row.id, DECISION)]
-        others.sort(key=lambda other: -len(words & set(terms(other.text))))
-        choices = {other.id: Text.assemble((f"{other.id:5}", "muted"), clip(other.text, 300)) for other in others}
-        return await ask(self._node, Choose("Merge with which row?", choices, row.text))
+    async def _options(self) -> tuple[str, ...]:
+        state = self._dive.state
+        if not state.brief.options_by_id:
+            return ()
+        choices = {_ANY: Text("Whatever is chosen")} | {key: self._side(key) for key in state.brief.options_by_id}
+        ticked = await ask(self._node, Tick("Of which options is it true?", choices, self._about))
+        return () if _ANY in ticked else tuple(ticked)
+
+    async def _other_row(self, title: str) -> str:
+        """The most alike are offered first."""
+        if DECISION in self._ids:
+            raise BadInput("The decision row stands by itself.")
+        words = set(terms(self._rows[0].text))
+        others = [row for row in in_reading_order(self._dive.state.map.rows) if row.id not in (*self._ids, DECISION)]
+        others.sort(key=lambda row: -len(words & set(terms(row.text))))
+        choices = {row.id: Text.assemble((f"{row.id:5}", "muted"), clip(row.title or row.text, 300)) for row in others}
+        return await ask(self._node, Choose(title, choices, self._about))
 
     async def _write(self, title: str) -> str:
         return await ask(self._node, Write(title, self._about))
@@ -121,8 +147,7 @@ class Questions:
         return self._rows[0]
 
     def _side(self, side: str) -> Text:
-        meaning = f"  {_SIDE_MEANINGS[side]}" if side in _SIDE_MEANINGS else ""
-        return Text.assemble((clip(side_name(self._dive.state, side), 200), side_style(side)), (meaning, "muted"))
+        return Text(clip(side_name(self._dive.state, side), 200), side_style(side))
 
     def _positions(self, row: Row) -> dict[str, Text]:
         state = self._dive.state

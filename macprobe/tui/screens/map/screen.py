@@ -1,41 +1,40 @@
-"""The map: the matrix, and beside or under it the positions on the row at the cursor."""
+"""The map: the answer, the matrix, and beside or under it the positions on the row at the cursor."""
 
 from contextlib import suppress
-from typing import cast
 
-from rich.console import Group
+from rich.console import Group, RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
 from macprobe.errors import BadInput, MacprobeError
 from macprobe.records.map.calls import Bucket
-from macprobe.records.map.edits import Confirm
-from macprobe.records.map.row import BUCKETS, Row, in_reading_order
+from macprobe.records.map.row import DECISION, Row
 from macprobe.records.text import counted
 from macprobe.tui.asking import action, ask, say
-from macprobe.tui.dialogs import Agree, Read, Write
+from macprobe.tui.dialogs import Read, Write
 from macprobe.tui.keys import bindings, keyed, rebound
 from macprobe.tui.remedies import noted
 from macprobe.tui.screens.base import DiveScreen
 from macprobe.tui.screens.doctrine import DoctrineScreen
 from macprobe.tui.screens.frame import next_step
-from macprobe.tui.screens.map import matrix
-from macprobe.tui.screens.map.guidance import next_on_map
+from macprobe.tui.screens.map.challenge import challenge
+from macprobe.tui.screens.map.guidance import awaits_decision, next_on_map, others_holding, staffed
+from macprobe.tui.screens.map.matrix import Matrix
 from macprobe.tui.screens.map.packets import PacketsDialog
 from macprobe.tui.screens.map.questions import Questions
 from macprobe.tui.screens.map.redraft import redraft
-from macprobe.tui.screens.map.stress import stress
+from macprobe.tui.screens.map.ruling import rule
 from macprobe.tui.visit import Visit
-from macprobe.tui.widgets.cursor_list import CursorList
 from macprobe.tui.widgets.page import FittedBlock, Page
-from macprobe.tui.widgets.tabs import Tabs
+from macprobe.views.model import DiveView
 from macprobe.views.model.seats import letters
+from macprobe.views.model.sections import first_to_read
 from macprobe.views.terminal import marks
+from macprobe.views.terminal.layout import hanging
+from macprobe.views.terminal.options import options_page
 from macprobe.views.terminal.overview import review_log
-from macprobe.views.terminal.rows import row_citations, row_detail
-
-WIDE = 120
+from macprobe.views.terminal.rows import cited_lines, row_citations, row_detail
 
 
 class MapScreen(DiveScreen):
@@ -44,38 +43,42 @@ class MapScreen(DiveScreen):
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
-        self._tabs = Tabs(self._open_bucket, id="buckets")
-        self._matrix, self._detail = CursorList(id="matrix"), Page(id="detail")
+        self._answer, self._signs = FittedBlock(id="answer"), FittedBlock(id="signs")
+        self._matrix, self._detail = Matrix(self.state), Page(id="detail")
         self._detail.can_focus = False
-        self._rows: list[Row] = []
-        self._bucket: Bucket = in_reading_order(self.state.map.rows)[0].bucket
-        self._selected: set[str] = set()
-        self._search = self._last_done = self._advice = ""
-        self._going_to: str | None = None
+        self._last_done = self._advice = ""
+        self._going_to: str | None = first_to_read(self.state.map.rows).id
+
+    def lead(self) -> ComposeResult:
+        yield self._answer
 
     def body(self) -> ComposeResult:
         with Container(id="map"):
             with Vertical(id="rows"):
-                yield from (self._tabs, self._matrix, FittedBlock(self.legend(), id="legend"))
+                yield from (self._matrix, FittedBlock(self._seats(), id="legend"), self._signs)
             yield self._detail
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """A round of a hardening leads to its author, and not to a gate or a plan."""
-        return not (self.state.round and action in ("staff", "sign", "stress", "doctrine"))
+        of_a_dive = action in ("decide", "challenge", "options", "doctrine") or parameters in (("staff",), ("sort",))
+        return not (self.state.round and of_a_dive)
+
+    def on_mount(self) -> None:
+        for moving in ("scroll_y", "virtual_size"):
+            self.watch(self._matrix, moving, lambda: self.call_after_refresh(self._point_below))
 
     def on_resize(self) -> None:
-        self._list_rows(self._matrix.cursor)
+        self.call_after_refresh(self._point_below)
 
     def draw(self) -> None:
-        self._advice = ""
-        with suppress(MacprobeError):  # settings that are not trusted are asked about when a step is chosen
-            proposed = not self.state.map.holding_gate and self.dive.step.advocate().proposed
-            self._advice = keyed("agreement looks too clean: {map.stress} for a devil's advocate") if proposed else ""
-        rows = in_reading_order(self.state.map.rows)
-        self._rows = [row for row in rows if matrix.matches(self.state, row, self._search)] if self._search else rows
-        self._selected &= {row.id for row in self._rows}
-        self._list_rows(self._going_to or self._matrix.cursor)
+        view, was_on = DiveView(self.state), self._matrix.cursor
+        self._answer.display = bool(answer := view.headline.answer)
+        self._answer.show(marks.answer_text(answer) if answer else "")
+        self._signs.show(marks.legend(view.rows))
+        self._advice = keyed("agreement looks too clean: {map.stress} for an advocate") * self._too_clean()
+        self._matrix.follow(self.state, self._going_to)
         self._going_to = None
+        self._show_row(from_top=was_on != self._matrix.cursor)
 
     def draw_jobs(self) -> None:
         self._show_next_step()
@@ -89,64 +92,60 @@ class MapScreen(DiveScreen):
 
     # Moving about
 
-    def action_bucket(self, step: int) -> None:
-        here = BUCKETS.index(self._bucket)
-        filled = {row.bucket for row in self._rows}
-        order = [BUCKETS[(here + step * distance) % len(BUCKETS)] for distance in range(1, len(BUCKETS) + 1)]
-        self._open_bucket(next((bucket for bucket in order if bucket in filled), self._bucket))
+    def action_section(self, step: int) -> None:
+        self._matrix.step_section(step)
+        self.on_cursor_list_moved()
 
     def action_scroll_detail(self, lines: int) -> None:
         self._detail.scroll_relative(y=lines, animate=False)
 
     @action
     async def action_next_open(self) -> None:
-        ids = [row.id for row in self._rows]
-        after = ids.index(self._matrix.cursor) + 1 if self._matrix.cursor else 0
-        ahead = self._rows[after:] + self._rows[:after]
-        if not (waiting := [row for row in ahead if row.holds_gate] or [row for row in ahead if row.unsettled]):
-            raise BadInput("No row is open" + (" under this filter." if self._search else "."))
-        self._last_done = ""
-        self._list_rows(waiting[0].id)
+        rows, here = self._matrix.rows, self._matrix.row
+        after = [row.id for row in rows].index(here.id) + 1 if here else 0
+        ahead = rows[after:] + rows[:after]
+        waiting = [row for row in ahead if row.holds_gate and row.id != DECISION]
+        if not (waiting := waiting or [row for row in ahead if row.unsettled]):
+            raise BadInput("No row is open" + (" under this filter." if self._matrix.search else "."))
+        self._matrix.relist(waiting[0].id)
+        self.on_cursor_list_moved()
 
     @action
     async def action_filter(self) -> None:
-        about = "Words from a row, a claim or a cited path; a seat; open, ruled, blocking, NOT FOUND."
-        self._search = await ask(self, Write("Show only rows with", about, self._search, required=False))
+        about = "Words from a row, a claim or a cited path; a seat; problem, open, ruled, blocking, NOT FOUND."
+        self._matrix.search = await ask(self, Write("Show only rows with", about, self._matrix.search, required=False))
         self.draw()
 
     def action_select(self) -> None:
-        if self._matrix.cursor:
-            self._selected ^= {self._matrix.cursor}
-            self._matrix.action_step(1)
-            self._matrix.refresh()
-            self._show_next_step()
+        self._matrix.toggle_selected()
+        self._show_next_step()
 
     def action_back(self) -> None:
-        if not (self._selected or self._search):
+        matrix = self._matrix
+        if not (matrix.selected or matrix.search):
             return self.action_home()
-        self._search = self._search if self._selected else ""
-        self._selected.clear()
+        matrix.search = matrix.search if matrix.selected else ""
+        matrix.selected.clear()
         return self.draw()
 
     @action
     async def action_citations(self) -> None:
-        if not (row := self._row):
+        if self._matrix.fold:
+            return self._matrix.toggle_fold()
+        if not (row := self._matrix.row):
             raise BadInput("There is no row here.")
         cited = row_citations(self.state, row, self.dive.raw)
         title = "Cited lines, from the freeze" if cited else "Nothing is cited on this row"
-        self.app.push_screen(Read(title, Group(*cited, row_detail(self.state, row)), marks.headline_text(self.state)))
+        return self._read(title, Group(*cited, row_detail(self.state, row)))
 
-    @action
-    async def action_stress(self) -> None:
-        if self.visit.busy:
-            raise BadInput("Wait for the work that is running.")
-        app = self.app  # the screen may be gone by the time that it ends
-        say(app, await stress(self, self.visit))
+    def action_options(self) -> None:
+        self._read("By option", options_page(DiveView(self.state)))
 
-    @action
-    async def action_redraft(self) -> None:
-        app = self.app
-        say(app, await redraft(self.visit))
+    def action_log(self) -> None:
+        self._read("Edits to this map", review_log(self.state))
+
+    def action_packets(self) -> None:
+        self.app.push_screen(PacketsDialog(self.state))
 
     @action
     async def action_doctrine(self) -> None:
@@ -156,49 +155,33 @@ class MapScreen(DiveScreen):
             )
         self.console.show(DoctrineScreen(self.visit))
 
-    def action_log(self) -> None:
-        self.app.push_screen(Read("Edits to this map", review_log(self.state), marks.headline_text(self.state)))
+    def _read(self, title: str, page: RenderableType) -> None:
+        self.app.push_screen(Read(title, page, marks.headline_text(self.state)))
 
-    def action_packets(self) -> None:
-        self.app.push_screen(PacketsDialog(self.state))
+    # Asking seats
+
+    @action
+    async def action_challenge(self, whole_map: bool = False) -> None:
+        console = self.console  # the screen may be gone by the time that it ends
+        say(console, await challenge(console, self.visit, () if whole_map else self._targets()))
+
+    @action
+    async def action_redraft(self) -> None:
+        app = self.app
+        say(app, await redraft(self.visit))
 
     # Editing
 
     @action
-    async def action_move(self, bucket: Bucket) -> None:
-        self._did(await self._questions().move(bucket))
-
-    @action
-    async def action_rule(self) -> None:
-        self._did(await self._questions().rule())
-
-    @action
-    async def action_split(self) -> None:
-        self._did(await self._questions().split())
-
-    @action
-    async def action_merge(self) -> None:
-        self._did(await self._questions().merge())
-
-    @action
-    async def action_reword(self) -> None:
-        self._did(await self._questions().reword())
-
-    @action
-    async def action_correct(self) -> None:
-        self._did(await self._questions().correct())
-
-    @action
-    async def action_staff(self) -> None:
-        self._did(await self._questions().staff())
-
-    @action
-    async def action_confirm(self) -> None:
-        self._did(self.dive.apply(Confirm(rows=tuple(row.id for row in self._targets()))))
+    async def action_edit(self, how: str, *bucket: Bucket) -> None:
+        """`how` names a method of Questions."""
+        rows = self._targets()
+        done = await getattr(Questions(self, self.dive, rows), how)(*bucket)
+        self._did(done, move_on=any(row.holds_gate for row in rows))
 
     @action
     async def action_add(self) -> None:
-        self._did(self.dive.map.add(await ask(self, Write("Add a row", "A statement that no seat made."))))
+        self._did(self.dive.map.add(await ask(self, Write("Add a problem", "A statement that no seat made."))))
 
     @action
     async def action_undo(self) -> None:
@@ -210,75 +193,78 @@ class MapScreen(DiveScreen):
         self._did(self.dive.map.redo())
 
     @action
-    async def action_sign(self) -> None:
-        if self.state.gate != "signed":
-            if not self.state.map.holding_gate:
-                dissent = counted(sum(row.contested for row in self.state.map.rows.values()), "contested row")
-                await ask(
-                    self, Agree(f"Sign this map as {self.dive.project.operator}?", f"The plan will keep its {dissent}.")
-                )
+    async def action_decide(self) -> None:
+        if self.state.stage != "done" and awaits_decision(self.state):
+            held = others_holding(self.state)
+            does = "rule" if held else f"rule and sign the gate as {self.dive.project.operator}"
+            decision = self.state.map.row(DECISION)
+            about = decision.text + f" ({counted(len(held), 'blocking row')} still open.)" * bool(held)
+            self._did(await rule(self, self.dive, [decision], about, does), move_on=True)
+            if held:
+                return
+        if self.state.gate != "signed" and self.state.stage != "done":
             self.dive.map.sign()
-        self.open_stage("plan" if self.state.stage == "done" else "tier2")
+        if not staffed(self.state) and (self.state.plan_stale or not self.state.plan):
+            self.dive.plan.write()
+        self.open_stage("tier2" if staffed(self.state) and self.state.stage != "done" else "plan")
 
-    def _did(self, what: str, cursor: str | None = None) -> None:
-        edit = self.state.map.last_edit
-        self._selected.clear()
-        self._last_done = what
+    def _did(self, what: str, cursor: str | None = None, *, move_on: bool = False) -> None:
+        """With `move_on`, a row that no longer holds the gate hands the cursor to one that does."""
+        rows, edit = self.state.map.rows, self.state.map.last_edit
         self._going_to = cursor or (edit.rows[0] if edit else None)
+        if move_on and edit and not rows[edit.rows[0]].holds_gate and self.state.map.holding_gate:
+            self._going_to = first_to_read(rows).id
+        self._matrix.selected.clear()
+        self._last_done = what
         self.redraw()
 
-    def _questions(self) -> Questions:
-        return Questions(self, self.dive, self._targets())
-
     def _targets(self) -> list[Row]:
-        if not (rows := [row for row in self._rows if row.id in (self._selected or {self._matrix.cursor or ""})]):
+        chosen = self._matrix.selected or {self._matrix.cursor or ""}
+        if not (rows := [row for row in self._matrix.rows if row.id in chosen]):
             raise BadInput("There is no row here.")
         return rows
 
     # Drawing
 
-    @property
-    def _row(self) -> Row | None:
-        return self.state.map.rows.get(self._matrix.cursor or "")
-
-    def _open_bucket(self, bucket: str) -> None:
-        self._bucket = cast(Bucket, bucket)
-        self._list_rows(next((row.id for row in self._rows if row.bucket == bucket), None))
-
-    def _list_rows(self, cursor: str | None) -> None:
-        buckets, was_on = matrix.by_bucket(self._rows), self._matrix.cursor
-        following = next((row.bucket for row in self._rows if row.id == cursor), None)
-        if self._search and not following and not buckets[self._bucket] and self._rows:
-            following = self._rows[0].bucket
-        self._bucket = following or self._bucket
-        if self.app.size.width >= WIDE:
-            self._matrix.show(matrix.bucket_lines(self.state, buckets, self._selected), cursor)
-        else:
-            self._matrix.show(matrix.row_lines(self.state, buckets[self._bucket], self._selected), cursor)
-            self._tabs.show(matrix.bucket_tabs(buckets, self._bucket), after=matrix.columns(self.state) + " ")
-        self._show_row(from_top=was_on != self._matrix.cursor)
+    def _too_clean(self) -> bool:
+        if self.state.round or self.state.stage != "map" or self.state.map.holding_gate:
+            return False
+        with suppress(MacprobeError):  # settings that are not trusted are asked about when a step is chosen
+            return self.dive.step.advocate().proposed
+        return False
 
     def _show_row(self, *, from_top: bool) -> None:
-        row = self._row
-        self._bucket = row.bucket if row else self._bucket
-        self._detail.show(row_detail(self.state, row) if row else Text("No rows here.", "muted"), from_top=from_top)
+        page: RenderableType = Text("No rows here.", "muted")
+        if row := self._matrix.row:
+            page = Group(row_detail(self.state, row), *cited_lines(self.state, row))
+        elif fold := self._matrix.fold:
+            page = hanging((Text(each.id, "muted"), Text(each.reading)) for each in self._matrix.sections[fold])
+        self._detail.show(page, from_top=from_top)
         self._show_next_step()
 
+    def _point_below(self) -> None:
+        below = self._matrix.below()
+        self._detail.border_title = Text(f"↓ {' · '.join(below)}") if below else None
+
     def _show_next_step(self) -> None:
+        matrix = self._matrix
         if running := [name for name in self.visit.jobs if self.visit.running(name)]:
             self.next.show(next_step("", f"Waiting for {', '.join(running)}…", "you can go on editing"))
-        elif self._selected:
-            selected = f"{counted(len(self._selected), 'row')} selected"
-            edits = "{map.agree} {map.disagree} {map.unknown} {map.park} {map.rule} {map.staff} {map.merge}"
-            self.next.show(next_step("", selected, keyed(edits + " act on all; {dive.home} clears")))
+        elif matrix.selected:
+            edits = keyed("{map.rule} {map.challenge} {map.park} {map.merge} and others act on all; {dive.home} clears")
+            self.next.show(next_step("", f"{counted(len(matrix.selected), 'row')} selected", edits))
         else:
-            filtered = f'filter "{self._search}", ' + keyed("{dive.home} clears") if self._search else ""
-            aside = f"✓ {self._last_done}" if self._last_done else filtered
-            self.next.show(next_on_map(self.state, self._row, aside or self._advice))
+            filtered = f'filter "{matrix.search}", ' + keyed("{dive.home} clears") if matrix.search else ""
+            opening = keyed("{map.cited} opens or closes this fold") * bool(matrix.fold)
+            aside = f"✓ {self._last_done}" if self._last_done else filtered or opening
+            self.next.show(next_on_map(self.state, matrix.row, aside or self._advice))
 
-    def legend(self) -> Group:
+    def _seats(self) -> Group:
         seats = Text("   ").join(
             Text.assemble((letter, "muted.bold"), (f"\xa0{seat}", "muted"))
             for seat, letter in letters(self.state).items()
         )
-        return Group(*(Text(noted(note), "caution") for note in self.state.drafting), seats, marks.legend())
+        return Group(*(Text(noted(note), "caution") for note in self.state.drafting), seats)
+
+    def legend(self) -> Group:
+        return Group(self._seats(), marks.legend(DiveView(self.state).rows))

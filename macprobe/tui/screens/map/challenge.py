@@ -1,0 +1,48 @@
+"""Choosing a ballot, an advocate, a debate or a specialist, with its cost in view."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rich.text import Text
+from textual.app import App
+
+from macprobe.engine.steps import Step
+from macprobe.errors import BadInput
+from macprobe.records.map.row import Row
+from macprobe.records.text import counted, plain
+from macprobe.tui.asking import ask, say
+from macprobe.tui.screens.map.questions import subject
+from macprobe.tui.screens.map.weighing import Alternative, Weigh
+from macprobe.tui.visit import Visit
+
+
+async def challenge(app: App[Any], visit: Visit, rows: Sequence[Row]) -> str:
+    """Challenges the rows or, given none, the whole map. Returns what came of it."""
+    if visit.busy:
+        raise BadInput("Wait for the work that is running.")
+    steps = {step.name: step for step in visit.dive.step.challenges([row.id for row in rows])}
+    say(app, "Estimating the cost…")
+    choices = await visit.doing(_priced(list(steps.values())))
+    app.clear_notifications()
+    title = "Challenge it how?" if rows else "Challenge the whole map how?"
+    about = subject(rows) if rows else "Each is a labelled appendix. Packets and blind stances never change."
+    first = next((name for name, step in steps.items() if step.proposed and step.calls), None)
+    name, _ = await ask(app, Weigh(title, about, choices, first, does="run it", why=False))
+    if not steps[name].calls:
+        raise BadInput(steps[name].advice)
+    earlier = list(visit.jobs.values())
+    await visit.run(steps[name])
+    results = (f"{job}: {view.result}" for job, view in visit.jobs.items() if all(view is not old for old in earlier))
+    return plain("\n".join(results))
+
+
+async def _priced(steps: Sequence[Step]) -> dict[str, Alternative]:
+    return {step.name: _alternative(step, await step.quote()) for step in steps}
+
+
+def _alternative(step: Step, cost: str) -> Alternative:
+    if not step.calls:
+        return Alternative(Text(step.label, "muted"), Text("cannot run ", "muted"), Text(plain(step.advice), "muted"))
+    label = Text.assemble((f"{step.label:12}", "bold"), ("proposed" * step.proposed, "good"))
+    detail = Text.assemble(plain(step.advice), "\n", (plain(f"{cost}."), "caution"))
+    return Alternative(label, Text(f"{counted(len(step.calls), 'question')} ", "muted"), detail)

@@ -1,0 +1,53 @@
+"""Ruling on rows: the likely side is proposed, and a reason too where one is evident."""
+
+from collections.abc import Sequence
+
+from rich.console import Group
+from rich.text import Text
+from textual.dom import DOMNode
+
+from macprobe.engine import Dive
+from macprobe.errors import BadInput
+from macprobe.records.answer import conditions_of
+from macprobe.records.dive import DiveState
+from macprobe.records.map.edits import Rule
+from macprobe.records.map.proposal import evident_reason, likely_side
+from macprobe.records.map.row import DECISION, Row
+from macprobe.records.map.wording import side_name, sides_open_to
+from macprobe.records.packet import UNSURE
+from macprobe.records.text import clip
+from macprobe.tui.asking import ask
+from macprobe.tui.screens.map.weighing import Alternative, Weigh
+from macprobe.views.terminal import marks
+
+CONDITIONS_SHOWN = 3
+_NO_SIDE = "-"
+
+
+async def rule(node: DOMNode, dive: Dive, rows: Sequence[Row], about: str, does: str = "rule") -> str:
+    open_to_each = [sides_open_to(dive.state, row) for row in rows]
+    shared = [side for side in open_to_each[0] if side != UNSURE and all(side in sides for sides in open_to_each)]
+    choices = {side: _alternative(dive.state, rows, side) for side in shared}
+    if not any(row.needs_side for row in rows):
+        choices[_NO_SIDE] = Alternative(Text("No side: rule in your own words"), Text())
+    if not choices:
+        raise BadInput("The decision has other sides than these rows. Rule on it by itself.")
+    title = "What do you decide?" if rows[0].id == DECISION else "Which side stands?"
+    start = likely_side(rows[0]) or _NO_SIDE
+    side, why = await ask(node, Weigh(title, about, choices, start, does=does, why=True))
+    return dive.apply(Rule(rows=tuple(row.id for row in rows), side=None if side == _NO_SIDE else side, why=why))
+
+
+def _alternative(state: DiveState, rows: Sequence[Row], side: str) -> Alternative:
+    label = Text(clip(side_name(state, side), 200), marks.side_style(side))
+    reasons = {evident_reason(row, side) for row in rows}
+    reason = reasons.pop() if len(reasons) == 1 else ""
+    if len(rows) > 1:
+        return Alternative(label, Text(), reason=reason)
+    backers = [seat for seat, stance in rows[0].stances().items() if stance == side]
+    conditions = [each for seat in backers if rows[0].id == DECISION for each in conditions_of(state, seat)]
+    lines = [marks.condition(each.model_copy(update={"text": clip(each.text, 200)})) for each in conditions]
+    if (more := len(lines) - CONDITIONS_SHOWN) > 0:
+        lines[CONDITIONS_SHOWN:] = [Text(f"And {more} more, on the map.", "caution")]
+    aside = Text(f"  {clip(', '.join(backers), 30) or 'no seat'} ", "muted")
+    return Alternative(label, aside, Group(*lines) if lines else "", reason)
