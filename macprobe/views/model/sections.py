@@ -52,5 +52,5 @@ def _weighs(row: Row) -> bool:
 
 def _urgency(row: Row) -> tuple[int, ...]:
     disputed = row.unsettled and row.bucket == "disagree"
-    gravity = not _weighs(row), SEVERITIES.index(row.severity), -len(row.blind_seats)
+    gravity = not _weighs(row), SEVERITIES.index(row.severity), row.kind != "crux", -len(row.blind_seats)
     return row.id != DECISION, not row.holds_gate, not disputed, row.context.avoided, *gravity

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from rich.columns import Columns
 from rich.text import Text
 
 from macprobe.records.answer import Answer
@@ -40,14 +41,14 @@ _MEANINGS = {
 }
 
 
-def legend(rows: Iterable[RowView] = ()) -> Text:
-    """Only the signs that these rows use."""
-    used = {sign for row in rows for sign in (gravity(row.record).plain.strip(), *(mark.sign for mark in row.marks))}
-    options = "\xa0".join(sorted(filter(str.isdigit, used), key=int))
+def legend(rows: Iterable[RowView] = ()) -> Columns:
+    """Only the signs that these rows use. On an open question, a question mark speaks for itself."""
+    stated = [row for row in rows if row.record.kind != "question"]
+    used = {sign for row in stated for sign in (gravity(row.record).plain.strip(), *(mark.sign for mark in row.marks))}
+    options = " ".join(sorted(filter(str.isdigit, used), key=int))
     meanings = [(options, "option")] * bool(options) + [each for each in _MEANINGS.items() if each[0] in used]
-    return Text("  ").join(
-        Text.assemble((sign, "muted.bold"), (f" {meaning}".replace(" ", "\xa0"), "muted")) for sign, meaning in meanings
-    )
+    explained = [Text.assemble((sign, "muted.bold"), (f" {meaning}", "muted")) for sign, meaning in meanings]
+    return Columns(explained, padding=(0, 2))
 
 
 def answer_text(answer: Answer) -> Text:
@@ -83,17 +84,21 @@ def wording(row: RowView, width: int | None = None, style: str = "") -> Text:
 
 
 def gravity(row: Row) -> Text:
-    harms = row.reports in ("problem", None) and row.kind == "claim"
-    stands = harms and not (row.is_false or row.context.avoided or row.bucket == "out")
-    if row.blocking:
-        return Text("!!", "bad.bold" if row.holds_gate or stands else "muted")
-    return Text("! " if harms and row.severity == "major" else "  ", "caution" if stands else "muted")
+    if row.holds_gate:
+        return Text("!!", "bad.bold")
+    if not (row.calls_for_work or (row.kind == "claim" and row.reports in ("problem", None))):
+        return Text("  ")
+    sign, style = {"blocker": ("!!", "bad.bold"), "major": ("! ", "caution"), "minor": ("  ", "")}[row.severity]
+    return Text(
+        sign,
+        "muted" if row.context.avoided or row.bucket == "out" or (row.is_false and not row.calls_for_work) else style,
+    )
 
 
 def flags(row: RowView, *, with_kind: bool = True) -> Text:
     """What a list says of a row besides its title, each after a gap. A problem is the usual kind, and goes unsaid."""
     record = row.record
-    kind = [row.kind or ""] * (row.kind in ("benefit", "condition"))
+    kind = [row.kind or ""] * (row.kind in ("benefit", "condition")) + ["crux"] * (record.kind == "crux")
     found = [
         (" ".join([*kind, *record.options]) * with_kind, "violet"),
         ("recalled" * (row.basis == "recalled"), "caution"),
@@ -108,6 +113,13 @@ def flags(row: RowView, *, with_kind: bool = True) -> Text:
 def citation(checked: CheckedCitation) -> Text:
     sign, style = {"found": ("✓", "good"), "moved": ("→", "caution"), "not_found": ("✗", "bad.bold")}[checked.status]
     return Text.assemble((f"{sign} ", style), (f"{checked.place} ", "muted"), (checked.verdict, style))
+
+
+def brief_citation(checked: CheckedCitation) -> Text:
+    """For a narrow column: a file that was found goes without its folders."""
+    if checked.status != "found" or "://" in checked.path:
+        return citation(checked)
+    return Text.assemble(("✓ ", "good"), (checked.place.rpartition("/")[2], "muted"))
 
 
 def headline_text(state: DiveState) -> Text:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.text import Text
 
-from macprobe.records.text import counted
+from macprobe.records.text import clip, counted
 from macprobe.views.model import DiveView
 from macprobe.views.model.options import OptionView
 from macprobe.views.model.rows import RowView, Side
@@ -14,6 +14,7 @@ from macprobe.views.terminal import marks
 from macprobe.views.terminal.layout import BLANK, SideBySide, hanging, heading
 
 LEAST_WIDTH = 24
+NAME_CHARS = 120
 
 
 def options_page(dive: DiveView) -> Group:
@@ -39,13 +40,14 @@ class _Comparison:
         for start in range(0, len(self.options), abreast):
             shown = self.options[start : start + abreast]
             cards = [Group(*_head(side, option)) for side, option in shown]
-            cards += [part(option) for part in (_problems, _benefits) for _, option in shown]
+            if any(option.problems or option.benefits for _, option in shown):
+                cards += [part(option) for part in (_problems, _benefits) for _, option in shown]
             yield from [BLANK] * bool(start)
             yield SideBySide(cards, least_width=1, most=len(shown))
 
 
 def _head(side: Side, option: OptionView) -> Iterator[RenderableType]:
-    yield Text(side.name, marks.side_style(side.id))
+    yield Text(clip(side.name, NAME_CHARS), marks.side_style(side.id))
     backers = f"Chosen by {', '.join(option.backers) or 'no seat'}"
     yield Text.assemble(("✓ Stands. " * option.chosen, "good.bold"), (backers, "muted"))
     yield from map(marks.condition, option.conditions)
@@ -73,4 +75,4 @@ def _bullet(row: RowView) -> Text:
 
 def _finding(row: RowView) -> Text:
     backing = "disputed" if row.record.contested else counted(len(row.record.blind_seats), "seat")
-    return Text.assemble(row.record.label, (f"  {backing}", "muted"), marks.flags(row, with_kind=False))
+    return Text.assemble(row.record.label, (f" ({backing})", "muted"), marks.flags(row, with_kind=False))

@@ -94,7 +94,7 @@ def _card(seat: SeatView, positions: Iterator[PositionView], row: RowView) -> Gr
         parts += [
             Text.assemble((side, marks.side_style(position.side.id)), (details, "muted")),
             Text(position.words) if position.words else Text("No reason given.", "muted"),
-            *map(marks.citation, position.citations),
+            *map(marks.brief_citation, position.citations),
         ]
     if seat.would_change_mind and row.record.kind in ("decision", "crux"):
         parts += [BLANK, Text.assemble(("Would change its choice: ", "muted.bold"), (seat.would_change_mind, "muted"))]

@@ -113,12 +113,13 @@ class Matrix(CursorList):
             yield from self._row_lines(RowView.of(self._state, row))
 
     def _row_lines(self, row: RowView) -> Iterator[ListLine]:
-        """Words that do not fit go on to a second line."""
+        """Words that do not fit go on to a second line. The Integrator knows the decision's, having asked it."""
         tick = ("◉ " if row.id in self.selected else "  ") * bool(self.selected)
         indent = "  ↳ " * bool(row.record.context.cause)
         lead = Text.assemble(marks.gravity(row.record), " ", (tick, "accent.bold"), (indent, "muted"))
         right = Text.assemble(marks.flags(row), " ", marks.stances(row), " ")
-        first, rest = _broken(_words(row), self._listed_for - 1 - lead.cell_len - right.cell_len)
+        words, room = _words(row), self._listed_for - 1 - lead.cell_len - right.cell_len
+        first, rest = (words, None) if row.id == DECISION else _broken(words, room)
         yield ListLine(row.id, partial(fitted, lead + first, right))
         if rest:
             under = Text(" " * (len(row.marks) * 2 + 2))

@@ -21,6 +21,7 @@ from macprobe.tui.screens.map.weighing import Alternative, Weigh
 from macprobe.views.terminal import marks
 
 CONDITIONS_SHOWN = 3
+CONDITION_CHARS = 420
 _NO_SIDE = "-"
 
 
@@ -46,7 +47,9 @@ def _alternative(state: DiveState, rows: Sequence[Row], side: str) -> Alternativ
         return Alternative(label, Text(), reason=reason)
     backers = [seat for seat, stance in rows[0].stances().items() if stance == side]
     conditions = [each for seat in backers if rows[0].id == DECISION for each in conditions_of(state, seat)]
-    lines = [marks.condition(each.model_copy(update={"text": clip(each.text, 200)})) for each in conditions]
+    lines = [marks.condition(each) for each in conditions]
+    for line in lines:
+        line.truncate(CONDITION_CHARS // min(len(lines), CONDITIONS_SHOWN), overflow="ellipsis")
     if (more := len(lines) - CONDITIONS_SHOWN) > 0:
         lines[CONDITIONS_SHOWN:] = [Text(f"And {more} more, on the map.", "caution")]
     aside = Text(f"  {clip(', '.join(backers), 30) or 'no seat'} ", "muted")
