@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from macprobe.engine.steps import Step
 
 _DIVE = click.argument("dive")
+_ROWS = click.argument("rows", nargs=-1, metavar="[ROW]...")
 _DRY_RUN = click.option("--dry-run", is_flag=True, help="Say what it would cost, and send nothing.")
 
 
@@ -29,31 +30,34 @@ def _take(invocation: Invocation, dive: "Dive", step: "Step", dry_run: bool) -> 
 
 @verb()
 @_DIVE
+@_ROWS
 @_DRY_RUN
-def ballot(invocation: Invocation, dive: str, dry_run: bool) -> None:
-    """Ask each seat about the rows on which it was silent."""
+def ballot(invocation: Invocation, dive: str, rows: tuple[str, ...], dry_run: bool) -> None:
+    """Ask each seat about the rows on which it was silent, or only about those named."""
     opened = invocation.dive(dive)
-    _take(invocation, opened, opened.step.ballot(), dry_run)
+    _take(invocation, opened, opened.step.ballot(rows), dry_run)
 
 
 @verb()
 @_DIVE
+@_ROWS
 @click.option("--seat", metavar="NAME", help="Instead of the proposed seat.")
 @_DRY_RUN
-def advocate(invocation: Invocation, dive: str, seat: str | None, dry_run: bool) -> None:
-    """Have a devil's advocate attack the Agree rows."""
+def advocate(invocation: Invocation, dive: str, rows: tuple[str, ...], seat: str | None, dry_run: bool) -> None:
+    """Have a devil's advocate attack the Agree rows, or only those named."""
     opened = invocation.dive(dive)
-    _take(invocation, opened, opened.step.advocate(seat), dry_run)
+    _take(invocation, opened, opened.step.advocate(seat, rows), dry_run)
 
 
 @verb()
 @_DIVE
+@_ROWS
 @click.option("--rounds", type=click.IntRange(1, 20), help="The most rounds, in place of max_rounds.")
 @_DRY_RUN
-def debate(invocation: Invocation, dive: str, rounds: int | None, dry_run: bool) -> None:
-    """Let the seats argue the material Disagree rows."""
+def debate(invocation: Invocation, dive: str, rows: tuple[str, ...], rounds: int | None, dry_run: bool) -> None:
+    """Let the seats argue the material Disagree rows, or any disputed rows that you name."""
     opened = invocation.dive(dive)
-    _take(invocation, opened, opened.step.debate(rounds), dry_run)
+    _take(invocation, opened, opened.step.debate(rounds, rows), dry_run)
 
 
 @verb()
@@ -76,16 +80,19 @@ def routes(invocation: Invocation, dive: str) -> None:
 
 @verb()
 @_DIVE
+@_ROWS
 @click.option("--blocking", is_flag=True, help="First staff every open blocking row as proposed.")
 @_DRY_RUN
-def specialists(invocation: Invocation, dive: str, blocking: bool, dry_run: bool) -> None:
-    """Run Tier 2 on the staffed rows."""
+def specialists(invocation: Invocation, dive: str, rows: tuple[str, ...], blocking: bool, dry_run: bool) -> None:
+    """Run Tier 2 on the staffed rows, or staff and run only those named."""
     if blocking and dry_run:
         raise BadInput("--blocking edits the map, so it has no dry run. See `macprobe routes`, then `map staff`.")
+    if blocking and rows:
+        raise BadInput("Name rows or give --blocking, not both.")
     opened = invocation.dive(dive)
-    if blocking and (rows := [row.id for row in opened.state.map.routable if row.holds_gate]):
-        opened.router().staff(rows)
-    _take(invocation, opened, opened.step.tier2(), dry_run)
+    if blocking and (holding := [row.id for row in opened.state.map.routable if row.holds_gate]):
+        opened.router().staff(holding)
+    _take(invocation, opened, opened.step.specialist(rows) if rows else opened.step.tier2(), dry_run)
 
 
 COMMANDS = (ballot, advocate, debate, routes, specialists)

@@ -2,27 +2,28 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from macprobe.asking.estimate import quote
 from macprobe.asking.run import Run
-from macprobe.errors import BadInput, Remedy, SeatFailed
+from macprobe.errors import BadInput, MacprobeError, Remedy, SeatFailed
 from macprobe.method.freeze import freeze, freeze_new
 from macprobe.method.gate.draft import draft
 from macprobe.method.plan.acceptance import acceptance_auditor, report_done
 from macprobe.method.stress.advocate import Advocate
 from macprobe.method.stress.ballot import Ballot
+from macprobe.method.stress.choosing import suited_to
 from macprobe.method.stress.debate import Debate
 from macprobe.method.stress.hearing import Challenge
 from macprobe.method.tier1.review import review, to_launch
-from macprobe.method.tier2.dispatch import dispatch, planned_calls
+from macprobe.method.tier2.dispatch import Specialists
 from macprobe.modes.audit.overlay import overlay, overlay_calls
 from macprobe.modes.harden import rounds
 from macprobe.modes.harden.review import review_question
-from macprobe.records.text import counted
+from macprobe.records.text import one_line
 from macprobe.timing import timed
 
 if TYPE_CHECKING:
@@ -120,17 +121,44 @@ class Steps:
         """Draft the map, or join the packets that came after it."""
         return Step("map", "The map", partial(draft, self._run), self._run)
 
-    def challenges(self) -> list[Step]:
-        return [self.ballot(), self.advocate(), self.debate()]
+    def challenges(self, rows: Sequence[str] = ()) -> list[Step]:
+        """For these rows, the best first. With none, for the whole map. One that cannot run has no calls."""
+        steps = [self.ballot(rows), self.advocate(rows=rows), self.debate(rows=rows)]
+        if not rows:
+            return steps
+        try:
+            steps.append(self.specialist(rows))
+        except MacprobeError as error:
+            steps.append(
+                Step(
+                    "specialist",
+                    "Specialist",
+                    Specialists(self._run, rows).hold,
+                    self._run,
+                    (),
+                    False,
+                    one_line(str(error)),
+                )
+            )
+        state, able = self._dive.state, [step.name for step in steps if step.calls]
+        gravest_first = sorted(map(state.map.row, rows), key=lambda row: row.reading_rank)
+        suited = [name for row in gravest_first for name in suited_to(state, row) if name in able]
+        order = [*suited, *able, *(step.name for step in steps)]
+        steps.sort(key=lambda step: order.index(step.name))
+        return [replace(step, proposed=step.name in suited[:1]) for step in steps]
 
-    def ballot(self) -> Step:
-        return self._challenge("ballot", Ballot(self._run))
+    def ballot(self, rows: Sequence[str] = ()) -> Step:
+        return self._challenge("ballot", Ballot(self._run, rows))
 
-    def advocate(self, seat: str | None = None) -> Step:
-        return self._challenge("advocate", Advocate(self._run, seat))
+    def advocate(self, seat: str | None = None, rows: Sequence[str] = ()) -> Step:
+        return self._challenge("advocate", Advocate(self._run, seat, rows))
 
-    def debate(self, rounds: int | None = None) -> Step:
-        return self._challenge("debate", Debate(self._run, rounds))
+    def debate(self, rounds: int | None = None, rows: Sequence[str] = ()) -> Step:
+        return self._challenge("debate", Debate(self._run, rounds, rows))
+
+    def specialist(self, rows: Sequence[str]) -> Step:
+        """Staff these rows as proposed, unless they are staffed, and run them and no others."""
+        return self._challenge("specialist", Specialists(self._run, rows))
 
     def overlay(self, documents: Sequence[Path] = ()) -> Step:
         """Lay an audit's doctrine, and these documents, over its map."""
@@ -138,9 +166,7 @@ class Steps:
         return Step("overlay", "The overlay", work, self._run, overlay_calls(self._run))
 
     def tier2(self) -> Step:
-        staffed = sum(row.awaits_specialist for row in self._dive.state.map.rows.values())
-        calls, advice = planned_calls(self._run), f"{counted(staffed, 'row')} staffed."
-        return Step("tier2", "Tier 2", partial(dispatch, self._run), self._run, calls, bool(staffed), advice)
+        return replace(self.specialist(()), name="tier2", label="Tier 2")
 
     def plan(self) -> Step:
         async def work() -> None:

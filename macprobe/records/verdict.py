@@ -29,7 +29,18 @@ class Finding(Written):
     acceptance: Text = Field("", description="A shell command that fails now, and passes once the fix is in.")
 
 
-class Judgement(Written):
-    borne_out: bool = Field(description="True only if what you were shown, or read yourself, establishes it.")
+class Parts(Written):
+    holds: Text = Field("", description='With "partly": the part that holds.')
+    fails: Text = Field("", description='With "partly": the part that does not.')
+
+    def before(self, reasoning: str) -> str:
+        parts = {"Holds": self.holds, "Does not hold": self.fails}
+        return " ".join([*(f"{name}: {part.rstrip('.')}." for name, part in parts.items() if part), reasoning])
+
+
+class Judgement(Parts):
+    borne_out: Literal["yes", "partly", "no"] = Field(
+        description="yes only if what you were shown, or read yourself, establishes all of it."
+    )
     reasoning: Words
     citations: tuple[Citation, ...] = Field((), max_length=20)

@@ -1,12 +1,16 @@
 """A devil's advocate, for when agreement is too clean. An attack lands if it cites something that is found."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from macprobe.asking.clerks import clerks
 from macprobe.asking.run import Run, reporting
 from macprobe.errors import BadInput
-from macprobe.method.stress.hearing import Item, OnRow, ask_about_rows, record
+from macprobe.method.stress.hearing import OnRow, ask_about_rows, in_scope, record
+from macprobe.method.stress.items import Item, any_quoted, conditions_on
 from macprobe.records.map.appendix import Remark
 from macprobe.records.map.row import DECISION, Row, opposite
-from macprobe.records.map.wording import citations_of, every_citation, side_name
+from macprobe.records.map.wording import citations_of, side_name
 from macprobe.records.seat import families
 from macprobe.records.text import counted
 
@@ -14,8 +18,8 @@ FULL_OF_FIGHTS = 3
 
 
 class Advocate:
-    def __init__(self, run: Run, seat: str | None = None) -> None:
-        self._run, self._state, self._named = run, run.dive.state, seat
+    def __init__(self, run: Run, seat: str | None = None, rows: Sequence[str] = ()) -> None:
+        self._run, self._state, self._named, self._rows = run, run.dive.state, seat, rows
 
     def calls(self) -> list[str]:
         return [seat] if self._targets() and (seat := self._seat()) else []
@@ -23,10 +27,15 @@ class Advocate:
     def advice(self) -> tuple[bool, str]:
         state, targets = self._state, self._targets()
         fights = sum(row.bucket == "disagree" for row in state.map.rows.values())
+        if self._rows and not targets:
+            agreed = any(row.bucket == "agree" and row.held for row in in_scope(state, self._rows))
+            return False, "The advocate has attacked this already." if agreed else "Only an Agree can be attacked."
         if not targets:
             return False, "There is no Agree row left to attack."
         if not self._seat():
             return False, "It needs a seat that is not trial-size."
+        if self._rows:
+            return False, f"The seats agree, so have {self._seat()} try to show it false."
         if fights >= FULL_OF_FIGHTS and fights >= len(targets):
             return False, f"The map has {fights} fights already."
         unfounded = [
@@ -46,14 +55,14 @@ class Advocate:
             if not self.calls():
                 raise BadInput(self.advice()[1])
             (seat,), targets, job = self.calls(), self._targets(), self._run.job("advocate")
-            items = [Item(row.id, self._agreed(row), every_citation(self._state, row)) for row in targets]
+            items = [self._agreed(row) for row in targets]
             with reporting(job, f"Advocate {seat}"):
                 attacks = await ask_about_rows(self._run, job, seat, "advocate", items, OnRow)
             # With no evidence there is nothing to cite, and an argument is all that anyone has.
             bare, remarks = not (await self._run.evidence()).sizes, {}
             for row in (row for row in targets if row.id in attacks):
                 attack, citations = attacks[row.id]
-                lands = bare or any(citation.located and citation.cited.quote for citation in citations)
+                lands = bare or any_quoted(citations)
                 remarks[row.id] = Remark(
                     stage="advocate",
                     seat=seat,
@@ -68,12 +77,8 @@ class Advocate:
     def _targets(self) -> list[Row]:
         earlier = [done for done in self._state.remarked if done.stage == "advocate" and done.seat == self._seat()]
         attacked = {row for done in earlier for row in (*done.remarks, *done.passed_over)}
-        rows = [
-            row
-            for row in self._state.map.rows.values()
-            if row.bucket == "agree" and row.held and row.id not in attacked
-        ]
-        return sorted(rows, key=lambda row: row.text)
+        rows = in_scope(self._state, self._rows)
+        return [row for row in rows if row.bucket == "agree" and row.held and row.id not in attacked]
 
     def _seat(self) -> str | None:
         """From a family that did not sit, where there is one."""
@@ -84,7 +89,9 @@ class Advocate:
         ranked = sorted(capable, key=lambda seat: (seat.name in self._state.failures, seat.lab in sat))
         return self._named or next((seat.name for seat in ranked), None)
 
-    def _agreed(self, row: Row) -> str:
+    def _agreed(self, row: Row) -> Item:
+        item, held = Item.of(self._state, row), row.held or ""
         if row.id == DECISION:
-            return f'The best answer to "{row.text}" is {side_name(self._state, row.held or "")}'
-        return row.text if row.held == "for" else f"This is false: {row.text}"
+            statement = f'The best answer to "{row.text}" is {side_name(self._state, held)}'
+            return replace(item, statement=statement, conditions=conditions_on(self._state, held))
+        return item if held == "for" else replace(item, statement=f"This is false: {row.text}", effects=())

@@ -2,9 +2,9 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from pydantic import create_model
 
@@ -13,14 +13,17 @@ from macprobe.asking.interview import Interviewee
 from macprobe.asking.run import Run
 from macprobe.errors import BadInput
 from macprobe.formats.replies.fitting import Answer
+from macprobe.method.stress.items import Item
 from macprobe.method.tier1.filing import checked_in
 from macprobe.records.base import Text
 from macprobe.records.dive import DiveState
 from macprobe.records.events import Job
 from macprobe.records.journal import Remarked
 from macprobe.records.map.appendix import Remark, Stress
+from macprobe.records.map.row import Row
 from macprobe.records.packet import Citation, Words, Written
 from macprobe.records.sealed import CheckedCitation
+from macprobe.records.verdict import Parts
 
 ROWS_PER_QUESTION = 25
 
@@ -34,28 +37,8 @@ class OnRow(Written):
 Said = TypeVar("Said", bound=OnRow)
 
 
-class Argument(NamedTuple):
-    side: str
-    words: str
-    citations: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Item:
-    row: str
-    statement: str
-    cited: Sequence[CheckedCitation]
-    arguments: Sequence[Argument] = ()
-    own_side: str = ""
-    sides: Sequence[tuple[str, str]] = ()
-
-    @property
-    def places(self) -> str:
-        return ", ".join(dict.fromkeys(citation.place for citation in self.cited if citation.located))
-
-
 class Challenge(Protocol):
-    """A ballot, an advocate or a debate."""
+    """A ballot, an advocate, a debate or a specialist."""
 
     def calls(self) -> list[str]:
         """The seat of each question that it would put. With none, there is nothing to do."""
@@ -95,14 +78,14 @@ async def ask_about_rows(
         )
         for said in reversed(dict(reply)["answers"]):
             if item := labelled.get(said.item.strip().lower()):
-                answered[item.row] = said, await asyncio.to_thread(checked_in, evidence, said.citations, reading)
+                answered[item.row.id] = said, await asyncio.to_thread(checked_in, evidence, said.citations, reading)
     return answered
 
 
 def _one_stance_each(reply: Answer, _notes: list[str]) -> Answer:
     stances: dict[str, object] = {}
     for said in dict(reply)["answers"]:
-        stance = said.model_dump(exclude=set(OnRow.model_fields))
+        stance = said.model_dump(exclude={*OnRow.model_fields, *Parts.model_fields})
         if stances.setdefault(said.item.strip().lower(), stance) != stance:
             raise BadInput(f"it answers {said.item} in two ways; give only the one that you mean")
     return reply
@@ -120,6 +103,15 @@ def record(
             passed_over=tuple(row for row in asked if row not in remarks),
         )
     )
+
+
+def in_scope(state: DiveState, named: Sequence[str]) -> list[Row]:
+    """The rows that are named. With none: all but effects, which go with their cause, and avoided problems."""
+    if named:
+        rows = [state.map.row(key) for key in dict.fromkeys(named)]
+    else:
+        rows = [row for row in state.map.rows.values() if not (row.context.cause or row.context.avoided)]
+    return sorted(rows, key=lambda row: row.text)
 
 
 def callable_seats(state: DiveState) -> list[str]:

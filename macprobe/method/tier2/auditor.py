@@ -44,11 +44,14 @@ async def audit(
         question, await run.caller(seat, "audit", job, evidence=evidence), evidence, claim, cited
     )
     founded = bool(runs) or any(citation.located for citation in checked_in(evidence, judgement.citations, reading))
+    upheld, partly = judgement.borne_out == "yes", judgement.borne_out == "partly"
+    unfounded = " (It cited nothing that was found.)" * ((upheld or partly) and not founded)
     return Audit(
         seat=seat.name,
         independent=_is_stranger(seat, run.workspace.settings(run.dive).seats.get(executor or "")),
-        upheld=judgement.borne_out and founded,
-        reasoning=judgement.reasoning + " (It cited nothing that was found.)" * (judgement.borne_out and not founded),
+        upheld=upheld and founded,
+        partly=partly,
+        reasoning=judgement.before(judgement.reasoning) + unfounded,
     )
 
 

@@ -1,9 +1,13 @@
 """Specialists try to prove or kill the rows that the Integrator staffed. Code decides what their word is worth."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from macprobe.asking.run import Run, all_of, reporting
+from macprobe.errors import BadInput
+from macprobe.method.stress.choosing import can_be_run
+from macprobe.method.stress.hearing import in_scope
 from macprobe.method.tier1.filing import checked_in
 from macprobe.method.tier2.auditor import audit, auditor_for
 from macprobe.method.tier2.checks import Bench
@@ -13,35 +17,73 @@ from macprobe.records.events import Job
 from macprobe.records.headline import TRIAL_WARNING
 from macprobe.records.journal import Examined
 from macprobe.records.map.appendix import Audit, CheckRun, Staffing, Verdict
-from macprobe.records.map.row import Row
+from macprobe.records.map.row import DECISION, Row
 from macprobe.records.map.wording import every_citation
 from macprobe.records.seat import Seat
+from macprobe.records.text import counted
 from macprobe.records.verdict import Finding
 
 AT_ONCE = 4
 
 
-async def dispatch(run: Run) -> None:
-    with run.dive.claimed("Tier 2"):
-        turn = asyncio.Semaphore(AT_ONCE)
-        await all_of(case.settle(turn) for case in _cases(run))
+class Specialists:
+    """On the staffed rows, or else on the named ones, which are first staffed as proposed."""
+
+    def __init__(self, run: Run, rows: Sequence[str] = ()) -> None:
+        self._run, self._state, self._named = run, run.dive.state, rows
+
+    def calls(self) -> list[str]:
+        """The seat of each specialist, and of the auditor who may follow it."""
+        cases = self._cases()
+        return [name for case in cases for name in (case.staffing.seat, case.auditor and case.auditor.name) if name]
+
+    def advice(self) -> tuple[bool, str]:
+        rows = self._rows()
+        if not self._named:
+            return bool(rows), f"{counted(len(rows), 'row')} staffed."
+        if not rows:
+            return False, _obstacle(self._state.map.row(self._named[0]))
+        who = ", ".join(dict.fromkeys(f"{case.staffing.seat} ({case.staffing.skill})" for case in self._cases()))
+        if any(row.ruling for row in rows):
+            return False, f"Have {who} test it. That sets your ruling aside."
+        if any(can_be_run(self._state, row) for row in rows):
+            return False, f"Running something could settle it: have {who} try."
+        return False, f"Have {who} settle it from the evidence."
+
+    async def hold(self) -> None:
+        with self._run.dive.claimed("Tier 2"):
+            if unstaffed := [case.row.id for case in self._cases() if not case.row.awaits_specialist]:
+                Router(self._run.workspace, self._run.dive).staff(unstaffed)
+            turn = asyncio.Semaphore(AT_ONCE)
+            await all_of(case.settle(turn) for case in self._cases())
+
+    def _rows(self) -> list[Row]:
+        if self._named:
+            return [row for row in in_scope(self._state, self._named) if not _obstacle(row)]
+        return [row for row in self._state.map.rows.values() if row.awaits_specialist]
+
+    def _cases(self) -> list["_Case"]:
+        """A missing skill, seat or key stops everything here, before anything is spent."""
+        run, cases = self._run, []
+        router = Router(run.workspace, run.dive)
+        for row in self._rows():
+            if not (router.seats or row.staffing):
+                raise BadInput("There is no seat to be the specialist.")
+            staffing = row.staffing if row.staffing and row.awaits_specialist else router.propose(row)
+            router.skill(staffing.skill)
+            run.seat(staffing.seat)
+            auditor = auditor_for(run, router.seats, staffing.seat, row.stances())
+            cases.append(_Case(run, router, row, staffing, auditor, run.job(row.id)))
+        return cases
 
 
-def planned_calls(run: Run) -> list[str]:
-    """The seat of each specialist, and of the auditor who may follow it."""
-    return [name for case in _cases(run) for name in (case.staffing.seat, case.auditor and case.auditor.name) if name]
-
-
-def _cases(run: Run) -> list["_Case"]:
-    """A missing skill, seat or key stops everything here, before anything is spent."""
-    router, cases = Router(run.workspace, run.dive), []
-    for row in run.dive.state.map.rows.values():
-        if row.staffing and row.awaits_specialist:
-            router.skill(row.staffing.skill)
-            run.seat(row.staffing.seat)
-            auditor = auditor_for(run, router.seats, row.staffing.seat, row.stances())
-            cases.append(_Case(run, router, row, row.staffing, auditor, run.job(row.id)))
-    return cases
+def _obstacle(row: Row) -> str:
+    obstacles = {
+        "The decision is yours. Send a specialist to a row that it turns on.": row.id == DECISION,
+        "It is Out. Move it back first.": row.bucket == "out",
+        "It has its verdict. Staff it again for another.": bool(row.verdict),
+    }
+    return "" if row.awaits_specialist else next((words for words, applies in obstacles.items() if applies), "")
 
 
 @dataclass
@@ -127,7 +169,8 @@ def _doubt(finding: Finding, checks: tuple[CheckRun, ...], judged: Audit | None,
     if finding.outcome == "inconclusive":
         return ""
     if judged and not judged.upheld:
-        return f"{said} the auditor found that the real output does not bear that out"
+        found = "bears out only part of that" if judged.partly else "does not bear that out"
+        return f"{said} the auditor found that the real output {found}"
     if not judged and any(check.status and check.claimed_status is None for check in checks):
         return f"{said} a check fails, and no auditor could say whether it should"
     return "" if cited or judged else f"{said} cited nothing that is in the freeze, and no check was confirmed"

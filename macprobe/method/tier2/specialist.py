@@ -7,10 +7,11 @@ from pydantic import Field
 from macprobe.asking.caller import SeatCaller
 from macprobe.asking.conversation import Tool, ask, asking_for
 from macprobe.asking.interview import Interviewee, examine
+from macprobe.method.stress.items import TRUTH, Item, claims_on, conditions_on, reasons_on
 from macprobe.method.tier2.checks import Bench
 from macprobe.records.dive import DiveState
 from macprobe.records.map.row import DECISION, Row
-from macprobe.records.map.wording import every_citation, side_name, words_of
+from macprobe.records.map.wording import side_name
 from macprobe.records.packet import UNSURE, Written
 from macprobe.records.sealed import Reading
 from macprobe.records.skill import Skill
@@ -27,7 +28,7 @@ class RunCheck(Written):
 async def investigate(caller: SeatCaller, row: Row, skill: Skill, bench: Bench) -> tuple[Finding, Reading, list[str]]:
     """The finding, what was read, and why any command could not be run."""
     state, evidence = bench.run.dive.state, bench.evidence
-    statement = statement_of(state, row)
+    item, claims = _item(state, row), claims_on(state, row)
     troubles = [problem] if (problem := await bench.problem()) else []
 
     async def run_check(asked: RunCheck) -> str:
@@ -38,33 +39,36 @@ async def investigate(caller: SeatCaller, row: Row, skill: Skill, bench: Bench) 
 
     async def interview(seat: Interviewee) -> Finding:
         troubles.clear()  # An interview runs no command, so none was prevented.
-        return await examine(statement, skill.description, seat)
+        return await examine(item.statement, skill.description, seat)
 
-    arguments = _arguments(state, row)
-    values = {"brief": state.brief, "skill": skill, "statement": statement, "arguments": arguments}
+    fixes = sorted({claim.fix for claim in claims if claim.fix})
+    checks = sorted({(claim.check.command, claim.check.shows) for claim in claims if claim.check})
+    values = {"brief": state.brief, "skill": skill, "item": item, "fixes": fixes, "checks": checks}
     question = asking_for(Finding, "tier2", "submit_verdict", **values, can_run=not problem)
     question = replace(
         question, interview=interview, more_tools={} if problem else {"run_check": Tool(RunCheck, run_check)}
     )
-    subject = "\n".join([statement, *(words for _, words, _ in arguments)])
-    return *await ask(question, caller, evidence, subject, every_citation(state, row)), troubles
+    subject = "\n".join([item.statement, *(argument.words for argument in item.arguments)])
+    return *await ask(question, caller, evidence, subject, item.cited), troubles
 
 
 def statement_of(state: DiveState, row: Row) -> str:
-    sides = sorted(position.side for position in row.positions if position.side != UNSURE)
-    if row.id != DECISION or not sides:
-        return row.text
-    return f'The best answer to "{row.text}" is: {side_name(state, sides[0])}'
+    choice = _choice_tested(row)
+    return f'The best answer to "{row.text}" is: {side_name(state, choice)}' if choice else row.text
 
 
-def _arguments(state: DiveState, row: Row) -> list[tuple[str, str, tuple[str, ...]]]:
-    """Authors and tallies stay hidden: they sway a model more than arguments do."""
-    said = [(p.side, words_of(state, p), state.statements[p.statement].citations) for p in row.positions]
-    said += [(r.side, r.words, r.citations) for r in row.remarks if r.takes_a_side or r.new_evidence]
-    return sorted(
-        {
-            (side_name(state, side), words, tuple(f"{c.place} {c.verdict}" for c in citations))
-            for side, words, citations in said
-            if words
-        }
+def _choice_tested(row: Row) -> str:
+    return min((p.side for p in row.positions if p.side != UNSURE and row.id == DECISION), default="")
+
+
+def _item(state: DiveState, row: Row) -> Item:
+    remarks = [
+        remark for remark in row.remarks if remark.takes_a_side or remark.new_evidence or remark.move == "partly"
+    ]
+    reasons = reasons_on(state, row, remarks)
+    return replace(
+        Item.of(state, row),
+        statement=statement_of(state, row),
+        conditions=conditions_on(state, _choice_tested(row)),
+        arguments=sorted({each.shown_as(TRUTH.get(each.side) or side_name(state, each.side)) for each in reasons}),
     )

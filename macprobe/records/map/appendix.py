@@ -1,5 +1,6 @@
 """What is said on a row after the packets are sealed. None of it changes a blind stance or makes an Agree."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import Field
@@ -9,7 +10,9 @@ from macprobe.records.sealed import CheckedCitation
 from macprobe.records.verdict import Outcome
 
 Stress = Literal["ballot", "advocate", "debate"]
-Reaction = Literal["supports", "objects", "abstains", "lands", "misses", "holds", "revises", "concedes"]
+Reaction = Literal[
+    "supports", "objects", "partly", "abstains", "lands", "misses", "holds", "revises", "concedes", "restates"
+]
 _TRIAL_IN_FORMAT_1 = "trial-size models, unfit for real decisions"
 
 
@@ -22,6 +25,8 @@ class Remark(Record):
     citations: tuple[CheckedCitation, ...] = ()
     round: int = 0
     new_evidence: bool = False
+    persuaded: bool = False
+    """It concedes to a side that had shown it a found quote."""
     on_opposite: bool = False
     """It was made on a row that says the opposite of this one. `side` is turned to fit, and `move` is as it was."""
 
@@ -31,16 +36,24 @@ class Remark(Record):
         return self.move in ("supports", "objects", "lands")
 
     @property
+    def counts(self) -> bool:
+        """In a debate, whether the seat is now on `side`."""
+        return self.new_evidence or self.persuaded or self.move == "restates"
+
+    @property
     def label(self) -> str:
         if self.stage == "draft":
             return "a blind claim on another row, which the clerk found to oppose this one too"
         if self.stage == "ballot":
-            return f"ballot, a second look{' at the opposite statement' * self.on_opposite}: {self.move}"
+            found = "partly true" if self.move == "partly" else self.move
+            return f"ballot, a second look{' at the opposite statement' * self.on_opposite}: {found}"
         if self.stage == "advocate":
             return (
                 f"assigned advocate: {'lands' if self.move == 'lands' else 'does not land, having no found citation'}"
             )
-        unearned = self.move != "holds" and not self.new_evidence
+        if self.persuaded:
+            return f"debate, round {self.round}: concedes to the other side's found evidence"
+        unearned = self.move != "holds" and not self.counts
         return f"debate, round {self.round}: {self.move}" + " with no new evidence, which closes nothing" * unearned
 
 
@@ -79,10 +92,13 @@ class Audit(Record):
     """It is of another known family than the seat whose work it judged."""
     upheld: bool
     reasoning: Text
+    partly: bool = False
+    """Some of it was borne out. It is then not upheld, and `reasoning` says which part."""
 
     def __str__(self) -> str:
         kin = "" if self.independent else ", not of another family,"
-        return f"Auditor {self.seat}{kin} {'confirms' if self.upheld else 'does not confirm'} it: {self.reasoning}"
+        finds = "confirms" if self.upheld else "confirms only part of" if self.partly else "does not confirm"
+        return f"Auditor {self.seat}{kin} {finds} it: {self.reasoning}"
 
 
 class Verdict(Record):
@@ -108,4 +124,12 @@ class Verdict(Record):
     @property
     def findings(self) -> str:
         """What is kept of it once it is history."""
-        return self.reasoning + (f" Proposed fix: {self.fix}" if self.fix else "")
+        partial = f" {self.audit}" if self.audit and self.audit.partly else ""
+        return self.reasoning + partial + (f" Proposed fix: {self.fix}" if self.fix else "")
+
+
+def in_part(remarks: Sequence[Remark], verdict: Verdict | None) -> bool:
+    """A ballot or an audit found only part of the row to hold, and no verdict has settled the whole."""
+    if verdict and verdict.side:
+        return False
+    return bool(verdict and verdict.audit and verdict.audit.partly) or any(r.move == "partly" for r in remarks)

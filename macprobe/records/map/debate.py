@@ -1,4 +1,4 @@
-"""Where a row stands in a debate. Only a change of side that brought new evidence counts."""
+"""Where a row stands in a debate. A change of side counts only if found evidence is behind it."""
 
 from macprobe.records.map.row import Row
 
@@ -7,7 +7,7 @@ def debating_sides(row: Row, before_round: int | None = None) -> list[tuple[str,
     earned = {
         remark.seat: remark.side
         for remark in row.remarks
-        if remark.stage == "debate" and remark.new_evidence and (before_round is None or remark.round < before_round)
+        if remark.stage == "debate" and remark.counts and (before_round is None or remark.round < before_round)
     }
     return [(speaker, earned.get(speaker, side)) for speaker, side in row.sides_taken()]
 

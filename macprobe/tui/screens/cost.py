@@ -1,5 +1,7 @@
 """No step is taken before its cost has been seen."""
 
+import asyncio
+
 from rich.text import Text
 from textual.dom import DOMNode
 
@@ -14,9 +16,18 @@ async def price_and_run(node: DOMNode, visit: Visit, step: Step, question: str, 
     if step.calls:
         if visit.busy:  # the key was pressed twice
             raise Dismissed
-        app = node.app
-        say(app, "Estimating the cost…")
-        cost = await visit.doing(step.quote())
-        app.clear_notifications()
-        await ask(app, Agree(question, Text(f"{about}\n{cost}.")))
+        cost = await visit.doing(_quote(node, step))
+        await ask(node, Agree(question, Text(f"{about}\n{cost}.")))
     await visit.run(step)
+
+
+async def _quote(node: DOMNode, step: Step) -> str:
+    say(node, "Estimating the cost…")
+    # A notice is only queued, and a quick quote would clear it before it was there.
+    shown = asyncio.Event()
+    node.app.call_later(shown.set)
+    await shown.wait()
+    try:
+        return await step.quote()
+    finally:
+        node.app.clear_notifications()

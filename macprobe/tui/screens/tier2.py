@@ -8,9 +8,9 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from macprobe.errors import BadInput
-from macprobe.records.map.appendix import Staffing
-from macprobe.records.map.row import Row
-from macprobe.records.text import clip, counted, plain
+from macprobe.records.map.appendix import Staffing, in_part
+from macprobe.records.map.row import DECISION, FALSE, Row
+from macprobe.records.text import counted, plain
 from macprobe.tui.asking import action
 from macprobe.tui.dialogs import tick
 from macprobe.tui.keys import bindings, keyed
@@ -61,6 +61,9 @@ class Tier2Screen(DiveScreen):
                     "{tier2.go_on}", f"Run {counted(waiting, 'specialist')}", keyed("or {tier2.plan} to skip them")
                 )
             )
+        elif self._awaits_the_map:
+            staff = keyed("or {tier2.staff} to staff a row") * bool(rows)
+            self.next.show(next_step("{tier2.go_on}", "Back to the map, to decide", staff))
         elif self.state.plan and not self.state.plan_stale:
             self.next.show(
                 next_step("{tier2.go_on}", "See the plan", keyed("or {tier2.staff} to staff a row") * bool(rows))
@@ -78,6 +81,11 @@ class Tier2Screen(DiveScreen):
                 )
             )
 
+    @property
+    def _awaits_the_map(self) -> bool:
+        """Specialists may come before the decision, but the plan follows it."""
+        return self.state.stage == "map" and self.state.map.row(DECISION).holds_gate
+
     def on_cursor_list_moved(self) -> None:
         row = self.state.map.rows.get(self._list.cursor or "")
         self._detail.show(self._about(row) if row else Text("No open row needs a specialist.", "muted"))
@@ -89,6 +97,8 @@ class Tier2Screen(DiveScreen):
         if any(row.awaits_specialist for row in self.state.map.rows.values()):
             about = "Each has an auditor for its checks."
             await price_and_run(self, self.visit, self.dive.step.tier2(), "Run the specialists?", about)
+        elif self._awaits_the_map:
+            self.open_stage("map")
         else:
             self.action_plan()
 
@@ -132,8 +142,9 @@ class Tier2Screen(DiveScreen):
         route = Text(
             f"  {staffing.skill} · {staffing.seat} " if staffing else "", "violet" if row.staffing else "muted"
         )
-        status = spinner(job) if job else Text(row.status if row.verdict else "", marks.STATUS_STYLES[row.status])
-        words = Text.assemble(tick(bool(row.staffing)), marks.gravity(row), " ", clip(row.reading, 300))
+        found = "partly" if in_part(row.remarks, row.verdict) else row.status if row.verdict else ""
+        status = spinner(job) if job else Text(found, marks.STATUS_STYLES[row.status])
+        words = Text.assemble(tick(bool(row.staffing)), marks.gravity(row), " ", FALSE * row.is_false + row.label)
         return fitted(words, Text.assemble("  ", status, route), width)
 
     def _about(self, row: Row) -> RenderableType:

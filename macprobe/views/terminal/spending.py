@@ -1,12 +1,13 @@
 """What a dive has used, by seat and stage."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from rich.table import Table
 from rich.text import Text
 
 from macprobe.records.call import Call, by_seat_and_stage, known_cost, total_cost
-from macprobe.records.dive import DiveState
+from macprobe.records.dive import STAGE_NAMES, DiveState, Stage
 from macprobe.views.terminal.layout import listing
 
 
@@ -15,7 +16,7 @@ def spending_table(state: DiveState) -> Table:
     for column in table.columns[2:]:
         column.justify = "right"
     for (seat, stage), calls in by_seat_and_stage(state.calls).items():
-        table.add_row(Text(seat), Text(stage), *_figures(calls))
+        table.add_row(Text(seat), Text(STAGE_NAMES.get(cast(Stage, stage), stage.capitalize())), *_figures(calls))
     table.add_row("Total", Text(f"of ${state.budget.dollars:g}"), *_figures(state.calls), style="bold")
     return table
 

@@ -1,0 +1,90 @@
+"""A row as a seat is shown it. Authors and tallies stay hidden: they sway a model more than arguments do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from macprobe.records.dive import DiveState
+from macprobe.records.map.appendix import Remark
+from macprobe.records.map.row import DECISION, Row
+from macprobe.records.map.wording import every_citation, words_of
+from macprobe.records.sealed import CheckedCitation, Statement
+
+TRUTH = {"for": "true", "against": "false"}
+PARTLY = "partly"
+
+
+class Argument(NamedTuple):
+    side: str
+    words: str
+    citations: tuple[str, ...]
+    recalled: bool
+
+
+class Reason(NamedTuple):
+    """An argument, with what only code may know of it."""
+
+    seat: str
+    side: str
+    words: str
+    citations: tuple[CheckedCitation, ...] = ()
+    recalled: bool = False
+
+    def shown_as(self, side: str) -> Argument:
+        return Argument(side, self.words, tuple(f"{c.place} {c.verdict}" for c in self.citations), self.recalled)
+
+
+@dataclass(frozen=True)
+class Item:
+    row: Row
+    statement: str
+    cited: Sequence[CheckedCitation]
+    recalled: bool
+    effects: Sequence[str]
+    conditions: Sequence[str] = ()
+    arguments: Sequence[Argument] = ()
+    own_side: str = ""
+    in_own_words: bool = False
+    """Its side on the decision is none of the options of the brief."""
+    sides: Sequence[tuple[str, str, Sequence[str]]] = ()
+    """On the decision: each side's label, what it would do, and on which conditions."""
+
+    @classmethod
+    def of(cls, state: DiveState, row: Row) -> "Item":
+        claims, effects = claims_on(state, row), [state.map.rows[key] for key in row.context.effects]
+        cited = [citation for each in (row, *effects) for citation in every_citation(state, each)]
+        recalled = bool(claims) and all(claim.basis == "recalled" for claim in claims)
+        return cls(row, row.text, cited, recalled, sorted(effect.text for effect in effects))
+
+    @property
+    def places(self) -> str:
+        return ", ".join(dict.fromkeys(citation.place for citation in self.cited if citation.located))
+
+
+def claims_on(state: DiveState, row: Row) -> list[Statement]:
+    return [said for position in row.positions if (said := state.statements[position.statement]).kind == "claim"]
+
+
+def conditions_on(state: DiveState, side: str) -> list[str]:
+    """What those who chose this answer ask for with it."""
+    seats = [position.seat for position in state.map.row(DECISION).positions if position.side == side]
+    return sorted({condition for seat in seats for condition in state.packets[seat].packet.conditions})
+
+
+def reasons_on(state: DiveState, row: Row, remarks: Sequence[Remark]) -> list[Reason]:
+    """The blind reasons, and those of these remarks. A choice rests on its seat's weightier claims."""
+    said = [(p, words_of(state, p), state.statements[p.statement]) for p in row.positions]
+    if row.id == DECISION:
+        behind = [(p, each) for p in row.positions for each in state.packets[p.seat].statements]
+        said += [(p, each.text, each) for p, each in behind if each.kind == "claim" and each.severity != "minor"]
+    reasons = [Reason(p.seat, p.side, words, each.citations, each.basis == "recalled") for p, words, each in said]
+    for remark in remarks:
+        speaker = "" if remark.stage == "advocate" else remark.seat
+        reasons.append(
+            Reason(speaker, PARTLY if remark.move == PARTLY else remark.side, remark.words, remark.citations)
+        )
+    return [reason for reason in reasons if reason.words]
+
+
+def any_quoted(citations: Sequence[CheckedCitation]) -> bool:
+    return any(citation.located and citation.cited.quote for citation in citations)
