@@ -69,6 +69,31 @@ def test_a_bug_is_proved_audited_planned_and_accepted_only_once_the_fix_is_commi
     assert bug.git("status", "--porcelain", "--", "split.py", "__pycache__") == ""
 
 
+PARTLY = Call(
+    "submit_audit",
+    {"borne_out": "partly", "holds": "Thirds", "fails": "Halves", "reasoning": "One case.", "citations": [CITED]},
+)
+
+
+@needs_sandbox
+def test_a_proof_that_is_partly_borne_out_proves_nothing_and_says_which_part(bug, provider):
+    provider.script("d", PARTLY)
+    verdict = bug.then("specialists").row("x1")["verdict"]
+    assert (verdict["outcome"], verdict["audit"]["upheld"], verdict["audit"]["partly"]) == ("inconclusive", False, True)
+    assert "only part of it: Holds: Thirds. Does not hold: Halves." in (bug.folder / "map.md").read_text()
+
+
+@needs_sandbox
+def test_work_that_is_partly_borne_out_is_not_done(bug, provider):
+    bug.then("specialists")
+    bug.then("plan write")
+    item = bug.then("plan add", "Hand out the remainder").json["plan"]["work"][-1]["id"]
+    for seat in "abcd":
+        provider.script(seat, PARTLY)
+    refused = bug.then("plan done", item)
+    assert (refused.status, "only part of it" in refused.stderr) == (5, True)
+
+
 @needs_sandbox
 @pytest.mark.parametrize("status", [0, None])
 def test_a_specialist_that_pastes_all_passed_over_a_failing_check_is_caught(bug, provider, status):

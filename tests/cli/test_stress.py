@@ -5,7 +5,7 @@ import pytest
 from macprobe.method.gate.editor import MapEditor
 from tests.support.console import console
 from tests.support.provider import Call, Fail
-from tests.support.shop import IN_SETTLE, PACKETS, claim, files, packet
+from tests.support.shop import IN_REPO, IN_SETTLE, PACKETS, claim, files, packet
 
 IN_README = {"source": "README.md", "lines": [1, 1], "quote": "# Shop"}
 
@@ -98,11 +98,13 @@ async def test_the_console_proposes_the_advocate_and_shows_its_cost_first(too_cl
         await user.sees("DISAGREE 1", "lands on 1 of 2 rows")
 
 
-def test_a_concession_without_new_evidence_closes_nothing_and_the_debate_stops(shop, provider):
+def test_a_concession_to_no_found_evidence_closes_nothing_and_the_debate_stops(shop, provider):
+    unfounded = claim("The nightly job writes raw SQL.", IN_SETTLE | {"quote": "DELETE FROM nowhere"}, crux="x1")
+    provider.script("b", files(PACKETS["b"] | {"claims": [unfounded]}))
     shop.dive()
     provider.requests.clear()
     provider.script(
-        "a", on_items("submit_debate", lambda text: {"move": "concede", "citations": [IN_SETTLE] * ("Every" in text)})
+        "a", on_items("submit_debate", lambda text: {"move": "concede", "citations": [IN_REPO] * ("Every" in text)})
     )
     for seat in "bc":
         provider.script(seat, on_items("submit_debate", holds))
@@ -117,10 +119,11 @@ def test_a_concession_without_new_evidence_closes_nothing_and_the_debate_stops(s
     assert len(provider.requests) == 3
 
 
-def test_new_evidence_closes_an_item_but_makes_no_agree(shop, provider):
+@pytest.mark.parametrize("cited", [[IN_README], []])
+def test_conceding_to_found_evidence_closes_an_item_but_makes_no_agree(shop, provider, cited):
     shop.dive()
     conceding = on_items(
-        "submit_debate", lambda text: {"move": "concede", "citations": [IN_README]} if "Every" in text else holds(text)
+        "submit_debate", lambda text: {"move": "concede", "citations": cited} if "Every write" in text else holds(text)
     )
     provider.script("a", conceding)
     for seat in "bc":
@@ -133,7 +136,7 @@ def test_new_evidence_closes_an_item_but_makes_no_agree(shop, provider):
     ]
     row = result.row("x1")
     assert (row["bucket"], row["stances"]["a"]) == ("disagree", "for")
-    assert "the debate closed on against" in row["reason"]
+    assert "the debate closed on false" in row["reason"]
 
 
 @pytest.mark.parametrize("named", [True, False])
