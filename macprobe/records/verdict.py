@@ -39,8 +39,8 @@ class Parts(Written):
 
 
 class Judgement(Parts):
-    borne_out: Literal["yes", "partly", "no"] = Field(
-        description="yes only if what you were shown, or read yourself, establishes all of it."
+    borne_out: Literal["true", "partly", "false"] = Field(
+        description="true only if what you were shown, or read yourself, establishes all of it."
     )
     reasoning: Words
     citations: tuple[Citation, ...] = Field((), max_length=20)

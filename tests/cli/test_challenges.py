@@ -169,11 +169,11 @@ async def test_tier_2_runs_before_the_decision_and_then_leads_back_to_the_map(sh
     async with console(shop, (100, 30), dive=opened(shop)) as user:
         await user.press("]")
         await user.sees("Back to the map, to decide")
-        await user.press("space", "g")
+        await user.press("space", "enter")
         await user.sees("Run the specialists?")
         assert not user.app._notifications
         await user.press("y")
         await user.sees("proved", "Back to the map, to decide")
-        await user.press("g")
+        await user.press("enter")
         await user.sees("DISAGREE")
     assert not opened(shop).state.plan

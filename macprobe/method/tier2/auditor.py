@@ -44,7 +44,7 @@ async def audit(
         question, await run.caller(seat, "audit", job, evidence=evidence), evidence, claim, cited
     )
     founded = bool(runs) or any(citation.located for citation in checked_in(evidence, judgement.citations, reading))
-    upheld, partly = judgement.borne_out == "yes", judgement.borne_out == "partly"
+    upheld, partly = judgement.borne_out == "true", judgement.borne_out == "partly"
     unfounded = " (It cited nothing that was found.)" * ((upheld or partly) and not founded)
     return Audit(
         seat=seat.name,
