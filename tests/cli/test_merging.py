@@ -57,7 +57,7 @@ def test_a_row_with_an_outcome_is_not_merged_away_even_by_redo(shop):
 
 def test_a_second_look_at_the_opposite_row_says_what_it_supported(shop, provider):
     kept, gone = filed(shop, claim(SAFE), claim(UNSAFE))
-    votes = [{"item": item, "side": "for", "reasoning": "I checked."} for item in ("i1", "i2")]
+    votes = [{"item": item, "side": "true", "reasoning": "I checked."} for item in ("i1", "i2")]
     for seat in "abc":
         provider.script(seat, Call("submit_ballot", {"answers": votes if seat == "c" else votes[:1]}))
     shop.then("ballot")

@@ -31,8 +31,8 @@ def test_a_ballot_objection_makes_a_disagree_and_support_makes_no_agree(shop, pr
     packets = {path: path.read_bytes() for path in shop.folder.glob("packets/*.json")}
     provider.requests.clear()
     for seat in "ab":
-        provider.script(seat, on_items("submit_ballot", lambda _: {"side": "for"}))
-    objecting = on_items("submit_ballot", lambda text: {"side": "against" if "Integer" in text else "for"})
+        provider.script(seat, on_items("submit_ballot", lambda _: {"side": "true"}))
+    objecting = on_items("submit_ballot", lambda text: {"side": "false" if "Integer" in text else "true"})
     provider.script("c", Fail(401, "No"), objecting)
 
     assert "3 questions to a, b, c" in shop.then("ballot", "--dry-run").json["estimate"]
@@ -180,7 +180,7 @@ def test_a_debate_that_keeps_moving_stops_at_its_limit_and_skips_minor_rows(shop
 def test_an_objection_follows_a_row_that_was_merged_while_the_ballot_ran(shop, provider):
     drafted = shop.dive()
     kept, gone = drafted.row("rehearsed")["id"], drafted.row("Integer ids")["id"]
-    objecting = on_items("submit_ballot", lambda text: {"side": "against" if "Integer" in text else "unsure"})
+    objecting = on_items("submit_ballot", lambda text: {"side": "false" if "Integer" in text else "unsure"})
 
     def merging_first(request):
         MapEditor(shop.workspace.open_dive(shop.folder.name)).merge([kept, gone])
