@@ -42,6 +42,8 @@ class _Comparison:
             cards = [Group(*_head(side, option)) for side, option in shown]
             if any(option.problems or option.benefits for _, option in shown):
                 cards += [part(option) for part in (_problems, _benefits) for _, option in shown]
+            if any(option.conditions for _, option in shown):
+                cards += [Group(*map(marks.condition, option.conditions)) for _, option in shown]
             yield from [BLANK] * bool(start)
             yield SideBySide(cards, least_width=1, most=len(shown))
 
@@ -50,7 +52,8 @@ def _head(side: Side, option: OptionView) -> Iterator[RenderableType]:
     yield Text(clip(side.name, NAME_CHARS), marks.side_style(side.id))
     backers = f"Chosen by {', '.join(option.backers) or 'no seat'}"
     yield Text.assemble(("✓ Stands. " * option.chosen, "good.bold"), (backers, "muted"))
-    yield from map(marks.condition, option.conditions)
+    if option.conditions:
+        yield Text(f"with {counted(len(option.conditions), 'condition')}, below", "caution")
 
 
 def _problems(option: OptionView) -> Group:

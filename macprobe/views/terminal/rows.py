@@ -16,6 +16,7 @@ from macprobe.records.map.row import DECISION, Row
 from macprobe.records.map.wording import citations_of
 from macprobe.records.packet import UNSURE
 from macprobe.records.sealed import CheckedCitation
+from macprobe.records.text import clip
 from macprobe.views.model.rows import PositionView, RowView, Side
 from macprobe.views.model.seats import SeatView
 from macprobe.views.model.sections import section_of
@@ -24,13 +25,21 @@ from macprobe.views.terminal.layout import BLANK, SideBySide, hanging, heading, 
 
 OUTPUT_LINES = 12
 CITED_LINES = 6
+PREVIEW_CHARS = 180
 SKETCH_PIXELS_HIGH = 60
 
 
-def row_detail(state: DiveState, record: Row) -> Group:
+def row_preview(state: DiveState, record: Row) -> Group:
+    """Seats that do not differ say much the same, so their words are cut to leave room for the lines that they cite."""
+    if not (cited := list(_cited_lines(state, record))):
+        return row_detail(state, record)
+    return Group(row_detail(state, record, None if record.contested else PREVIEW_CHARS), *cited)
+
+
+def row_detail(state: DiveState, record: Row, most_chars: int | None = None) -> Group:
     row = RowView.of(state, record)
-    by_seat = groupby(row.positions, lambda position: position.seat)
-    cards = [_card(seat, positions, row) for seat, positions in by_seat]
+    said = (each._replace(words=clip(each.words, most_chars)) if most_chars else each for each in row.positions)
+    cards = [_card(seat, positions, row) for seat, positions in groupby(said, lambda position: position.seat)]
     return stack(
         [
             *_head(row),
@@ -79,7 +88,7 @@ def _checks(row: RowView) -> Iterator[RenderableType]:
         yield Text.assemble(("  if true, it shows: ", "muted"), check.shows)
 
 
-def cited_lines(state: DiveState, record: Row) -> Iterator[RenderableType]:
+def _cited_lines(state: DiveState, record: Row) -> Iterator[RenderableType]:
     """Each place that the row cites, once, with the first of the cited lines."""
     for place, checked in {each.place: each for each in citations_of(state, record) if each.located}.items():
         if lines := [line for line in checked.rows if line[2]]:

@@ -45,6 +45,10 @@ class Matrix(CursorList):
         """The section whose heading the cursor is on."""
         return FOLDS.get(self.cursor or "")
 
+    @property
+    def _roomy(self) -> bool:
+        return self.screen.has_class("wide")
+
     def follow(self, state: DiveState, cursor: str | None = None) -> None:
         self._state = state
         found = {name: list(filter(self._matches, rows)) for name, rows in by_section(state.map.rows).items()}
@@ -59,7 +63,7 @@ class Matrix(CursorList):
         lines: list[ListLine] = []
         self._headings = {}
         for name, rows in self.sections.items():
-            lines += [ListLine(None, lambda _: Text())] * bool(lines and self.screen.has_class("wide"))
+            lines += [ListLine(None, lambda _: Text())] * bool(lines and self._roomy)
             self._headings[name] = len(lines)
             lines += self._section_lines(name, rows)
         self.show(lines, cursor or self.cursor)
@@ -113,13 +117,13 @@ class Matrix(CursorList):
             yield from self._row_lines(RowView.of(self._state, row))
 
     def _row_lines(self, row: RowView) -> Iterator[ListLine]:
-        """Words that do not fit go on to a second line. The Integrator knows the decision's, having asked it."""
+        """Words that do not fit go on to a second line. A small screen spares the decision's, which are known."""
         tick = ("◉ " if row.id in self.selected else "  ") * bool(self.selected)
         indent = "  ↳ " * bool(row.record.context.cause)
         lead = Text.assemble(marks.gravity(row.record), " ", (tick, "accent.bold"), (indent, "muted"))
         right = Text.assemble(marks.flags(row), " ", marks.stances(row), " ")
         words, room = _words(row), self._listed_for - 1 - lead.cell_len - right.cell_len
-        first, rest = (words, None) if row.id == DECISION else _broken(words, room)
+        first, rest = (words, None) if row.id == DECISION and not self._roomy else _broken(words, room)
         yield ListLine(row.id, partial(fitted, lead + first, right))
         if rest:
             under = Text(" " * (len(row.marks) * 2 + 2))

@@ -22,6 +22,8 @@ from macprobe.views.terminal import marks
 
 CONDITIONS_SHOWN = 3
 CONDITION_CHARS = 420
+FITS = 56
+"""A side with more words than fit the narrowest list is given again under it."""
 _NO_SIDE = "-"
 
 
@@ -40,14 +42,14 @@ async def rule(node: DOMNode, dive: Dive, rows: Sequence[Row], about: str, does:
 
 
 def _alternative(state: DiveState, rows: Sequence[Row], side: str) -> Alternative:
-    label = Text(clip(side_name(state, side), 200), marks.side_style(side))
+    label = Text(clip(side_name(state, side), CONDITION_CHARS), marks.side_style(side))
     reasons = {evident_reason(row, side) for row in rows}
     reason = reasons.pop() if len(reasons) == 1 else ""
     if len(rows) > 1:
         return Alternative(label, Text(), reason=reason)
     backers = [seat for seat, stance in rows[0].stances().items() if stance == side]
     conditions = [each for seat in backers if rows[0].id == DECISION for each in conditions_of(state, seat)]
-    lines = [marks.condition(each) for each in conditions]
+    lines = [Text(label.plain)] * (label.cell_len > FITS) + [marks.condition(each) for each in conditions]
     for line in lines:
         line.truncate(CONDITION_CHARS // min(len(lines), CONDITIONS_SHOWN), overflow="ellipsis")
     if (more := len(lines) - CONDITIONS_SHOWN) > 0:

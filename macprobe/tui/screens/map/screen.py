@@ -34,7 +34,7 @@ from macprobe.views.terminal import marks
 from macprobe.views.terminal.layout import hanging
 from macprobe.views.terminal.options import options_page
 from macprobe.views.terminal.overview import review_log
-from macprobe.views.terminal.rows import cited_lines, row_citations, row_detail
+from macprobe.views.terminal.rows import row_citations, row_detail, row_preview
 
 
 class MapScreen(DiveScreen):
@@ -135,7 +135,7 @@ class MapScreen(DiveScreen):
         if not (row := self._matrix.row):
             raise BadInput("There is no row here.")
         cited = row_citations(self.state, row, self.dive.raw)
-        title = "Cited lines, from the freeze" if cited else "Nothing is cited on this row"
+        title = "Cited lines, from the freeze" if cited else "The row in full; it cites nothing"
         return self._read(title, Group(*cited, row_detail(self.state, row)))
 
     def action_options(self) -> None:
@@ -236,7 +236,7 @@ class MapScreen(DiveScreen):
     def _show_row(self, *, from_top: bool) -> None:
         page: RenderableType = Text("No rows here.", "muted")
         if row := self._matrix.row:
-            page = Group(row_detail(self.state, row), *cited_lines(self.state, row))
+            page = row_preview(self.state, row)
         elif fold := self._matrix.fold:
             page = hanging((Text(each.id, "muted"), Text(each.reading)) for each in self._matrix.sections[fold])
         self._detail.show(page, from_top=from_top)

@@ -36,7 +36,7 @@ class Weigh(Dialog[tuple[str, str]]):
         self._choices, self._start = choices, start
         self._list, self._detail = CursorList(), FittedBlock(id="bearing")
         self._list.can_focus = False
-        self._reason = Input(id="why") if why else None
+        self._reason = Input() if why else None
 
     def body(self) -> ComposeResult:
         yield from filter(None, (self._list, self._reason, self._detail))
