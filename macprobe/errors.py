@@ -24,6 +24,8 @@ COMMANDS = {
     "renew_login": " Save it again with `macprobe login`, or name that address to review the form.",
     "log_in_elsewhere": " Run `macprobe login` on a machine with a screen, and copy the file over.",
     "set_up": " For real work: macprobe init",
+    "start_brief": " Start one from it with: macprobe brief {file}",
+    "raise_brief_budget": " Raise it in the settings, or give `macprobe brief` a --budget or --token-budget.",
     "see_dives": " See: macprobe list",
     "see_lessons": " See: macprobe lessons BRIEF",
     "see_skills": " See: macprobe skills",

@@ -25,7 +25,7 @@ def probe(seat: Seat, seconds: float = PATIENCE_SECONDS) -> Request:
 async def preflight(run: Run, seats: Sequence[Seat]) -> None:
     """Stop while nothing is spent if a model or program is not there. It stops a dive once; then the others go on."""
     state = run.dive.whole.state
-    if len(seats) < 2 or run.dive.state.failures or any(call.stage != "preflight" for call in state.calls):
+    if len(seats) < 2 or run.dive.state.failures or not all(call.is_preparation for call in state.calls):
         return
     checked = {call.seat for call in state.calls}
     unchecked = [seat for seat in seats if not seat.embedded and seat.name not in checked]

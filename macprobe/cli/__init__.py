@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from macprobe.cli import (
+    briefing,
     diving,
     editing,
     evidence,
@@ -25,7 +26,7 @@ from macprobe.cli.terminal import fit_output
 from macprobe.cli.verb import CONFIG, reporting_errors
 
 SECTIONS: dict[str, tuple[click.Command, ...]] = {
-    "Run a dive": diving.COMMANDS,
+    "Run a dive": (briefing.brief, *diving.COMMANDS),
     "Read it": (*reading.COMMANDS, *exporting.COMMANDS, reading.verify),
     "Take it to a plan": (*editing.COMMANDS, *stress.COMMANDS, *planning.COMMANDS),
     "Evidence and audits": evidence.COMMANDS,

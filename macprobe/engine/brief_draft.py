@@ -1,5 +1,7 @@
 """A brief that is being typed, field by field. Every change is kept."""
 
+import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from macprobe.formats.brief import (
@@ -10,12 +12,18 @@ from macprobe.formats.brief import (
     parse_evidence,
     without_bullet,
 )
+from macprobe.formats.brief.lists import OWN_ID
 from macprobe.method.brief.lessons import Lesson, lessons_for
+from macprobe.method.brief.opening import save_brief
+from macprobe.method.brief.proposals import Source, source_of
 from macprobe.method.tier1.panel import Candidate, propose_panel
-from macprobe.records.brief import Brief
+from macprobe.records.brief import Brief, Evidence
+from macprobe.records.suggestion import Suggestion
 from macprobe.records.text import one_line
 from macprobe.store.drafts import UnsavedText
 from macprobe.store.files import read_text, write_whole
+from macprobe.store.places import under
+from macprobe.store.tab import Tab
 from macprobe.store.workspace import Workspace
 
 Typed = dict[str, str]
@@ -38,8 +46,49 @@ class BriefDraft:
         """Checked as a brief's file would be."""
         return parse_brief(brief_markdown(self.so_far()), "The brief")
 
+    def save(self) -> Path:
+        """What help with it has cost goes with it."""
+        path = save_brief(self._workspace, self.finished())
+        Tab(self._workspace, self._workspace.root).pass_to(path)
+        return path
+
     def discard(self) -> None:
         self._kept.discard()
+        Tab(self._workspace, self._workspace.root).discard()
+
+    def accept(self, suggestions: Sequence[Suggestion]) -> None:
+        """Line by line, so that the others stay exactly as they were typed."""
+        for each in suggestions:
+            typed = self.typed.get(each.section, "").splitlines()
+            if each.section == "evidence":
+                self._add("evidence", "\n".join(evidence_lines(Evidence(paths=each.lines))))
+            else:
+                held = (_entry(line) if _entry(line) in each.replaces else line for line in typed if line.strip())
+                self.write(each.section, "\n".join(each.applied_to(held)))
+
+    def source_in(self, text: str) -> Source | None:
+        """The ADR or RFC that this text is, or whose file it names."""
+        path = under(self._workspace.root, text.strip().strip("'\""))
+        if os.path.isfile(path):  # noqa: PTH113 - a long sentence makes Path raise
+            return source_of(self._workspace, read_text(path), path)
+        return source_of(self._workspace, text) if "\n" in text else None
+
+    def source(self) -> Source | None:
+        """The one that it was started from, while the evidence still names it."""
+        evidence, file = self.so_far().evidence, self.typed.get("source", "")
+        return self.source_in(file) if file in (*evidence.withheld, *evidence.files) else None
+
+    def start_from(self, source: Source, *, withhold: bool) -> None:
+        """It is added to what was typed, and a typed question stands."""
+        source.keep(self._workspace)
+        read = to_typed(source.brief(self._workspace, withhold=withhold))
+        for field in ("context", "options", "anti_brief", "evidence"):
+            self._add(field, read[field])
+        self.write("question", self.typed.get("question", "").strip() or read["question"])
+        self.write("source", source.file)
+
+    def _add(self, field: str, text: str) -> None:
+        self.write(field, f"{self.typed.get(field, '').rstrip()}\n{text}".strip("\n"))
 
     def lessons(self) -> list[Lesson]:
         return lessons_for(self._workspace, self._past, self.so_far())
@@ -64,6 +113,11 @@ class BriefDraft:
         self.typed = to_typed(parse_draft(read_text(self._kept.editor_file), called))
         self._kept.save(self.typed)
         self._kept.editor_file.unlink()
+
+
+def _entry(line: str) -> str:
+    """A typed line of a list, as the brief has it."""
+    return OWN_ID.sub("", bare, 1) if OWN_ID.match(bare := without_bullet(line.strip())) else bare
 
 
 def to_brief(typed: Typed) -> Brief:

@@ -8,7 +8,8 @@ from macprobe.asking.clerks import clerk_for
 from macprobe.engine.brief_draft import BriefDraft
 from macprobe.method.brief import lessons
 from macprobe.method.brief.lessons import Lesson
-from macprobe.method.brief.opening import read_brief, save_brief
+from macprobe.method.brief.opening import read_brief
+from macprobe.method.brief.proposals import Source
 from macprobe.method.tier1.panel import Candidate, propose_panel
 from macprobe.modes.audit.brief import audit_brief
 from macprobe.modes.demo import demo_brief
@@ -19,7 +20,7 @@ from macprobe.seats.keys import require_key
 from macprobe.store.places import under
 from macprobe.store.workspace import Workspace
 
-__all__ = ["Briefs", "Lesson", "Preview"]
+__all__ = ["Briefs", "Lesson", "Preview", "Source"]
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,6 @@ class Briefs:
     def draft(self) -> BriefDraft:
         """The brief that is being typed, as it was left."""
         return BriefDraft(self._workspace)
-
-    def save(self, brief: Brief) -> Path:
-        return save_brief(self._workspace, brief)
 
     def for_demo(self) -> Path:
         return demo_brief(self._workspace)

@@ -7,6 +7,8 @@ from pydantic import NonNegativeFloat, NonNegativeInt
 
 from macprobe.records.base import Record, Text
 
+BRIEF_STAGE = "brief"
+
 
 class WebSource(Record):
     url: Text
@@ -28,6 +30,11 @@ class Call(Record):
     searches: int = 0
     estimated: bool = False
     """The call broke off, so the provider never said what it used."""
+
+    @property
+    def is_preparation(self) -> bool:
+        """It saw no evidence and gave no view."""
+        return self.stage in (BRIEF_STAGE, "preflight")
 
     @property
     def substituted(self) -> bool:

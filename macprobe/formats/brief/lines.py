@@ -36,14 +36,18 @@ class BriefLine:
         return BadFile(self.file, cause, self.number)
 
 
-def read_lines(text: str, file: str) -> list[BriefLine]:
-    """Comments are taken out of the lines that hold them, and become lines of their own."""
+def refuse_too_long(text: str, file: str) -> None:
     if len(text) > MAX_CHARACTERS or max(text.count("\n"), text.count("\r")) > MAX_LINES:
         raise BadFile(
             file,
             f"the brief is past the limit of {MAX_CHARACTERS:,} characters or {MAX_LINES:,} lines. "
             "Name long documents under Evidence instead.",
         )
+
+
+def read_lines(text: str, file: str) -> list[BriefLine]:
+    """Comments are taken out of the lines that hold them, and become lines of their own."""
+    refuse_too_long(text, file)
     typed = [BriefLine(file, number, plain(line)) for number, line in enumerate(lines_of(text), 1)]
     lines, done = [], 0
     for block in walk(read_markdown("\n".join(line.text for line in typed), file, without=("code",))):

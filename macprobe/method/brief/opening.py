@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from macprobe.errors import BadFile, BadInput
+from macprobe.errors import BadFile, BadInput, Remedy
 from macprobe.evidence.repository import Repository
 from macprobe.evidence.secrets import redact
 from macprobe.formats.brief import brief_markdown, parse_brief
 from macprobe.formats.doctrine import tenets_in
+from macprobe.formats.proposal import read_proposal
 from macprobe.method.brief.lessons import accept
 from macprobe.method.brief.options import DiveOptions
 from macprobe.records.brief import Brief
+from macprobe.records.journal import Called
 from macprobe.records.seat import MAX_PANEL
 from macprobe.store import trust
 from macprobe.store.dive import MARKER, DiveFolder
@@ -20,13 +22,20 @@ from macprobe.store.files import read_text, write_whole
 from macprobe.store.permissions import brief_permissions, dive_permissions, outside_permissions
 from macprobe.store.places import under
 from macprobe.store.settings import asked_by
+from macprobe.store.tab import Tab
 from macprobe.store.workspace import Workspace
 
 
 def read_brief(path: Path) -> tuple[Brief, str]:
     """The brief and its text, with any secret that was pasted into it taken out."""
     text = read_text(path)
-    parse_brief(text, str(path))  # first as written, so that a password in a URL is refused and not just hidden
+    try:
+        parse_brief(text, str(path))  # first as written, so that a password in a URL is refused and not just hidden
+    except BadFile:
+        if read_proposal(text, str(path)).is_recognised:
+            remedy = Remedy("start_brief", file=str(path))
+            raise BadInput(f"{path}: it reads as an ADR or RFC, not as a brief.", remedy) from None
+        raise
     text = redact(text)
     return parse_brief(text, str(path)), text
 
@@ -89,7 +98,11 @@ def dive_from_file(workspace: Workspace, path: Path, options: DiveOptions, paren
         text = brief_markdown(brief)
     check_brief(workspace, path, brief)
     trust.grant(path, brief_permissions(workspace, brief))
-    return options.open(workspace, brief, text, parent)
+    tab = Tab(workspace, path)
+    owed = tab.owed()
+    dive = options.open(workspace, brief, text, parent, *(Called(call=call) for call in owed))
+    tab.charge(owed, dive.folder)
+    return dive
 
 
 def dive_from_typed(workspace: Workspace, brief: Brief, options: DiveOptions, parent: Path | None = None) -> DiveFolder:

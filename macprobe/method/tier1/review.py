@@ -86,7 +86,7 @@ def _author(caller: SeatCaller) -> Panelist:
 def _was_blind(caller: SeatCaller) -> bool:
     """A program outside a sandbox could have read whatever another seat had said by then."""
     state = caller.dive.state
-    others_spoke = state.packets or any(c.seat != caller.seat.name and c.stage != "preflight" for c in state.calls)
+    others_spoke = state.packets or any(c.seat != caller.seat.name and not c.is_preparation for c in state.calls)
     return not (others_spoke and any(turn.reply.exposed for turn in caller.turns))
 
 

@@ -66,6 +66,8 @@ GROUPS = {
         Shown("previous", "shift+tab", "step(-1)", "Go to the field before", "Back", priority=True),
         Shown("save", "ctrl+s", "finish", "Save the brief under briefs/ and freeze its evidence", "Save and freeze"),
         Shown("editor", "ctrl+o", "editor", "Edit the whole brief in your editor", "$EDITOR"),
+        Key("draft", "ctrl+g", "draft", "Have a seat draft the rest; you see the cost first", "Draft"),
+        Key("check", "ctrl+r", "check", "Have a seat look for lines that read two ways", "Check wording"),
         Key("lessons", "ctrl+l", "lessons", "Accept or dismiss what earlier dives offer", "Lessons"),
         Shown("home", "escape", "home", "Leave; the draft is kept", "Home"),
     ]),
@@ -213,6 +215,15 @@ GROUPS = {
         Key("down", "down", "step(1)", "Show the next source"),
         Key("up", "up", "step(-1)", "Show the source before"),
         Key("open", "ctrl+o", "open_outside", "Open the picture in your system's viewer"),
+    ]),
+    "suggestions": Group("Suggestions for a brief", beside=_IN_A_DIALOG, keys=[
+        Key("accept", "enter", "accept(False)", "Take the ticked lines into the brief"),
+        Key("save", "ctrl+s", "accept(True)", "Take them, save the brief and freeze its evidence"),
+        Key("tick", "space", "tick", "Tick the line, or clear it"),
+    ]),
+    "source": Group("A pasted ADR or RFC", beside=("dialog",), keys=[
+        Key("accept", "enter", "accept", "Start the brief from it"),
+        Key("withhold", "space", "withhold", "Withhold its conclusion from the reviewers, or show it"),
     ]),
     "lessons": Group("Lessons", beside=_IN_A_DIALOG, keys=[
         Key("accept", "+", "answer(True)", "Take the lesson into the brief"),

@@ -3,6 +3,8 @@
 import os
 import shlex
 import subprocess
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 
 from rich.console import Group
@@ -11,19 +13,26 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import TextArea
 
-from macprobe.engine import Project
-from macprobe.engine.briefs import Lesson
+from macprobe.engine import DiveOptions, Project
+from macprobe.engine.assistant import Assistant, Offer
+from macprobe.engine.briefs import Lesson, Source
 from macprobe.errors import BadInput, MacprobeError
+from macprobe.records.brief import Brief
 from macprobe.records.text import clip
-from macprobe.tui.asking import action, ask
+from macprobe.tui.asking import Dismissed, action, ask, say
 from macprobe.tui.dialogs import Agree
 from macprobe.tui.keys import bindings, keyed
 from macprobe.tui.screens.brief_fields import FIELDS, Field
+from macprobe.tui.screens.brief_help import SourceDialog, SuggestionsDialog
 from macprobe.tui.screens.frame import Framed, next_step, stage_tabs
 from macprobe.tui.screens.lessons import LessonsDialog
 from macprobe.tui.widgets.cursor_list import CursorList, ListLine
 from macprobe.tui.widgets.page import FittedBlock, Page
+from macprobe.views.terminal.assistant import facts_table
 from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
+
+_PROSE = ("question", "context")
+"""The fields into which a document may be pasted."""
 
 
 class BriefScreen(Framed):
@@ -33,6 +42,8 @@ class BriefScreen(Framed):
     def __init__(self, project: Project, field: str) -> None:
         super().__init__()
         self._briefs, self._draft = project.briefs, project.briefs.draft()
+        self._assistant = Assistant(project, project.root, DiveOptions())
+        self._waiting = ""
         self._step = next(step for step in FIELDS if step.key == field)
         self._steps, self._guidance, self._notes = CursorList(id="steps"), FittedBlock(id="guidance"), Page(id="notes")
         self._field = TextArea(id="field", highlight_cursor_line=False)
@@ -54,9 +65,12 @@ class BriefScreen(Framed):
             self.action_lessons()
 
     def on_text_area_changed(self) -> None:
-        if self._field.text != self._draft.typed.get(self._step.key, ""):
-            self._draft.write(self._step.key, self._field.text)
+        before, now = self._draft.typed.get(self._step.key, ""), self._field.text
+        if now != before:
+            self._draft.write(self._step.key, now)
             self._draw()
+            if self._step.key in _PROSE and (pasted := _inserted(before, now)).count("\n") > 2:
+                self._offer_source(pasted)
 
     def on_cursor_list_moved(self) -> None:
         self._open(next(step for step in FIELDS if step.key == self._steps.cursor))
@@ -67,6 +81,8 @@ class BriefScreen(Framed):
             self._field.insert("\n")
         elif self._step == FIELDS[-1]:
             self.action_finish()
+        elif self._step.key == "question" and "\n" not in self._field.text and self._source_in(self._field.text):
+            self._offer_source(self._field.text)
         else:
             self.action_step(1)
 
@@ -88,19 +104,74 @@ class BriefScreen(Framed):
         self._draft.take(lesson)
         self._open(self._step)
 
+    def _source_in(self, text: str) -> Source | None:
+        try:
+            return self._draft.source_in(text)
+        except BadInput as problem:
+            say(self, str(problem), problem=True)
+            return None
+
+    @action
+    async def _offer_source(self, text: str) -> None:
+        field = self._step.key
+        if source := self._source_in(text):
+            withhold = await ask(self, SourceDialog(source))
+            self._draft.write(field, self._field.text.replace(text, "", 1))
+            self._draft.start_from(source, withhold=withhold)
+            self._open(self._step)
+
+    @action
+    async def action_draft(self) -> None:
+        await self._help(
+            "Have a seat draft the rest?", lambda brief: self._assistant.to_draft(brief, self._draft.source())
+        )
+
+    @action
+    async def action_check(self) -> None:
+        await self._help("Have a seat check the wording?", self._assistant.to_check)
+
+    async def _help(self, question: str, prepare: Callable[[Brief], Awaitable[Offer]]) -> None:
+        if self._waiting:  # the key was pressed twice
+            raise Dismissed
+        self.on_text_area_changed()
+        try:
+            self._wait("Estimating the cost…")
+            with self.console.typeahead.held():
+                offer = await prepare(self._draft.so_far())
+            await ask(self, Agree(question, facts_table(offer.terms)))
+            self._wait(f"{offer.request.label} with {offer.seat.name}…")
+            suggestions = await self._assistant.take(offer)
+        finally:
+            self._wait("")
+        if not self.is_attached:  # asking again replays the answer for nothing
+            raise Dismissed
+        if not suggestions:
+            return say(self, f"{offer.seat.name} has nothing to suggest.")
+        taken = await ask(self, SuggestionsDialog(offer.seat.name, suggestions))
+        self._draft.accept(taken.suggestions)
+        self._open(next(step for step in FIELDS if step.key == suggestions[0].section))
+        return self.action_finish() if taken.then_save else None
+
+    def _wait(self, doing: str) -> None:
+        self._waiting = doing
+        if self.is_attached:
+            self._draw()
+
     def action_home(self) -> None:
         self.console.go_home()
 
     @action
     async def action_finish(self) -> None:
         self.on_text_area_changed()
+        if self._waiting:  # or its cost would miss the dive
+            raise BadInput("A seat is still answering.")
         if missing := [step for step in FIELDS if step.required and not self._draft.typed.get(step.key, "").strip()]:
             self._open(missing[0])
             raise BadInput(f"The {missing[0].name.lower()} is required.")
         brief = self._draft.finished()
         if doubts := brief.doubts():
             await ask(self, Agree("Keep the anti-brief as it is?", Text("\n\n".join(doubts))))
-        path = self._briefs.save(brief)
+        path = self._draft.save()
         try:
             await self.console.navigator.start_dive(path, drafted=self._draft.discard)
         except BaseException:
@@ -132,10 +203,12 @@ class BriefScreen(Framed):
         example = hanging([(Text("Example", "muted.bold"), Text(step.example, "muted"))])
         try:
             doubts = (Text(doubt, "caution") for doubt in self._draft.so_far().doubts())
-            self._notes.show(stack([*doubts, example, self._learned()]))
+            self._notes.show(stack([*doubts, example, self._offers(), self._learned()]))
         except BadInput as problem:
             self._notes.show(Group(Text(str(problem), "caution"), example))
-        if step == FIELDS[-1]:
+        if self._waiting:
+            self.next.show(next_step("", self._waiting))
+        elif step == FIELDS[-1]:
             self.next.show(next_step("{brief.enter}", "Save the brief and freeze its evidence"))
         else:
             following = FIELDS[FIELDS.index(step) + 1].name
@@ -148,6 +221,17 @@ class BriefScreen(Framed):
         mark = ("✓ ", "good") if filled else ("• ", "caution") if step.required else ("  ", "")
         return Text.assemble(mark, (step.name, "" if filled or step.required else "muted"))
 
+    def _offers(self) -> Group | None:
+        with suppress(MacprobeError):  # said in full, and trust asked for, when the key is pressed
+            if not self._assistant.seat():
+                return None
+        offers = {
+            "{brief.draft}": "Draft options, cruxes, anti-brief and evidence",
+            "{brief.check}": "Check for lines that read two ways",
+        }
+        table = hanging((Text(keyed(key), "accent.bold"), Text(does)) for key, does in offers.items())
+        return Group(BLANK, heading("A seat can help; you see the cost first"), table)
+
     def _learned(self) -> Group:
         notes = hanging(
             (Text(lesson.what, "muted"), Text(clip(lesson.text, 120))) for lesson in self._draft.lessons()[:4]
@@ -159,3 +243,12 @@ class BriefScreen(Framed):
         panel = hanging((Text(each.seat.name), Text(f"{each.seat.lab}, {each.reason}", "muted")) for each in sitting)
         sections = {keyed("From earlier dives ({brief.lessons} to accept)"): notes, "Proposed panel": panel}
         return stack(Group(BLANK, heading(title), table) for title, table in sections.items() if table.row_count)
+
+
+def _inserted(before: str, now: str) -> str:
+    start = _shared(before, now)
+    return now[start : len(now) - _shared(before[start:][::-1], now[start:][::-1])]
+
+
+def _shared(one: str, other: str) -> int:
+    return len(os.path.commonprefix([one, other]))  # noqa: RUF071 - these are not paths

@@ -16,7 +16,8 @@ FIELDS = (
     Field(
         "question",
         "Question",
-        "What must be decided? Ask it plainly, and keep your own view out: the seats would lean toward it.",
+        "What must be decided? Ask it plainly, and keep your own view out: the seats would lean toward it. "
+        "Or paste an ADR or RFC, or type its path.",
         "How should orders move off MySQL?",
         required=True,
     ),
