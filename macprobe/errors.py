@@ -7,6 +7,7 @@ from typing import NamedTuple
 COMMANDS = {
     "resume": " Go on with: macprobe resume {dive}",
     "write_plan": " Write it with: macprobe resume {dive} --until plan",
+    "approve_steps": " Approve it with: macprobe plan approve {dive}",
     "raise_budget": " Raise it with: macprobe resume {dive} --budget DOLLARS",
     "raise_token_budget": " Raise it with: macprobe resume {dive} --token-budget TOKENS",
     "redraft": " Draft again with: macprobe resume {dive}",

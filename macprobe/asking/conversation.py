@@ -86,6 +86,7 @@ async def ask(
     evidence: FrozenEvidence,
     subject: str,
     cited: Sequence[CheckedCitation] = (),
+    most_chars: int | None = None,
 ) -> tuple[T, Reading]:
     """Evidence that does not all fit is chosen by `subject`. A seat with no tools or little context is given less."""
     if question.interview and (ask_briefly := small_questions(caller)):
@@ -98,6 +99,7 @@ async def ask(
         return await question.interview(Interviewee(ask_briefly, passages_on)), _reading(readers[-1], evidence, caller)
     has_tools, pictures = caller.abilities.tools, evidence.pictures()[: MAX_PICTURES * caller.abilities.vision]
     room, chars = _room(caller.abilities), opening_chars(caller.seat, caller.abilities)
+    chars = min(chars, most_chars or chars)
     excerpts = [citation.excerpt for citation in cited if citation.excerpt and citation.located]
     while True:
         reader = Reader(evidence, has_tools=has_tools or bool(caller.seat.agent))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from macprobe.cli.editing import editing
+from macprobe.cli.editing import WHY, editing
 from macprobe.cli.invocation import Invocation
 from macprobe.cli.verb import verb
 from macprobe.errors import CheckFailed
@@ -33,11 +33,54 @@ def plan_group() -> None:
 @click.option("--thin/--pack", default=None, help="A list of deltas, or the whole pack.")
 @click.option("--consequences", help="Your own words for the decision record.")
 def write(dive: "Dive", thin: bool | None, consequences: str | None) -> str:
-    """Read the plan off the map as it stands. Your edits to it are kept."""
+    """Read the plan off the map as it stands. It asks no seat, and your edits are kept."""
     done = dive.plan.write()
     if thin is not None or consequences is not None:
         dive.plan.amend(thin=thin, consequences=consequences)
     return done
+
+
+@plan_group.add_command
+@verb()
+@click.argument("dive")
+@click.option("--seat", help="The seat that drafts them, if not the sharpest.")
+def draft(invocation: Invocation, dive: str, seat: str | None) -> None:
+    """Have a seat draft the steps that carry out the decision, for you to approve."""
+    opened = invocation.dive(dive)
+    invocation.perform(opened.step.planner(seat).take(), opened)
+    _print_plan(invocation, opened)
+    invocation.note(f"Approve them with: macprobe plan approve {opened.state.id}", "muted")
+
+
+@plan_group.add_command
+@editing
+def approve(dive: "Dive") -> str:
+    """Approve the steps that a seat drafted."""
+    return dive.plan.approve()
+
+
+@plan_group.add_command
+@editing
+def discard(dive: "Dive") -> str:
+    """Discard the steps that a seat drafted, but for those that you edited."""
+    return dive.plan.discard()
+
+
+@plan_group.add_command
+@verb()
+@click.argument("dive")
+def show(invocation: Invocation, dive: str) -> None:
+    """Print the plan: the decision, the steps and the dissent."""
+    _print_plan(invocation, invocation.dive(dive))
+
+
+def _print_plan(invocation: Invocation, dive: "Dive") -> None:
+    from macprobe.views.documents import plan_of
+    from macprobe.views.json import report
+    from macprobe.views.terminal.plan import plan_page
+
+    plan = plan_of(dive.state)
+    invocation.print(report(dive.state), lambda: plan_page(dive.state, plan))
 
 
 @plan_group.add_command
@@ -56,6 +99,7 @@ def add(
 @editing
 @_ITEM
 @click.option("--title")
+@click.option("--detail", help="What to do, where the title does not say it all.")
 @click.option("--owner", help="A seat, or a person.")
 @_item_options
 def edit(dive: "Dive", item: str, paths: tuple[str, ...], **fields: str | None) -> str:
@@ -66,9 +110,18 @@ def edit(dive: "Dive", item: str, paths: tuple[str, ...], **fields: str | None) 
 @plan_group.add_command
 @editing
 @_ITEM
-def drop(dive: "Dive", item: str) -> str:
-    """Take an item off the plan. Its rows stay in the record."""
-    return dive.plan.drop(item)
+@WHY
+def drop(dive: "Dive", item: str, why: str) -> str:
+    """Take an item off the plan, which accepts its problems as risks."""
+    return dive.plan.drop(item, why)
+
+
+@plan_group.add_command
+@editing
+@_ITEM
+def restore(dive: "Dive", item: str) -> str:
+    """Put a dropped item back."""
+    return dive.plan.restore(item)
 
 
 @plan_group.add_command

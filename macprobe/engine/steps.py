@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -13,6 +14,7 @@ from macprobe.errors import BadInput, MacprobeError, Remedy, SeatFailed
 from macprobe.method.freeze import freeze, freeze_new
 from macprobe.method.gate.draft import draft
 from macprobe.method.plan.acceptance import acceptance_auditor, report_done
+from macprobe.method.plan.drafting import draft_steps, is_tried, planner
 from macprobe.method.stress.advocate import Advocate
 from macprobe.method.stress.ballot import Ballot
 from macprobe.method.stress.choosing import suited_to
@@ -73,6 +75,7 @@ class Steps:
         if self._dive.state.hardening:
             return self._of_hardening()
         steps = [self._named(name) for name in _ROUTE if self._is_due(name)]
+        steps += filter(None, [self.offered_planner()] if self._dive.state.stage in ("plan", "retro") else [])
         challenges = [step for step in self.challenges() if step.calls] if self._dive.state.draft else []
         return sorted([*steps, *challenges], key=lambda step: (not step.proposed, step.name == "plan"))
 
@@ -173,6 +176,18 @@ class Steps:
             self._dive.plan.write()
 
         return Step("plan", "The plan", work, self._run)
+
+    def planner(self, seat: str | None = None) -> Step:
+        """A seat drafts the steps that carry out the decision. `advance` never takes it: its plan costs nothing."""
+        seat = seat or planner(self._run)
+        work, proposed = partial(draft_steps, self._run, seat), not is_tried(self._dive.state)
+        advice = "A seat turns the decision and its problems into steps, which you then approve."
+        return Step("planner", "Drafting the steps", work, self._run, [seat] if seat else [], proposed, advice)
+
+    def offered_planner(self) -> Step | None:
+        with suppress(MacprobeError):  # code's plan needs neither settings nor trust
+            return step if (step := self.planner()).calls and step.proposed else None
+        return None
 
     def acceptance(self, item: str, rev: str = "HEAD") -> Step:
         """Check a work item that is reported done, at this commit."""

@@ -43,6 +43,8 @@ class WorkItem(Record):
     title: Text
     detail: Text = ""
     """What to do, where the title does not say it all."""
+    parts: tuple[Text, ...] = ()
+    """A line for each thing that it gathers."""
     rows: tuple[Text, ...] = ()
     because: Text = ""
     paths: tuple[Text, ...] = ()

@@ -30,7 +30,7 @@ class Issue(NamedTuple):
 def issues_of(state: DiveState) -> list[Issue]:
     plan_of(state)
     dive = DiveView(state)
-    return [_issue(state, dive, item) for wave in dive.outlook.waves for item in wave]
+    return [_issue(state, dive, item) for item in dive.outlook.work]
 
 
 def issue_files(state: DiveState, folder: Path) -> dict[Path, str]:

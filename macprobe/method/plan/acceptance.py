@@ -9,13 +9,16 @@ from macprobe.asking.run import Run, reporting
 from macprobe.errors import BadInput, CheckFailed, Remedy
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.method.freeze import freeze_files
-from macprobe.method.plan.editor import item_named, put_item
+from macprobe.method.plan.editor import approved_item, item_named, put_item
+from macprobe.method.plan.writing import make_plan
 from macprobe.method.tier2.auditor import audit, auditor_for
 from macprobe.method.tier2.checks import Bench
 from macprobe.method.tier2.routing import Router
 from macprobe.records.brief import Evidence
+from macprobe.records.dive import DiveState
 from macprobe.records.events import Job
 from macprobe.records.plan import Acceptance, WorkItem
+from macprobe.records.problems import problem_text
 from macprobe.records.seat import Seat
 from macprobe.store import trust
 from macprobe.store.permissions import brief_permissions
@@ -28,7 +31,7 @@ def acceptance_auditor(run: Run, item: WorkItem) -> Seat | None:
 
 
 async def report_done(run: Run, name: str, rev: str = "HEAD") -> None:
-    item, job = item_named(run.dive.state, name), run.job(name)
+    item, job = approved_item(run.dive.state, name), run.job(name)
     if item.first:
         return _close_question(run, item)
     with (
@@ -52,8 +55,10 @@ async def report_done(run: Run, name: str, rev: str = "HEAD") -> None:
 
 
 def _close_question(run: Run, item: WorkItem) -> None:
-    rows = [row for key in item.rows if (row := run.dive.state.map.rows.get(key))]
-    if any(not (row.answered or row.bucket == "out") for row in rows):
+    state = run.dive.state
+    named = state.map.rows.get(item.id.removeprefix("q-"))
+    still_open = named and not (named.answered or named.bucket == "out")
+    if still_open or any(asked.id == item.id for asked in make_plan(state).work):
         raise CheckFailed(f"{item.id} is not done until this holds: {item.done_when}")
     put_item(run.dive, item, status="done")
 
@@ -87,8 +92,15 @@ async def _accept(run: Run, job: Job, item: WorkItem, evidence: FrozenEvidence) 
             remedy = None if ran else Remedy("add_check", run.dive.state.id)
             raise BadInput(f"{item.id} cannot be accepted: no seat can audit it, and {lack}" + "." * bool(ran), remedy)
         return Acceptance(commit=commit, passed=True, run=ran)
-    judged = await audit(run, job, auditor, _executor(run, item), item.done_when, runs, evidence)
+    judged = await audit(run, job, auditor, _executor(run, item), _claim(run.dive.state, item), runs, evidence)
     return Acceptance(commit=commit, passed=judged.upheld, run=ran, audit=judged)
+
+
+def _claim(state: DiveState, item: WorkItem) -> str:
+    """The item names its problems by their titles, and the auditor needs them whole."""
+    rows = [row for key in item.rows if (row := state.map.rows.get(key)) and row.calls_for_work]
+    reported = [f"- {problem_text(state, row)}" for row in rows if row.reports == "problem"]
+    return "\n".join([item.done_when, *["These problems are gone:"] * bool(reported), *reported])
 
 
 def _executor(run: Run, item: WorkItem) -> str | None:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from itertools import count
 
 from macprobe.errors import BadInput, CheckFailed, Remedy
-from macprobe.method.plan.items import tidy_paths
+from macprobe.method.plan.items import checked_paths
 from macprobe.method.plan.writing import make_plan, write_plan
 from macprobe.records.dive import DiveState
-from macprobe.records.journal import Amended, Itemised
+from macprobe.records.journal import Amended, Itemised, StepsJudged
 from macprobe.records.plan import Plan, WorkItem
+from macprobe.records.problems import current_steps
 from macprobe.store.dive import DiveFolder
 from macprobe.store.workspace import Workspace
 
@@ -24,8 +25,25 @@ class PlanEditor:
         return make_plan(self._dive.state)
 
     def write(self) -> str:
-        write_plan(self._workspace, self._dive)
+        write_plan(self._dive)
         return "plan written"
+
+    def approve(self) -> str:
+        with self._dive.locked():
+            write_plan(self._dive)  # a draft that the map has left behind goes here, and is not approved
+            if not self._dive.state.steps_await_approval:
+                raise BadInput("No drafted steps are waiting for approval.")
+            self._dive.record(StepsJudged(approved=True))
+        return "approve the steps"
+
+    def discard(self) -> str:
+        """Go back to code's own items. Steps that were edited stay."""
+        with self._dive.locked():
+            if not current_steps(self._dive.state):
+                raise BadInput("The plan has no drafted steps to discard.")
+            self._dive.record(StepsJudged(approved=False))
+            write_plan(self._dive)
+        return "discard the drafted steps"
 
     def item(self, name: str) -> WorkItem:
         return item_named(self._dive.state, name)
@@ -45,7 +63,8 @@ class PlanEditor:
                 title=title,
                 rows=tuple(self._dive.state.map.row(row).id for row in rows),
                 because=f"Added by {self._dive.operator}.",
-                paths=_paths(paths),
+                added_by=self._dive.operator,
+                paths=checked_paths(paths),
                 done_when=done_when or f"This change is in: {title}",
                 check=check,
             )
@@ -63,17 +82,24 @@ class PlanEditor:
             if any(not given.get(key, "-").strip() for key in ("title", "done_when")):
                 raise BadInput("An item needs a title, and words for when it is done.")
             given |= {"owner_why": f"chosen by {self._dive.operator}"} if "owner" in given else {}
-            put_item(self._dive, item, **given, paths=item.paths if paths is None else _paths(paths))
+            put_item(self._dive, item, **given, paths=item.paths if paths is None else checked_paths(paths))
         return f"edit {item.id}"
 
-    def drop(self, name: str) -> str:
-        put_item(self._dive, item := item_named(self._dive.state, name), status="dropped")
+    def drop(self, name: str, why: str = "") -> str:
+        """Its problems become risks that the Integrator has accepted."""
+        item = item_named(self._dive.state, name)
+        put_item(self._dive, item, status="dropped", dropped_by=self._dive.operator, dropped_why=why)
         return f"drop {item.id}"
+
+    def restore(self, name: str) -> str:
+        item = item_named(self._dive.state, name, dropped=True)
+        put_item(self._dive, item, status="todo", started_by="", dropped_by="", dropped_why="")
+        return f"restore {item.id}"
 
     def start(self, name: str) -> str:
         """Its paths are locked against every dive of the workspace."""
         with self._workspace.locked(), self._dive.locked():
-            item = item_named(self._dive.state, name)
+            item = approved_item(self._dive.state, name)
             if item.status == "started":
                 raise CheckFailed(f"{item.id} was started by {item.started_by} already.")
             others = [state for state in self._workspace.dives_with("items_started") if state.id != self._dive.state.id]
@@ -98,20 +124,21 @@ class PlanEditor:
         return f"release {item.id}"
 
 
-def item_named(state: DiveState, name: str) -> WorkItem:
+def item_named(state: DiveState, name: str, *, dropped: bool = False) -> WorkItem:
     if not state.plan:
         raise BadInput("This dive has no plan yet.", Remedy("write_plan", state.id))
-    items = {item.id: item for item in state.work}
-    if item := items.get(name) or items.get(f"w-{name}") or items.get(f"q-{name}"):
+    items = {item.id: item for item in state.items_of(state.plan) if (item.status == "dropped") == dropped}
+    if item := next((items[key] for prefix in ("", "w-", "q-", "s-") if (key := prefix + name) in items), None):
         return item
-    raise BadInput(f'The plan has no item "{name}". It has: {", ".join(items) or "none"}.')
+    raise BadInput(f'The plan has no {"dropped " * dropped}item "{name}". It has: {", ".join(items) or "none"}.')
+
+
+def approved_item(state: DiveState, name: str) -> WorkItem:
+    item = item_named(state, name)
+    if item.drafted_by and state.steps_await_approval:
+        raise BadInput(f"{item.id} is part of a draft that is not approved.", Remedy("approve_steps", state.id))
+    return item
 
 
 def put_item(dive: DiveFolder, item: WorkItem, **changes: object) -> None:
     dive.record(Itemised(item=WorkItem.model_validate(dict(item) | changes)))
-
-
-def _paths(typed: Sequence[str]) -> tuple[str, ...]:
-    if outside := [path for path in typed if path.strip() and not tidy_paths([path])]:
-        raise BadInput(f'"{outside[0]}" is not a path inside the repository.')
-    return tidy_paths(typed)

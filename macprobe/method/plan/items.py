@@ -1,32 +1,19 @@
-"""The work that a map calls for. An item's id comes from its row, so it survives a rewriting of the plan."""
+"""One work item, worded from the claims' own fields. Its id comes from a row, so it survives a rewriting."""
 
 import posixpath
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Sequence
 
-from macprobe.records.deltas import deltas
+from macprobe.errors import BadInput
 from macprobe.records.dive import DiveState
-from macprobe.records.map.appendix import Verdict
-from macprobe.records.map.faults import claims_on, faults, in_words, leanings, reassures, turned_down
-from macprobe.records.map.row import DECISION, Position, Row, in_reading_order
-from macprobe.records.map.wording import citations_of, side_name, standing
+from macprobe.records.doctrine import Tenet
+from macprobe.records.map.row import DECISION, FALSE, Row
+from macprobe.records.map.wording import citations_of, side_text, standing
 from macprobe.records.plan import WorkItem
-from macprobe.records.text import one_line
+from macprobe.records.problems import fixes_of, problem_title, proved_fix, sorting_title
+from macprobe.records.text import counted, one_line
 
-_MET = {
-    "Carry out": "This decision is carried out",
-    "Act on": "This finding is dealt with",
-    "Fix": "This is no longer so",
-    "Honour": "This holds",
-    "Deal with this being false": "It is made true, or nothing relies on it",
-}
-
-
-def work_items(state: DiveState) -> Iterator[WorkItem]:
-    if state.brief.is_audit:
-        yield from (_building(state, delta.key, delta.title, delta.rows) for delta in deltas(state))
-        return
-    rows = sorted(in_reading_order(state.map.rows), key=lambda row: row.id == DECISION)
-    yield from (item for row in rows if row.bucket != "out" and (item := _called_for(state, row)))
+_OUTSIDE = re.compile(r"[/~]|\.\.(/|$)|[A-Za-z]:/")
 
 
 def tidy_paths(paths: Iterable[str]) -> tuple[str, ...]:
@@ -34,79 +21,127 @@ def tidy_paths(paths: Iterable[str]) -> tuple[str, ...]:
     names = (
         posixpath.normpath(path.strip().replace("\\", "/")) for path in paths if path.strip() and "://" not in path
     )
-    return tuple(dict.fromkeys(name for name in names if not name.startswith(("/", "../")) and name != ".."))
+    return tuple(dict.fromkeys(name for name in names if not _OUTSIDE.match(name)))
 
 
-def _called_for(state: DiveState, row: Row) -> WorkItem | None:
-    held = row.held
-    if row.blocking and not row.answered:
-        title = f"{'Decide' if row.id == DECISION else 'Settle'}: {row.text}"
-        settled = f"Row {row.id} is ruled on" + ("." if row.id == DECISION else ", proved or killed.")
-        return WorkItem(
-            id=f"q-{row.id}", title=title, rows=(row.id,), because=standing(state, row), done_when=settled, first=True
-        )
-    if (fix := _fix(row)) and fix.side and not (row.id == DECISION and row.ruling):
-        return _building(state, row.id, row.reading, [row])
-    if row.id == DECISION:
-        decided = side_name(state, held) if held else row.ruling.why if row.ruling else ""
-        return _building(state, row.id, f"Carry out: {decided}", [row])
-    if not held or row.kind == "question":
-        return None
-    called = _after_crux(state, row) if row.kind == "crux" else _after_claim(state, row)
-    return _building(state, row.id, called, [row]) if called else None
+def checked_paths(given: Sequence[str]) -> tuple[str, ...]:
+    if outside := [path for path in given if path.strip() and not tidy_paths([path])]:
+        raise BadInput(f'"{outside[0]}" is not a path inside the repository.')
+    return tidy_paths(given)
 
 
-def _fix(row: Row) -> Verdict | None:
-    """The verdict whose fix applies. A ruling for the other side takes the fix with it."""
-    verdict = row.verdict
-    return verdict if verdict and verdict.fix and (row.id == DECISION or verdict.side in (None, row.held)) else None
+def to_decide(state: DiveState, bound: Sequence[Row]) -> WorkItem:
+    row = state.map.row(DECISION)
+    return WorkItem(
+        id=f"q-{DECISION}",
+        title=f"Decide: {one_line(row.text)}",
+        detail="These hang on the choice:" if bound else "",
+        parts=tuple(f"{problem_title(state, each)} ({each.id})" for each in bound),
+        rows=(DECISION, *(each.id for each in bound)),
+        because=standing(state, row),
+        done_when="The decision is ruled.",
+        first=True,
+    )
 
 
-def _after_claim(state: DiveState, row: Row) -> str | None:
-    claims = claims_on(state, row)
-    if upheld := [claim for claim in faults(state, row) if claim.side == row.held]:
-        return f"Act on: {in_words(state, row, upheld)}" if row.ruling or _matters(state, upheld) else None
-    if not claims:
-        return f"Act on: {row.text}" if row.held == "for" else None
-    # Nobody put the fault into words, but what was said to be sound is not.
-    refuted = all(claim.side == "for" != row.held and reassures(state, claim) for claim in claims)
-    grave = row.ruling or row.severity != "minor"
-    return f"Deal with this being false: {row.text}" if refuted and grave else None
+def to_settle(state: DiveState, rows: Sequence[Row]) -> WorkItem:
+    return WorkItem(
+        id=f"q-{rows[0].id}",
+        title=f"Settle whether this is so: {problem_title(state, rows[0])}",
+        rows=tuple(row.id for row in rows),
+        because=standing(state, rows[0]),
+        done_when=f"Row {rows[0].id} is ruled on, proved or killed.",
+        first=True,
+    )
 
 
-def _matters(state: DiveState, upheld: Sequence[Position]) -> bool:
-    """A claim in favour of o1 is a reason and not work, and one against it needs o1 chosen."""
-    severity, leans = upheld[0].severity, leanings(state, upheld)
-    moot = leans == {"for"} or (leans == {"against"} and turned_down(state))
-    return severity == "blocker" or (severity == "major" and not moot)
+def to_sort(state: DiveState, rows: Sequence[Row]) -> WorkItem:
+    how = (
+        f"Say what each is with `macprobe map sort {state.id} ROW --kind problem` (or benefit, or fact). "
+        "A problem gets work unless it is tied to another option. Park what does not apply."
+    )
+    return WorkItem(
+        id="q-sort",
+        title=sorting_title(rows),
+        detail=how,
+        parts=tuple(f"{FALSE * row.is_false}{row.label} ({row.id})" for row in rows),
+        rows=tuple(row.id for row in rows),
+        because="Nothing says whether they are problems under this decision.",
+        done_when="Each is sorted or parked.",
+        first=True,
+    )
 
 
-def _after_crux(state: DiveState, row: Row) -> str | None:
-    """A crux is taken for something relied on, unless the reasons for it speak against the proposal."""
-    reasons = [claim for claim in claims_on(state, row) if claim.side == "for"]
-    if leanings(state, reasons) == {"against"} and not turned_down(state):
-        return f"Act on: {in_words(state, row, reasons)}" if row.held == "for" else None
-    return f"Deal with this being false: {row.text}" if row.held == "against" else None
+def to_carry_out(state: DiveState, decision: str) -> WorkItem:
+    row = state.map.row(DECISION)
+    verdict = None if row.ruling else proved_fix(row)
+    words = side_text(state, row.held) if row.held else decision
+    return WorkItem(
+        id=f"w-{DECISION}",
+        title=_title(verdict.fix if verdict else words),
+        rows=(DECISION,),
+        because=standing(state, row),
+        paths=tidy_paths((verdict and verdict.paths) or state.brief.evidence.paths),
+        done_when=f"This decision is carried out: {one_line(words)}",
+        check=verdict.acceptance if verdict else "",
+        made_for=decision,
+    )
 
 
-def _done_when(title: str) -> str:
-    verb, _, rest = one_line(title).partition(": ")
-    return f"{_MET[verb]}: {rest}" if verb in _MET else f"This change is in: {one_line(title)}"
+def to_fix(state: DiveState, rows: Sequence[Row], fix: str) -> WorkItem:
+    """`rows` share the fix, or follow from the first."""
+    row = rows[0]
+    title = fix or (row.text if row.reports == "condition" else f"Fix: {problem_title(state, row)}")
+    return _building(state, row.id, title, rows)
+
+
+def to_fix_together(state: DiveState, groups: Sequence[tuple[Sequence[Row], str]]) -> WorkItem:
+    rows = [row for group, _ in groups for row in group]
+    each = [to_fix(state, *group).title for group in groups]
+    item = _building(state, rows[0].id, f"Fix {counted(len(groups), 'minor problem')}", rows)
+    return item.model_copy(update={"parts": tuple(each)})
+
+
+def to_honour(state: DiveState, tenet: Tenet, rows: Sequence[Row]) -> WorkItem:
+    fixes = [_title(fixes[0]) for row in rows if (fixes := fixes_of(state, row))]
+    item = _building(state, tenet.id, f"Honour: {tenet.text}", rows)
+    holds = f"This holds: {one_line(tenet.text)}"
+    return item.model_copy(update={"parts": tuple(dict.fromkeys(fixes)), "done_when": holds})
+
+
+def proved_check(rows: Sequence[Row]) -> str:
+    """The specialists' acceptance commands, as one."""
+    checks = list(dict.fromkeys(fix.acceptance for row in rows if (fix := proved_fix(row)) and fix.acceptance))
+    return checks[0] if len(checks) == 1 else " && ".join(f"(\n{check}\n)" for check in checks)
 
 
 def _building(state: DiveState, key: str, title: str, rows: Sequence[Row]) -> WorkItem:
-    verdicts = [row.verdict for row in rows if row.verdict]
-    fix = next(filter(None, map(_fix, rows)), None)
-    cited = [c for row in rows for c in citations_of(state, row)] + [c for v in verdicts for c in v.citations]
-    paths = fix.paths if fix and fix.paths else [c.path for c in cited if c.located]
-    if key == DECISION and not paths:
-        paths = state.brief.evidence.paths
     return WorkItem(
         id=f"w-{key}",
-        title=one_line(fix.fix if fix else title),
+        title=_title(title),
         rows=tuple(row.id for row in rows),
         because=" ".join(standing(state, row) for row in rows),
-        paths=tidy_paths(paths),
-        done_when=_done_when(fix.fix if fix else title),
-        check=fix.acceptance if fix else "",
+        paths=tidy_paths(path for row in rows for path in _paths(state, row)),
+        done_when=_done_when(state, rows, title),
+        check=proved_check(rows),
     )
+
+
+def _done_when(state: DiveState, rows: Sequence[Row], title: str) -> str:
+    said = {
+        "This holds": [row.text for row in rows if row.reports == "condition"],
+        "No longer so": [problem_title(state, row) for row in rows if row.calls_for_work and row.reports == "problem"],
+    }
+    parts = [f"{lead}: {'; '.join(map(_title, words))}." for lead, words in said.items() if words]
+    return " ".join(parts) or f"This change is in: {one_line(title)}"
+
+
+def _paths(state: DiveState, row: Row) -> Sequence[str]:
+    if (fix := proved_fix(row)) and fix.paths:
+        return fix.paths
+    cited = [*citations_of(state, row), *(row.verdict.citations if row.verdict else ())]
+    return [citation.path for citation in cited if citation.located]
+
+
+def _title(words: str) -> str:
+    return one_line(words).removesuffix(".")

@@ -1,27 +1,22 @@
-"""The plan is read off the map by code. No model writes it, so none can smooth the dissent away."""
+"""The decision and the dissent are read off the map by code, so no model can smooth the dissent away."""
 
-from contextlib import suppress
-
-from macprobe.method.plan.items import work_items
-from macprobe.method.tier2.routing import Router, skip_tier2
+from macprobe.method.plan.placing import work_items
+from macprobe.method.tier2.routing import skip_tier2
+from macprobe.records.deltas import deltas
 from macprobe.records.dive import DiveState
 from macprobe.records.journal import Planned
-from macprobe.records.map.row import DECISION, Row, in_reading_order
+from macprobe.records.map.row import DECISION, FALSE, Row, in_reading_order
 from macprobe.records.map.wording import later_voices, reason, side_name, standing, voices
 from macprobe.records.packet import UNSURE
 from macprobe.records.plan import Plan, Point
 from macprobe.records.text import counted
 from macprobe.store.dive import DiveFolder
-from macprobe.store.trust import Untrusted
-from macprobe.store.workspace import Workspace
 
 
-def write_plan(workspace: Workspace, dive: DiveFolder) -> None:
+def write_plan(dive: DiveFolder) -> None:
     with dive.locked():
         if dive.state.plan is None or dive.state.plan_stale:
             plan = make_plan(dive.state)
-            with suppress(Untrusted):  # nothing is sent here, so a plan need not wait for trust; it gets no owners
-                plan = plan.model_copy(update={"work": tuple(map(Router(workspace, dive).with_owner, plan.work))})
             skip_tier2(dive)
             dive.record(Planned(plan=plan))
 
@@ -35,14 +30,14 @@ def make_plan(state: DiveState) -> Plan:
             point = Point(
                 row=row.id,
                 text=row.reading,
+                title=FALSE * row.is_false + row.label,
                 standing=standing(state, row),
                 blocking=row.blocking,
                 voices=(*voices(state, row), *later_voices(state, row)),
             )
             sections[_section(row)].append(point)
     row = state.map.row(DECISION)
-    work = tuple(work_items(state))
-    decided = (state.brief.is_audit and _audit_decision(state, len(work))) or _decision(state, row)
+    decided = (state.brief.is_audit and _audit_decision(state, len(deltas(state)))) or _decision(state, row)
     open_still = f"The decision row is in {row.bucket.title()} ({reason(state, row)}) and has no ruling."
     decision, basis = decided or ("Undecided", open_still)
     return Plan(
@@ -50,7 +45,7 @@ def make_plan(state: DiveState) -> Plan:
         decided=bool(decided),
         basis=basis,
         reviewed=state.gate == "signed",
-        work=work,
+        work=tuple(work_items(state, decision if decided else None)),
         **{name: tuple(points) for name, points in sections.items()},
     )
 
@@ -90,4 +85,4 @@ def _audit_decision(state: DiveState, changes: int) -> tuple[str, str] | None:
         return counted(changes, "delta"), "What broke the doctrine, and the new findings that stand."
     if row.unsettled or state.waiting or any(tenet.standing == "unconfirmed" for tenet in state.tenets or ()):
         return None
-    return "Stop", "Nothing is broken and no new finding stands. That is a success."
+    return "Stop", "Nothing is broken and no new problem stands that is more than minor. That is a success."

@@ -10,7 +10,6 @@ from macprobe.records.map.appendix import Staffing
 from macprobe.records.map.edits import Staff
 from macprobe.records.map.row import Row
 from macprobe.records.map.wording import words_of
-from macprobe.records.plan import WorkItem
 from macprobe.records.skill import Skill, best_skill
 from macprobe.seats.keys import has_key
 from macprobe.store.dive import DiveFolder
@@ -42,14 +41,6 @@ class Router:
         seat, record = min(choices, key=bias)
         standing = "every model has spoken on it" if seat.label in models else f"{seat.name} took no side"
         return Staffing(skill=skill.name, seat=seat.name, why=f"{because}; {standing}; {need} ({record})")
-
-    def with_owner(self, item: WorkItem) -> WorkItem:
-        """Questions are the Integrator's to settle."""
-        need, choices = self._for([row for key in item.rows if (row := self._dive.state.map.rows.get(key))])
-        best = next((ranked for ranked in choices if not ranked.seat.trial), None)
-        if item.first or not best:
-            return item
-        return item.model_copy(update={"owner": best.seat.name, "owner_why": f"{need} ({best.reason})"})
 
     def _for(self, rows: Sequence[Row]) -> tuple[str, list[Ranked]]:
         if any(row.contested or row.blocking for row in rows):

@@ -24,10 +24,21 @@ def chosen_option(rows: Rows) -> str | None:
     return None if decision.held in (*own_words, UNSURE) else decision.held
 
 
+def choices_of(row: Row, rows: Rows) -> set[str]:
+    """The choices that it matters for, or none if it does for all. A condition belongs to its seat's choice."""
+    chose = rows[DECISION].stances()
+    backed = {chose.get(each.seat, UNSURE) for each in row.positions if each.reports == "condition" and not row.sorting}
+    if UNSURE in backed or (row.reports != "condition" and not row.options):
+        return set()
+    return {*row.options, *backed}
+
+
 def _with_avoided(rows: Rows) -> Rows:
     chosen = chosen_option(rows)
     avoided = [
-        row for row in rows.values() if chosen and row.calls_for_work and chosen not in (row.options or [chosen])
+        row
+        for row in rows.values()
+        if chosen and row.calls_for_work and chosen not in (choices_of(row, rows) or [chosen])
     ]
     return rows | {row.id: _with(row, avoided=True) for row in avoided}
 

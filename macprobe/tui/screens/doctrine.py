@@ -8,8 +8,9 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from macprobe.errors import BadInput
-from macprobe.records.deltas import fault_on, new_rows, rows_of
+from macprobe.records.deltas import new_rows, rows_of
 from macprobe.records.doctrine import MEANINGS, Standing, Tenet
+from macprobe.records.problems import problem_text
 from macprobe.records.text import clip
 from macprobe.tui.asking import action, ask
 from macprobe.tui.dialogs import Choose, Write
@@ -43,7 +44,7 @@ class DoctrineScreen(DiveScreen):
     def draw(self) -> None:
         lines: list[tuple[str, str, str]] = [(tenet.id, tenet.standing, tenet.text) for tenet in in_order(self.state)]
         if self.state.tenets is not None:
-            lines += [(row.id, "new", fault_on(self.state, row)) for row in new_rows(self.state)]
+            lines += [(row.id, "new", problem_text(self.state, row)) for row in new_rows(self.state)]
         self._list.show([ListLine(key, partial(_draw, standing, text)) for key, standing, text in lines])
         self.on_cursor_list_moved()
         waiting = next_step("", "Overlaying the doctrine…")

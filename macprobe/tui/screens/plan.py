@@ -1,13 +1,15 @@
-"""The plan: the decision with its dissent, and the work in waves."""
+"""The plan: the decision, the steps, and where every other problem went."""
 
+from contextlib import suppress
 from functools import partial
 
-from rich.console import Group
+from rich.console import Group, RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 
-from macprobe.errors import BadInput
-from macprobe.records.plan import WorkItem, waves
+from macprobe.engine.steps import Step
+from macprobe.errors import BadInput, MacprobeError
+from macprobe.records.plan import WorkItem
 from macprobe.records.text import clip
 from macprobe.tui.asking import action, ask
 from macprobe.tui.dialogs import Agree, Choose, Write
@@ -18,15 +20,16 @@ from macprobe.tui.screens.exporting import export
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList, ListLine, fitted
-from macprobe.tui.widgets.page import Page
+from macprobe.tui.widgets.page import FittedBlock, Page
 from macprobe.views.model.plan import PlanView
 from macprobe.views.terminal.layout import BLANK, heading
-from macprobe.views.terminal.plan import decision_page, item_detail, item_status
+from macprobe.views.terminal.plan import beyond_the_steps, decision_text, item_detail, item_status, provenance
 from macprobe.views.terminal.rows import row_detail
 
 _RECORD = "record"
 _FIELDS = {
     "title": "Title",
+    "detail": "What to do",
     "paths": "Paths, with commas between",
     "done_when": "Done when",
     "check": "Check command",
@@ -37,63 +40,103 @@ _FIELDS = {
 class PlanScreen(DiveScreen):
     STAGE = "plan"
     BINDINGS = bindings("plan")
+    _plan: PlanView
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
-        self._list, self._detail = CursorList(id="items"), Page()
+        self._decision, self._list, self._detail = FittedBlock(id="decision"), CursorList(id="items"), Page()
+        self._offer: Step | None = None
+        self._declined = False
 
     def body(self) -> ComposeResult:
-        yield from (self._list, self._detail)
+        yield from (self._decision, self._list, self._detail)
+
+    def on_mount(self) -> None:
+        """Only a dive that has come this far gets its plan by arriving. Any other is just being looked through."""
+        if self.state.stage == "plan":
+            with suppress(MacprobeError, OSError):  # Enter tries again, and says why it cannot
+                self.dive.plan.write()
 
     def draw(self) -> None:
-        lines = [ListLine(_RECORD, lambda _: Text("The decision, with its dissent", "accent"))]
-        for number, wave in enumerate(waves(self.state.work), 1):
-            lines += [ListLine(item.id, partial(_draw, item, number)) for item in wave]
-        self._list.show(lines)
+        state = self.state
+        plan = self._plan = PlanView.of(
+            state, state.plan if state.plan and self._is_written else self.dive.plan.preview()
+        )
+        self._offer = self.dive.step.offered_planner() if self._is_written else None
+        self._decision.show(_clipped(plan))
+        lines = [ListLine(item.id, partial(_draw, item, plan)) for item in (*plan.work, *plan.dropped)]
+        first = plan.work[0].id if plan.work and not self._list.cursor else None
+        self._list.show([ListLine(_RECORD, partial(_draw_record, plan)), *lines], first)
         self.on_cursor_list_moved()
 
     def draw_jobs(self) -> None:
-        pass
+        self.next.show(self._next_step())
 
     def on_cursor_list_moved(self) -> None:
-        state = self.state
-        if item := next((item for item in state.work if item.id == self._list.cursor), None):
-            rows = [row for key in item.rows if (row := state.map.rows.get(key))]
-            page = Group(heading(""), item_detail(item), *(Group(BLANK, row_detail(state, row)) for row in rows))
-        else:
-            plan = state.plan if state.plan and self._is_written else self.dive.plan.preview()
-            page = decision_page(PlanView.of(state, plan))
-        self._detail.show(page, from_top=True)
-        self.next.show(self._next_step(item))
+        self._detail.show(self._page(), from_top=True)
+        self.next.show(self._next_step())
 
-    def _next_step(self, item: WorkItem | None) -> Text:
+    def _page(self) -> RenderableType:
+        state, plan, item = self.state, self._plan, self._under_cursor()
+        if not item:
+            return Group(heading("Decision"), decision_text(plan), provenance(plan), beyond_the_steps(plan))
+        rows = [Group(BLANK, row_detail(state, row)) for key in item.rows if (row := state.map.rows.get(key))]
+        return Group(heading(""), item_detail(item, plan.notes_on(item) if item in plan.work else ()), *rows)
+
+    def _next_step(self) -> Text:
+        item = self._under_cursor()
         if self.visit.busy:
-            return next_step("", "The auditor is checking it…")
+            drafting = self.visit.running("planner")
+            return (
+                next_step("", "Drafting the steps…", clip(drafting.doing, 60))
+                if drafting
+                else next_step("", "Working…")
+            )
         if not self._is_written:
             return next_step("{plan.go_on}", "Write this plan", "it is read off the map, and keeps your edits")
+        if self._plan.unapproved:
+            return next_step(
+                "{plan.go_on}",
+                "Approve, and go on",
+                keyed("or {plan.edit} edit, {plan.drop} drop, {plan.discard} discard all"),
+            )
         if item and item.status == "started":
             return next_step("{plan.done}", "Report it done", keyed("commit first; or {plan.start} to release it"))
-        if item and item.status == "todo" and not item.first:
-            return next_step(
-                "{plan.start}", "Start it", keyed("that locks its paths; {plan.export} exports its work order")
-            )
+        if self._offer and not self._declined:
+            aside = keyed("the cost comes first; or {dive.next_stage} to go on")
+            return next_step("{plan.go_on}", f"Have {self._offer.calls[0]} draft the steps", aside)
         return next_step(
-            "{plan.go_on}", "Go on to the retro", keyed("or {plan.export} to export; {list.down} for the work items")
+            "{plan.go_on}", "Go on to the retro", keyed("or {plan.export} to export, {plan.start} to start the step")
         )
 
     @action
     async def action_go_on(self) -> None:
-        if self._is_written:
-            self.open_stage("retro")
-        else:
+        if self.visit.busy:
+            return
+        if not self._is_written:
             self.dive.plan.write()
+        elif self._offer and not (self._declined or self._plan.unapproved):
+            await self._draft(self._offer)
+        else:
+            if self._plan.unapproved:  # as it is shown, never one that has only just arrived
+                self.dive.plan.approve()
+            self.open_stage("retro")
+
+    @action
+    async def action_draft(self) -> None:
+        await self._draft(self.dive.step.planner())
+
+    @action
+    async def action_discard(self) -> None:
+        await ask(self, Agree("Discard the drafted steps?", "Code's own come back. Steps that you edited stay."))
+        self.dive.plan.discard()
 
     @action
     async def action_edit(self) -> None:
         if self._list.cursor == _RECORD:
-            earlier = self.state.amendment.consequences if self.state.amendment else ""
             about = "The decision itself is a ruling on the map."
-            self.dive.plan.amend(consequences=await ask(self, Write("Consequences", about, earlier, required=False)))
+            words = await ask(self, Write("Consequences", about, self._plan.consequences, required=False))
+            self.dive.plan.amend(consequences=words)
         else:
             await self._edit(self._item())
 
@@ -107,9 +150,12 @@ class PlanScreen(DiveScreen):
 
     @action
     async def action_drop(self) -> None:
+        if (item := self._under_cursor()) and item.status == "dropped":
+            self.dive.plan.restore(item.id)
+            return
         item = self._item()
-        await ask(self, Agree(f"Drop {item.id}?", item.title))
-        self.dive.plan.drop(item.id)
+        about = f"{item.title}\nAny problem that it deals with becomes a risk that you accept."
+        self.dive.plan.drop(item.id, await ask(self, Write(f"Why drop {item.id}?", about, required=False)))
 
     @action
     async def action_start(self) -> None:
@@ -130,8 +176,13 @@ class PlanScreen(DiveScreen):
 
     @action
     async def action_export(self) -> None:
-        item = next((item for item in self.state.work if item.id == self._list.cursor), None)
-        await export(self, self.visit, item)
+        await export(self, self.visit, next((item for item in self.state.work if item.id == self._list.cursor), None))
+
+    async def _draft(self, step: Step) -> None:
+        """Whatever the answer, Enter goes on next time."""
+        self._declined = True
+        self.next.show(self._next_step())
+        await price_and_run(self, self.visit, step, "Draft the steps?", step.advice)
 
     async def _edit(self, item: WorkItem) -> None:
         values = item.model_dump(include=set(_FIELDS)) | {"paths": ", ".join(item.paths)}
@@ -150,13 +201,33 @@ class PlanScreen(DiveScreen):
     def _is_written(self) -> bool:
         return self.state.plan is not None and not self.state.plan_stale
 
+    def _under_cursor(self) -> WorkItem | None:
+        return next((item for item in (*self._plan.work, *self._plan.dropped) if item.id == self._list.cursor), None)
+
     def _item(self) -> WorkItem:
         if self._list.cursor == _RECORD:
-            raise BadInput("Move down to a work item first.")
+            raise BadInput("Move down to a step first.")
+        self.dive.plan.write()
         return self.dive.plan.item(self._list.cursor or "")
 
 
-def _draw(item: WorkItem, wave: int, width: int) -> Text:
-    owner = (f"{item.owner}  " if item.owner else "", "muted")
-    words = Text.assemble((f"Wave {wave}  ", "muted"), clip(item.title, 300))
-    return fitted(words, Text.assemble("  ", owner, item_status(item), " "), width)
+def _clipped(plan: PlanView) -> Text:
+    """However long the decision is, the steps stay on the screen. The first line of the list opens it whole."""
+    conditions = [Text(clip(f"On condition: {'; '.join(plan.conditions)}", 150))] if plan.conditions else []
+    return Text("\n").join([Text(clip(plan.decision, 150), "bold"), *conditions, provenance(plan)])
+
+
+def _draw_record(plan: PlanView, width: int) -> Text:
+    dissent = (f"Dissent {len(plan.dissent)}", "disagree") if plan.dissent else ("No dissent", "muted")
+    rest = "".join(f" · {title} {len(points)}" for title, points in plan.lists.items())
+    return fitted(Text.assemble(dissent, (rest, "muted")), Text(), width)
+
+
+def _draw(item: WorkItem, plan: PlanView, width: int) -> Text:
+    live = item in plan.work
+    number = f"{plan.work.index(item) + 1:>2}  " if live else "    "
+    words = Text.assemble((number, "muted"), (clip(item.title, 300), "" if live else "muted"))
+    notes = [f"wave {plan.placing(item).wave}" if live and plan.shows_waves else "", item.owner]
+    return fitted(
+        words, Text.assemble("  ", ("  ".join(filter(None, notes)), "muted"), " ", item_status(item), " "), width
+    )

@@ -3,11 +3,16 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from macprobe.records.answer import answer_of
 from macprobe.records.dive import DiveState
-from macprobe.records.map.row import Row
-from macprobe.records.map.wording import exclusion
+from macprobe.records.map.context import choices_of
+from macprobe.records.map.row import DECISION, Row
+from macprobe.records.map.wording import exclusion, side_text
 from macprobe.records.plan import Plan, Point, WorkItem, waves
-from macprobe.records.problems import Placement, placements
+from macprobe.records.problems import Placement, fingerprint, placements, problem_text, problem_title
+from macprobe.records.text import clip
+
+_BY_CODE = "Code read these steps off the map"
 
 
 class Placing(NamedTuple):
@@ -21,11 +26,18 @@ class PlanView(NamedTuple):
     decision: str
     decided: bool
     basis: str
+    conditions: tuple[str, ...]
     reviewed: bool
+    stale: bool
     consequences: str
     thin: bool
     work: list[WorkItem]
+    dropped: list[WorkItem]
     waves: list[list[WorkItem]]
+    provenance: str
+    """Who wrote the steps, and who approved them."""
+    unapproved: bool
+    """A seat drafted the steps, and the Integrator has not approved them."""
     sections: Mapping[str, tuple[Point, ...]]
     """Dissent, Open risks, Settled and Parked."""
     dissent: tuple[Point, ...]
@@ -35,58 +47,115 @@ class PlanView(NamedTuple):
     """Problems only of options that were not chosen."""
     unverified: tuple[Point, ...]
     """Problems in the work that one seat reported, and that nobody has borne out."""
-    unapproved: bool
-    """A seat drafted the steps, and the Integrator has not approved them."""
+    still_open: tuple[Point, ...]
+    """The cruxes that nobody has settled."""
 
     @classmethod
     def of(cls, state: DiveState, plan: Plan) -> "PlanView":
         items = state.items_of(plan)
         work = [item for item in items if item.status != "dropped"]
-        placed = [each for each in placements(state, items) if not each.row.context.cause]
+        placed = [each for each in placements(state, items) if not _goes_with_its_cause(state, each.row)]
+        in_work = [each.row for each in placed if each.place == "work"]
+        held = {DECISION, *(key for item in items for key in item.rows), *(each.row.id for each in placed)}
         return cls(
-            plan.decision,
-            plan.decided,
-            plan.basis,
-            plan.reviewed,
+            decision=plan.decision,
+            decided=plan.decided,
+            basis=plan.basis,
+            conditions=tuple(dict.fromkeys(each.text for each in answer_of(state).conditions if plan.decided)),
+            reviewed=plan.reviewed,
+            stale=state.plan_stale and plan is state.plan,
             consequences=state.amendment.consequences if state.amendment else "",
             thin=state.thin,
             work=work,
+            dropped=[item for item in items if item.status == "dropped"],
             waves=waves(work),
+            provenance=_provenance(state),
+            unapproved=state.steps_await_approval,
             sections=dict(plan.sections()),
             dissent=plan.dissent,
-            accepted=tuple(_point(each.row, _acceptance(state, each)) for each in placed if each.place == "accepted"),
-            avoided=tuple(_point(each.row, _only_with(each.row)) for each in placed if each.place == "avoided"),
-            unverified=tuple(
-                _point(each.row, f"only {each.row.standing[0].seat} says so")
-                for each in placed
-                if each.place == "work" and _is_lone(each.row)
+            accepted=tuple(
+                _point(state, each.row, _accepted(state, each)) for each in placed if each.place == "accepted"
             ),
-            unapproved=state.steps_await_approval,
+            avoided=tuple(
+                _point(state, each.row, _avoided(state, each.row)) for each in placed if each.place == "avoided"
+            ),
+            unverified=tuple(
+                _point(state, row, f"only {row.standing[0].seat} says so") for row in in_work if _lone(row)
+            ),
+            still_open=tuple(point for point in plan.risks if point.blocking and point.row not in held),
         )
+
+    @property
+    def shows_waves(self) -> bool:
+        """Waves mean something only where some work must wait, and some can go side by side."""
+        building = [[item for item in wave if item.paths] for wave in self.waves]
+        return sum(map(bool, building)) > 1 and any(len(wave) > 1 for wave in building)
+
+    @property
+    def lists(self) -> dict[str, tuple[Point, ...]]:
+        """What follows the steps, a line for each. Even a thin plan says where every problem went."""
+        lists = {"Accepted risks": self.accepted, "Avoided by this decision": self.avoided}
+        lists |= {} if self.thin else {"Not verified": self.unverified, "Still open": self.still_open}
+        return {title: points for title, points in lists.items() if points}
+
+    def notes_on(self, item: WorkItem) -> list[str]:
+        """Only what there is to say of it."""
+        waits = [other.id for other in self.work if other.id in item.after]
+        notes = {
+            f"wave {self.placing(item).wave}": self.shows_waves,
+            f"after {', '.join(waits)}": waits,
+            f"owner: {item.owner}": item.owner,
+            f"started by {item.started_by}": item.status == "started",
+            "done": item.status == "done",
+            "written for an earlier decision": item.made_for not in ("", self.decision),
+        }
+        return [note for note, applies in notes.items() if applies]
 
     def placing(self, item: WorkItem) -> Placing:
         number = next(number for number, wave in enumerate(self.waves) if item in wave)
-        earlier = [other for wave in self.waves[:number] for other in wave]
-        before = [other for other in earlier if item.waits_for(other)]
+        before = [other for wave in self.waves[:number] for other in wave if item.waits_for(other)]
         return Placing(number + 1, [other for other in self.waves[number] if other != item], before)
 
 
-def _point(row: Row, standing: str) -> Point:
-    return Point(row=row.id, text=row.text, title=row.label, standing=standing, blocking=row.blocking)
+def _provenance(state: DiveState) -> str:
+    draft = state.step_draft
+    if not draft:
+        return f"{_BY_CODE}. No seat drafted them."
+    if draft.discarded_by:
+        return f"{_BY_CODE}. {draft.discarded_by} discarded the draft by {draft.seat}."
+    if draft.failure:
+        return f"{_BY_CODE}, since {draft.seat} gave no draft. {clip(draft.failure, 200)}"
+    if draft.fingerprint != fingerprint(state):
+        changed = f"The decision or its problems have changed since {draft.seat} drafted steps."
+        return changed if state.plan_stale else f"{_BY_CODE}. {changed}"
+    return f"Drafted by {draft.seat}, " + (
+        f"approved by {draft.approved_by}." if draft.approved_by else "and not approved yet."
+    )
 
 
-def _acceptance(state: DiveState, placed: Placement) -> str:
+def _goes_with_its_cause(state: DiveState, row: Row) -> bool:
+    return bool(row.context.cause and state.map.row(row.context.cause).calls_for_work)
+
+
+def _point(state: DiveState, row: Row, standing: str) -> Point:
+    text, title = problem_text(state, row), problem_title(state, row)
+    return Point(row=row.id, text=text, title=title, standing=standing, blocking=row.blocking)
+
+
+def _accepted(state: DiveState, placed: Placement) -> str:
     row, item = placed.row, placed.item
     if row.overrule and row.bucket == "out":
         return f"parked by {row.overrule.by}: {row.overrule.why}"
     if item:
-        return f"{item.id} dropped by {item.dropped_by or state.integrator}: {item.dropped_why or 'no reason given'}"
+        return f"dropped by {item.dropped_by or state.integrator}: {item.dropped_why or 'no reason given'}"
     return f"{state.integrator} put it out of scope, with {exclusion(state, row)}"
 
 
-def _only_with(row: Row) -> str:
-    return f"only with {' or '.join(row.options)}"
+def _avoided(state: DiveState, row: Row) -> str:
+    choices = sorted(choices_of(row, state.map.rows))
+    named = (each if each in state.brief.options_by_id else f'"{side_text(state, each)}"' for each in choices)
+    return f"{'a condition of' if row.reports == 'condition' else 'only with'} {' or '.join(named)}"
 
 
-def _is_lone(row: Row) -> bool:
+def _lone(row: Row) -> bool:
     return row.reports == "problem" and not (row.held or row.contested) and len({p.seat for p in row.standing}) == 1

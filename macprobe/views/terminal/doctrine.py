@@ -3,9 +3,10 @@
 from rich.console import Group
 from rich.text import Text
 
-from macprobe.records.deltas import deltas, fault_on, new_rows, rows_of
+from macprobe.records.deltas import deltas, new_rows, rows_of
 from macprobe.records.dive import DiveState
 from macprobe.records.doctrine import MEANINGS, Tenet
+from macprobe.records.problems import problem_text
 from macprobe.records.text import counted
 from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
 
@@ -34,7 +35,7 @@ def outcome(state: DiveState) -> str:
 def doctrine_page(state: DiveState) -> Group:
     lines = [(standing_label(tenet.standing), _tenet(state, tenet)) for tenet in in_order(state)]
     lines += [
-        (standing_label("new"), Group(Text.assemble((f"{row.id} ", "muted"), fault_on(state, row))))
+        (standing_label("new"), Group(Text.assemble((f"{row.id} ", "muted"), problem_text(state, row))))
         for row in new_rows(state)
     ]
     return Group(BLANK, heading(f"Doctrine: {outcome(state)}"), hanging(lines))

@@ -1,6 +1,6 @@
 """The plan, as a page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.console import Group, RenderableType
 from rich.text import Text
@@ -12,45 +12,48 @@ from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
 from macprobe.views.terminal.rows import audit_line, check_detail
 
 _STATUS_STYLES = {"todo": "muted", "started": "violet", "done": "good", "dropped": "muted"}
-_SECTION_STYLES = {"Dissent": "disagree", "Open risks": "unknown", "Settled": "agree", "Parked": "out"}
 
 
 def plan_page(state: DiveState, record: Plan) -> Group:
     plan = PlanView.of(state, record)
-    work = [
-        Group(BLANK, heading(f"Wave {number}", "accent.bold"), *map(item_detail, wave))
-        for number, wave in enumerate(plan.waves, 1)
-    ]
-    return Group(_decision(plan), *work, *_sections(plan))
-
-
-def decision_page(plan: PlanView) -> Group:
-    """All but the work."""
-    return Group(_decision(plan), *_sections(plan))
-
-
-def _decision(plan: PlanView) -> Group:
     title = heading("Decision" if plan.reviewed else "Decision (unreviewed)", "accent.bold")
-    consequences = Text.assemble(("Consequences: ", "muted.bold"), plan.consequences) if plan.consequences else None
-    return stack([title, Text(plan.decision, "bold"), Text(plan.basis, "muted"), consequences])
+    stale = Text("The map has changed since this plan was written.", "caution") if plan.stale else None
+    steps = [Group(BLANK, item_detail(item, plan.notes_on(item))) for item in plan.work]
+    work = [BLANK, heading("Steps", "accent.bold"), provenance(plan), *steps] if steps else []
+    return stack([title, decision_text(plan), stale, *work, beyond_the_steps(plan)])
+
+
+def decision_text(plan: PlanView) -> Text:
+    lines = [Text(plan.decision, "bold"), *(Text(f"On condition: {each}") for each in plan.conditions)]
+    return Text("\n").join([*lines, Text(plan.basis, "muted")])
+
+
+def provenance(plan: PlanView) -> Text:
+    return Text(plan.provenance, "caution" if plan.unapproved else "muted")
+
+
+def beyond_the_steps(plan: PlanView) -> Group:
+    return Group(*_beyond(plan))
 
 
 def item_status(item: WorkItem) -> Text:
     failed = item.status != "done" and item.acceptance is not None and not item.acceptance.passed
-    return Text("not accepted", "bad") if failed else Text(item.status, _STATUS_STYLES[item.status])
+    if failed:
+        return Text("not accepted", "bad")
+    return Text("" if item.status == "todo" else item.status, _STATUS_STYLES[item.status])
 
 
-def item_detail(item: WorkItem) -> Group:
-    locked = f"  locked by {item.started_by}" if item.status == "started" else ""
+def item_detail(item: WorkItem, notes: Sequence[str] = ()) -> Group:
+    to_do = [*filter(None, [item.detail]), *(f"• {part}" for part in item.parts)]
     facts: dict[str, RenderableType | None] = {
-        "Rows": Text(f"{', '.join(item.rows) or 'none'}. {item.because}", "muted"),
-        "Paths": Text.assemble((", ".join(item.paths) or "none named", "accent"), (locked, "caution")),
-        "Owner": Text.assemble(item.owner, (f"  {item.owner_why}", "muted")) if item.owner else None,
+        "Do": Text("\n".join(to_do)) if to_do else None,
         "Done when": Text(item.done_when),
+        "Paths": Text(", ".join(item.paths), "accent") if item.paths else None,
         "Check": Text(item.check) if item.check else None,
+        "Rows": Text(", ".join(item.rows), "muted") if item.rows and not item.first else None,
         "Audit": _acceptance(item.acceptance) if item.acceptance else None,
     }
-    title = Text.assemble((f"{item.id}  ", "muted"), (item.title, "bold"), "  ", item_status(item))
+    title = Text.assemble((f"{item.id}  ", "muted"), (item.title, "bold"), (f"  {' · '.join(notes)}", "violet"))
     return Group(title, hanging((Text(f"  {label}", "muted"), fact) for label, fact in facts.items() if fact))
 
 
@@ -61,19 +64,26 @@ def _acceptance(acceptance: Acceptance) -> Group:
     return stack([result, check_detail(run) if run else None, audit_line(audit) if audit else alone])
 
 
-def _sections(plan: PlanView) -> Iterator[RenderableType]:
-    """Even a thin list keeps the dissent."""
-    for title, points in plan.sections.items():
-        if points and (title == "Dissent" or not plan.thin):
-            yield from (BLANK, heading(title, _SECTION_STYLES[title]))
-            yield hanging((Text(point.row, "muted"), _point(point)) for point in points)
+def _beyond(plan: PlanView) -> Iterator[RenderableType]:
+    if plan.consequences:
+        yield from (BLANK, heading("Consequences"), Text(plan.consequences))
+    if plan.dissent:
+        yield from (BLANK, heading("Dissent", "disagree"))
+        yield hanging((Text(point.row, "muted"), _dissent(point)) for point in plan.dissent)
+    for title, points in plan.lists.items():
+        yield from (BLANK, heading(title))
+        yield hanging((Text(point.row, "muted"), _line(point)) for point in points)
 
 
-def _point(point: Point) -> Group:
+def _line(point: Point) -> Text:
+    return Text.assemble(point.title or point.text, (f"  {point.standing}", "muted"))
+
+
+def _dissent(point: Point) -> Group:
     voices = [voice for voice in point.voices if voice.words != point.text or len(point.voices) > 1]
     alone = f", from {point.voices[0].seat}" if point.voices and not voices else ""
     said = hanging((Text(voice.seat, "bold"), _voice(voice)) for voice in voices) if voices else None
-    return stack([Text(point.text, "bold"), Text(point.standing + alone, "muted"), said, BLANK])
+    return stack([Text(point.text, "bold"), Text(point.standing + alone, "muted"), said])
 
 
 def _voice(voice: Voice) -> Text:
