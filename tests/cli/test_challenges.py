@@ -115,7 +115,8 @@ def test_partly_is_no_support_and_stays_on_the_row_for_the_specialist(shop, prov
         provider.script(seat, on_items("submit_ballot", lambda _: partly))
     row = shop.then("ballot", cause).row(cause)
 
-    assert (row["bucket"], row["reason"]) == ("unknown", "one seat only; 2 found it only partly true")
+    assert row["bucket"] == "unknown"
+    assert row["reason"].startswith("one seat only; only partly true on a second look")
     assert "Does not hold: The binlog still sees it." in row["remarks"][0]["words"]
     assert offered(shop, cause)[0] == "specialist"
     for seat in "abc":

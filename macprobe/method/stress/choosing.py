@@ -1,10 +1,10 @@
 """Which challenge suits a row."""
 
-from macprobe.method.stress.items import claims_on
 from macprobe.records.dive import DiveState
 from macprobe.records.map.appendix import in_part
 from macprobe.records.map.debate import debate_closed_on
 from macprobe.records.map.row import Row
+from macprobe.records.map.wording import claims_of
 
 
 def suited_to(state: DiveState, row: Row) -> tuple[str, ...]:
@@ -24,4 +24,4 @@ def suited_to(state: DiveState, row: Row) -> tuple[str, ...]:
 
 def can_be_run(state: DiveState, row: Row) -> bool:
     """A claim on it gives a check, or says that it comes of running something."""
-    return any(claim.check or claim.basis == "ran" for claim in claims_on(state, row))
+    return any(claim.check or claim.basis == "ran" for claim in claims_of(state, row))

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from macprobe.records.dive import DiveState
 from macprobe.records.map.appendix import Remark
 from macprobe.records.map.row import DECISION, Row
-from macprobe.records.map.wording import every_citation, words_of
-from macprobe.records.sealed import CheckedCitation, Statement
+from macprobe.records.map.wording import basis_of, every_citation, words_of
+from macprobe.records.sealed import CheckedCitation
 
 TRUTH = {"for": "true", "against": "false"}
 PARTLY = "partly"
@@ -51,18 +51,14 @@ class Item:
 
     @classmethod
     def of(cls, state: DiveState, row: Row) -> "Item":
-        claims, effects = claims_on(state, row), [state.map.rows[key] for key in row.context.effects]
+        effects = [state.map.rows[key] for key in row.context.effects]
         cited = [citation for each in (row, *effects) for citation in every_citation(state, each)]
-        recalled = bool(claims) and all(claim.basis == "recalled" for claim in claims)
+        recalled = basis_of(state, row) == "recalled"
         return cls(row, row.text, cited, recalled, sorted(effect.text for effect in effects))
 
     @property
     def places(self) -> str:
         return ", ".join(dict.fromkeys(citation.place for citation in self.cited if citation.located))
-
-
-def claims_on(state: DiveState, row: Row) -> list[Statement]:
-    return [said for position in row.positions if (said := state.statements[position.statement]).kind == "claim"]
 
 
 def conditions_on(state: DiveState, side: str) -> list[str]:

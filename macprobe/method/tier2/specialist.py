@@ -7,11 +7,11 @@ from pydantic import Field
 from macprobe.asking.caller import SeatCaller
 from macprobe.asking.conversation import Tool, ask, asking_for
 from macprobe.asking.interview import Interviewee, examine
-from macprobe.method.stress.items import TRUTH, Item, claims_on, conditions_on, reasons_on
+from macprobe.method.stress.items import TRUTH, Item, conditions_on, reasons_on
 from macprobe.method.tier2.checks import Bench
 from macprobe.records.dive import DiveState
 from macprobe.records.map.row import DECISION, Row
-from macprobe.records.map.wording import side_name
+from macprobe.records.map.wording import claims_of, side_name
 from macprobe.records.packet import UNSURE, Written
 from macprobe.records.sealed import Reading
 from macprobe.records.skill import Skill
@@ -28,7 +28,7 @@ class RunCheck(Written):
 async def investigate(caller: SeatCaller, row: Row, skill: Skill, bench: Bench) -> tuple[Finding, Reading, list[str]]:
     """The finding, what was read, and why any command could not be run."""
     state, evidence = bench.run.dive.state, bench.evidence
-    item, claims = _item(state, row), claims_on(state, row)
+    item, claims = _item(state, row), claims_of(state, row)
     troubles = [problem] if (problem := await bench.problem()) else []
 
     async def run_check(asked: RunCheck) -> str:
