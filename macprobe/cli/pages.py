@@ -9,13 +9,12 @@ from macprobe.engine import Dive
 from macprobe.records.dive import DiveState
 from macprobe.views.terminal.layout import BLANK, stack
 from macprobe.views.terminal.overview import dive_page
-from macprobe.views.terminal.plan import plan_page
 
 
 def dive(state: DiveState, page: Callable[[DiveState], RenderableType] | None) -> RenderableType:
-    plan = stack([BLANK, plan_page(state, state.plan)]) if state.plan else None
-    hint = Text(f"Open it with:\n  macprobe resume {state.id}", "muted")
-    return stack([(page or dive_page)(state), plan, BLANK, hint])
+    further = f"For one row in full (or --all for everything):\n  macprobe show {state.id} ROW\n" * bool(state.draft)
+    hint = Text(f"{further}Open it with:\n  macprobe resume {state.id}", "muted")
+    return stack([(page or dive_page)(state), BLANK, hint])
 
 
 def hardening(whole: Dive) -> RenderableType:

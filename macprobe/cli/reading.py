@@ -1,6 +1,7 @@
 """The verbs that only read."""
 
 import os
+from functools import partial
 
 import click
 
@@ -12,9 +13,14 @@ from macprobe.errors import CheckFailed
 @verb()
 @click.argument("dive")
 @click.argument("row", required=False)
-def show(invocation: Invocation, dive: str, row: str | None) -> None:
+@click.option("--all", "in_full", is_flag=True, help="Print every row's whole text, and the whole plan.")
+def show(invocation: Invocation, dive: str, row: str | None, in_full: bool) -> None:
     """Print a dive's answer and its rows' titles, or one row in full with the lines that it cites."""
     opened = invocation.project.dive(dive)
+    if in_full:
+        from macprobe.views.terminal.overview import dive_page
+
+        invocation.page = partial(dive_page, in_full=True)
     if row is None:
         return invocation.print_dive(opened)
     from macprobe.views.json import row_report

@@ -53,15 +53,19 @@ def summary_text(state: DiveState) -> str:
 
 
 def markdown_report(state: DiveState) -> str:
-    """The plan, if there is one, and the map behind it."""
+    """The answer, the plan's work if there is a plan, and the map behind them."""
     _require_map(state)
-    dive, names = DiveView(state), ["plan", "map"] if state.plan else ["map"]
-    return marked("\n".join(render(name, dive=dive) for name in names))
+    return marked(render("report", dive=DiveView(state), summary=None if state.round else summary_of(state)))
+
+
+def html_text(state: DiveState) -> str:
+    _require_map(state)
+    return html_report(state)
 
 
 def json_report(state: DiveState) -> str:
     headline = Headline.of(state)
-    lead = {"generator": EXPORT_MARK, "facts": headline.facts, "caveats": headline.caveats}
+    lead = {"generator": EXPORT_MARK, "answer": None, "facts": headline.facts, "caveats": headline.caveats}
     return json.dumps(lead | report(state), indent=2, ensure_ascii=False) + "\n"
 
 
@@ -102,8 +106,8 @@ class ExportedDocument(NamedTuple):
 
 DOCUMENTS = {
     "summary": ExportedDocument("Summary, to paste to a team", "-summary.md", summary_text, bare=True),
-    "html": ExportedDocument("HTML report, in one file", ".html", html_report),
-    "markdown": ExportedDocument("Markdown: the plan and the map", ".md", markdown_report),
+    "html": ExportedDocument("HTML report, in one file", ".html", html_text),
+    "markdown": ExportedDocument("Markdown: the answer, the plan and the map", ".md", markdown_report),
     "adr": ExportedDocument("Decision record (MADR)", "-adr.md", decision_record),
     "json": ExportedDocument("JSON", ".json", json_report),
 }

@@ -12,7 +12,10 @@ from macprobe.records.dive import DiveState
 from macprobe.records.freeze import EXPORT_MARK
 from macprobe.views.markdown.escaping import CODE_SPAN
 from macprobe.views.model import DiveView
-from macprobe.views.model.rows import SIGNS
+from macprobe.views.model.rows import SIGNS, signs_used
+from macprobe.views.model.sections import SECTIONS
+from macprobe.views.model.summary import summary_of
+from macprobe.views.model.summary.shape import excerpt
 
 _OPTION_TONES = 4
 
@@ -25,11 +28,19 @@ def html_report(state: DiveState) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"tone": _tone, "prose": _prose, "spending": spending}
+    templates.filters |= {"tone": _tone, "prose": _prose, "spending": spending, "excerpt": excerpt}
     style = files(__package__).joinpath("report.css").read_text(encoding="utf-8")
     style_hash = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    dive = DiveView(state)
     return templates.get_template("report.html.j2").render(
-        dive=DiveView(state), calls=state.calls, style=style, style_hash=style_hash, generator=EXPORT_MARK
+        dive=dive,
+        summary=summary_of(state) if dive.lead else None,
+        sections=SECTIONS,
+        legend=signs_used(dive.rows),
+        calls=state.calls,
+        style=style,
+        style_hash=style_hash,
+        generator=EXPORT_MARK,
     )
 
 

@@ -7,10 +7,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from macprobe.records.dive import DiveState
 from macprobe.records.freeze import EXPORT_MARK
 from macprobe.records.headline import round_figures
+from macprobe.records.map.calls import SIDE_WORDS
+from macprobe.records.map.wording import RECALLED
 from macprobe.records.pending import contradictions, waiting_rulings
 from macprobe.views.markdown.escaping import Exact, Verbatim, as_text, code, fenced
 from macprobe.views.model import DiveView
 from macprobe.views.model.rows import RowView
+from macprobe.views.model.sections import SECTIONS
 
 
 @cache
@@ -25,6 +28,7 @@ def _templates(for_issue: bool) -> Environment:
     )
     templates.filters |= {"fenced": fenced, "code": code, "codes": lambda texts: code(*texts), "exact": Exact}
     templates.globals["h"] = lambda depth: Verbatim("#" * depth)
+    templates.globals |= {"SECTIONS": SECTIONS, "SIDE_WORDS": SIDE_WORDS, "RECALLED": RECALLED}
     return templates
 
 

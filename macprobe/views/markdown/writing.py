@@ -1,7 +1,6 @@
 """Putting a dive's views on disk. What someone typed into one is set aside before it is replaced."""
 
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import count
 from pathlib import Path
 
@@ -14,8 +13,10 @@ from macprobe.store.files import text_on_disk, write_whole
 from macprobe.store.summary import keep_summary
 from macprobe.views.markdown import log_of, page
 from macprobe.views.model import DiveView
+from macprobe.views.model.summary import summary_of
 
 EDITED = "edited"
+_README_ENTRIES = 20
 
 
 def write_views(folder: Path) -> list[str]:
@@ -24,7 +25,8 @@ def write_views(folder: Path) -> list[str]:
         return []
     dive = DiveFolder(folder, "")
     with dive.writing_views():
-        notes = [write_view(folder, name, text) for name, text in _views(dive.state).items()]
+        views = _views(dive.state)
+        notes = [_keep_unchecked(folder, views), *(write_view(folder, name, text) for name, text in views.items())]
         notes.append(_write_document(dive))
         keep_summary(dive)
     return [*filter(None, notes), *(write_views(folder.parent.parent) if dive.state.round else ())]
@@ -34,7 +36,8 @@ def _views(state: DiveState) -> dict[str, str]:
     if state.hardening:
         return {"README.md": log_of(state)}
     dive = DiveView(state)
-    views = {"README.md": page("dive", dive=dive, retro=view_lines(state) if state.retro else None)}
+    summary = summary_of(state).with_entries(_README_ENTRIES) if dive.lead else None
+    views = {"README.md": page("dive", dive=dive, summary=summary, retro=view_lines(state) if state.retro else None)}
     views |= {f"packets/{seat}.md": page("packet", dive=dive, packet=packet) for seat, packet in dive.packets.items()}
     if dive.rows:
         views["map.md"] = page("map", dive=dive)
@@ -47,7 +50,7 @@ def write_view(folder: Path, name: str, text: str) -> str | None:
     text = with_checksum(text)
     if stated_checksum(text_on_disk(folder / name)) == stated_checksum(text):
         return None  # it is current, and a note in it can stay
-    return _replace(folder, name, text, lambda old: is_untouched(old) if stated_checksum(old) else _within(old, text))
+    return _replace(folder, name, text, is_untouched)
 
 
 def _write_document(dive: DiveFolder) -> str | None:
@@ -62,18 +65,28 @@ def _write_document(dive: DiveFolder) -> str | None:
     return _replace(dive.folder, DOCUMENT, hardening.text, untouched)
 
 
-def _within(old: str, new: str) -> bool:
-    """For a view from format 1, which has no checksum: all of its words are still there, however they are escaped."""
-    before, after = (Counter(text.replace("\\", "").split()) for text in (old, new))
-    return before <= after
+def _keep_unchecked(folder: Path, names: Iterable[str]) -> str | None:
+    """A view from 0.1.0 has no checksum, so nothing tells whether somebody typed into it."""
+    paths = [folder / name for name in names if not (folder / name).is_symlink()]
+    unchecked = [path for path in paths if (old := text_on_disk(path)) and not stated_checksum(old)]
+    for path in unchecked:
+        _set_aside(folder, path)
+        path.unlink()
+    kept = f"The Markdown views were written anew. In case you added notes, the old ones are in {folder / EDITED}."
+    return kept if unchecked else None
 
 
 def _replace(folder: Path, name: str, text: str, untouched: Callable[[str], bool]) -> str | None:
     path, note = folder / name, None
     if not path.is_symlink() and (old := text_on_disk(path)) and not untouched(old):
-        copies = (folder / EDITED / f"{path.stem}-{number}{path.suffix}" for number in count(1))
-        copy = next(copy for copy in copies if not copy.exists())
-        write_whole(copy, path.read_bytes())
+        copy = _set_aside(folder, path)
         note = f"{name} was edited by hand, and has been written anew. Your version is kept as {copy}."
     write_whole(path, text)
     return note
+
+
+def _set_aside(folder: Path, path: Path) -> Path:
+    copies = (folder / EDITED / f"{path.stem}-{number}{path.suffix}" for number in count(1))
+    copy = next(copy for copy in copies if not copy.exists())
+    write_whole(copy, path.read_bytes())
+    return copy

@@ -1,5 +1,6 @@
 """What a row shows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -16,6 +17,18 @@ from macprobe.views.model.seats import SeatView
 from macprobe.views.model.sections import Section, section_of
 
 SIGNS = {"for": "T", "against": "F", "unsure": "?", "mixed": "±"}
+_MEANINGS = {
+    "T": "true",
+    "F": "false",
+    "?": "unsure",
+    "±": "both sides",
+    "t": "true on a second look",
+    "f": "false on a second look",
+    "*": "own words",
+    "≈": "look-alike",
+    "·": "silent",
+    "×": "no packet",
+}
 
 
 class Side(NamedTuple):
@@ -76,6 +89,11 @@ class RowView:
     def title(self) -> str:
         """What a list shows. Like the text, it says so if it was rejected."""
         return FALSE * self.record.is_false + self.record.label
+
+    @property
+    def worded_by_a_seat(self) -> bool:
+        """Its text stands among its positions, so whatever shows those need not repeat it."""
+        return any(position.words == self.record.text for position in self.positions)
 
     @property
     def section(self) -> Section:
@@ -200,3 +218,10 @@ class RowView:
             words=wording.words_of(state, position),
             citations=state.statements[position.statement].citations,
         )
+
+
+def signs_used(rows: Iterable[RowView]) -> list[tuple[str, str]]:
+    """Each sign of a stance that these rows show, with its meaning."""
+    used = {mark.sign for row in rows for mark in row.marks}
+    options = "\xa0".join(sorted(filter(str.isdigit, used), key=int))
+    return [(options, "option")] * bool(options) + [each for each in _MEANINGS.items() if each[0] in used]

@@ -12,33 +12,49 @@ from macprobe.records.dive import STAGE_NAMES, DiveState
 from macprobe.records.freeze import Freeze
 from macprobe.records.text import counted
 from macprobe.views.model import DiveView
+from macprobe.views.model.plan import PlanView
+from macprobe.views.model.rows import RowView
+from macprobe.views.model.sections import SECTIONS
+from macprobe.views.model.summary import summary_of
+from macprobe.views.model.summary.shape import excerpt
 from macprobe.views.terminal import marks
 from macprobe.views.terminal.doctrine import doctrine_page
 from macprobe.views.terminal.layout import BLANK, hanging, heading, listing
 from macprobe.views.terminal.links import allowable_links
+from macprobe.views.terminal.plan import item_status, plan_page
 
 if TYPE_CHECKING:
     from macprobe.evidence.drift import Drift
 
 LISTED = 40
+ROWS_LISTED = 15
+QUESTIONS_LISTED = 3
 OMITTED_LISTED = 6
 
 
-def dive_page(state: DiveState) -> Group:
+def dive_page(state: DiveState, *, in_full: bool = False) -> Group:
+    """The answer, then titles. `in_full` gives every row's text, and the whole plan."""
     dive = DiveView(state)
+    summary = summary_of(state) if dive.headline.answer else None
     parts: list[RenderableType] = [
         Text.assemble((state.brief.title, "bold"), (f"  {state.id} · at {STAGE_NAMES[state.stage]}", "muted")),
+        *([marks.answer_text(dive.headline.answer)] if dive.headline.answer else []),
         marks.headline_text(state),
     ]
+    if summary and summary.why:
+        parts += [BLANK, Text(summary.why)]
     if dive.seats:
         parts += [BLANK, _seats(dive)]
     if dive.rows:
-        parts += [*_map(dive), BLANK, *(Text(note, "caution") for note in dive.drafting_notes), marks.legend()]
+        notes = (Text(note, "caution") for note in dive.drafting_notes)
+        parts += [*_map(dive, in_full), BLANK, *notes, marks.legend(dive.rows)]
     for done in dive.debate:
         stopped = f"; stopped because {done.stopped}" if done.stopped else ""
         parts.append(Text(f"Debate, round {done.round}. Open: {', '.join(done.open) or 'none'}{stopped}", "muted"))
     if state.tenets is not None:
         parts.append(doctrine_page(state))
+    if state.plan and dive.plan:
+        parts += [BLANK, plan_page(state, state.plan)] if in_full else _work(dive.plan)
     return Group(*parts)
 
 
@@ -51,18 +67,44 @@ def _seats(dive: DiveView) -> Table:
     return table
 
 
-def _map(dive: DiveView) -> Iterator[RenderableType]:
+def _map(dive: DiveView, in_full: bool) -> Iterator[RenderableType]:
     columns = "".join(f" {seat.letter}" for seat in dive.seats)
-    for bucket, rows in dive.buckets.items():
+    for section, rows in dive.sections.items():
+        shown = rows if in_full else _worth_a_line(rows)
         table = Table(box=None, pad_edge=False, expand=True, header_style="muted", padding=(0, 1, 0, 0))
-        table.add_column(Text(bucket.upper(), bucket), width=11, no_wrap=True)
+        table.add_column(Text(SECTIONS[section].upper(), rows[0].bucket), width=14, no_wrap=True)
         table.add_column(columns, width=len(columns) + 1, no_wrap=True)
         table.add_column(ratio=1, overflow="fold")
-        for row in rows:
-            status = "" if row.status == "open" else f"  {row.status}"
-            words = Text.assemble(marks.wording(row), (status, marks.STATUS_STYLES[row.status]))
+        for row in shown:
+            words = Text.assemble(("↳ " * bool(row.cause), "muted"), _words(row, in_full), marks.flags(row))
             table.add_row(Text.assemble(marks.gravity(row.record), (f" {row.id}", "muted")), marks.stances(row), words)
+        if len(shown) < len(rows):
+            table.add_row("", "", Text(f"and {len(rows) - len(shown):,} more", "muted"))
         yield from (BLANK, table)
+
+
+def _words(row: RowView, in_full: bool) -> str:
+    return row.text if in_full else row.title if row.record.title else excerpt(row.text)
+
+
+def _worth_a_line(rows: Sequence[RowView]) -> Sequence[RowView]:
+    """The first of them, and all that block or are disputed."""
+    most = QUESTIONS_LISTED if rows[0].section == "questions" else ROWS_LISTED
+    return [row for place, row in enumerate(rows) if place < most or row.blocking or row.record.contested]
+
+
+def _work(plan: PlanView) -> list[RenderableType]:
+    lines = [
+        (
+            Text(item.id, "muted"),
+            Text.assemble(excerpt(item.title), "  ", item_status(item) if item.status != "todo" else ""),
+        )
+        for wave in plan.waves
+        for item in wave
+    ]
+    caveats = {"unreviewed": not plan.reviewed, "a seat's draft, not approved": plan.unapproved}
+    title = ", ".join(["Plan", *(caveat for caveat, applies in caveats.items() if applies)])
+    return [BLANK, heading(title, "accent.bold"), hanging(lines) if lines else Text("It calls for no work.")]
 
 
 def review_log(state: DiveState) -> Table:

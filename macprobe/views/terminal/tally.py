@@ -9,15 +9,17 @@ from macprobe.records.dive import DiveState
 from macprobe.records.map.row import DECISION
 from macprobe.records.text import counted
 from macprobe.views.model import DiveView
-from macprobe.views.model.rows import PositionView
+from macprobe.views.model.rows import PositionView, RowView
 from macprobe.views.terminal import marks
 from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
 
 
 def tally_page(state: DiveState) -> Group:
     failures = (Text(f"✗ {seat}: {error}", "bad") for seat, error in state.failures.items())
-    parts = _parts(DiveView(state)) if state.draft else ()
-    return Group(Text(state.brief.question, "bold"), marks.headline_text(state), *failures, *parts)
+    dive = DiveView(state)
+    answer = dive.headline.answer
+    lead = [Text(state.brief.question, "bold"), answer and marks.answer_text(answer), marks.headline_text(state)]
+    return stack([*lead, *failures, *(_parts(dive) if answer else ())])
 
 
 def _parts(dive: DiveView) -> Iterator[RenderableType]:
@@ -28,9 +30,18 @@ def _parts(dive: DiveView) -> Iterator[RenderableType]:
     pressing = [row for row in rows if row.record.contested or row.blocking]
     for row in pressing:
         yield from (BLANK, heading(f"{row.id}: {'contested' if row.record.contested else 'a blocker'}", row.bucket))
+        yield Text(row.title, "bold")
         yield hanging(map(_voice, row.positions))
-    if rest := len(rows) - len(pressing):
+    assert dive.headline.answer
+    if problems := [row for row in dive.headline.answer.problems if not (row.contested or row.blocking)]:
+        yield from (BLANK, heading("Problems"))
+        yield hanging((Text(f"  {row.id}", "muted"), _title(dive.rows_by_id[row.id])) for row in problems)
+    if rest := len(rows) - len(pressing) - len(problems):
         yield from (BLANK, Text(f"{counted(rest, 'more row')} on the map.", "muted"))
+
+
+def _title(row: RowView) -> Text:
+    return Text.assemble(row.title, marks.flags(row))
 
 
 def _voice(position: PositionView) -> tuple[Text, RenderableType]:
