@@ -78,14 +78,16 @@ def test_a_note_in_a_view_is_kept(old, name, from_format_1):
     said = change(old).stderr + old.run("plan", "write", "dive").stderr
 
     (holder,) = [path for path in folder.rglob("*.md") if NOTE in path.read_text()]
-    assert holder == folder / name or str(holder) in said
+    assert holder == folder / name or str(holder.parent if from_format_1 else holder) in said
     assert "A new row" in (folder / "map.md").read_text()
     assert old.run("verify", "dive").status == 0
 
 
 def test_untouched_views_are_replaced_in_silence(old):
     folder = old.root / "dives/dive"
-    assert change(old).stderr == ""
+    assert change(old).stderr.count("\n") == 1  # those from 0.1.0 have no checksum
+    assert (folder / "edited/map-1.md").read_bytes() == (FIXTURES / "dive/map.md").read_bytes()
+    shutil.rmtree(folder / "edited")
     for path in folder.rglob("*.md"):
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     assert change(old, "Another row").stderr == ""

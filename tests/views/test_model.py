@@ -39,7 +39,7 @@ def test_every_format_puts_opposed_positions_next_to_each_other(dive):
     console = Console(width=300, theme=DARK.styles())
     with console.capture() as printed:
         console.print(row_detail(dive.state, row.record))
-    markdown = markdown_report(dive.state).partition("# Map:")[2].partition("### decision")[2]
+    markdown = markdown_report(dive.state).partition("# Map")[2].partition("### decision")[2]
     html = html_report(dive.state).partition('id="row-decision"')[2]
     assert re.findall(r"[A-D] (\w+) anthropic", printed.get()) == seats
     assert re.findall(r"^- \*\*(\w+)\*\*", markdown, re.MULTILINE)[:4] == seats
