@@ -66,7 +66,7 @@ def _on_items(request, **said):
 
 _ROLES = {
     "submit_packet": _reviewer,
-    "submit_links": clerk(same=[ROLLBACK]),
+    "submit_groups": clerk(same=[ROLLBACK]),
     "submit_ballot": lambda request: Call("submit_ballot", _on_items(request, side="for")),
     "submit_advocate": lambda request: Call("submit_advocate", _on_items(request, citations=[])),
     "submit_debate": lambda request: Call("submit_debate", _on_items(request, move="hold", citations=[IN_SETTLE])),

@@ -64,7 +64,7 @@ def test_a_configured_clerk_confirms_a_pair(measure, provider, tmp_path):
     config = tmp_path / "clerk.toml"
     seat = f'[[seat]]\nname = "clerk"\nmodel = "openai/clerk"\napi_base = "{provider.url}/v1"\n'
     config.write_text(f"budget = 50\n{seat}")
-    provider.script("clerk", Say('{"same": ["s1-s2"]}'))
+    provider.script("clerk", Say('{"groups": [{"members": ["s1", "s2"]}]}'))
     _, rows = measure(case(("a", FLOOD, None, 1), ("b", FLOOD, None, 1)), "--config", str(config))
     assert [row["bucket"] for row in rows] == ["agree", "agree"]
 

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from tests.support.clerk import clerk
 from tests.support.console import console
 from tests.support.provider import Call
 from tests.support.shop import BRIEF, IN_SETTLE, claim, files, packet
@@ -19,8 +20,8 @@ BYPASS = "The nightly job writes to orders without the OrderRepo class."
 
 
 def overlaying_clerk(request):
-    if "submit_links" in request.tools:
-        return Call("submit_links", {"same": [], "unrelated": re.findall(r"s\d+-s\d+", request.text)})
+    if "submit_groups" in request.tools:
+        return clerk()(request)
     label = {text: key for key, text in re.findall(r"^([tf]\d+): (.*)$", request.text, re.MULTILINE)}
     bearings = [
         {

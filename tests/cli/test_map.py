@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from tests.support.clerk import clerk
+from tests.support.clerk import clerk, lines_of
 from tests.support.provider import Call, Fail, Say
 from tests.support.shop import IN_SETTLE, claim, files, packet
 
@@ -46,10 +46,9 @@ def test_a_clerk_of_another_family_links_claims_in_one_call_and_code_picks_the_b
     "reply",
     [
         Fail(500, "Oops"),
-        Say('{"same": ["s1-\ns2", "s1-s40"], "excluded": [{"statement": "s77", "line": "n1"}, 3]}'),
+        Say('{"groups": [{"members": ["s\n2", "s40"], "out_of_scope": "n9", "kind": 3}], "notes": ["s1"]}'),
         Say("I would rather not."),
-        Call("submit_links", {"same": []}),
-        lambda request: Call("submit_links", dict.fromkeys(["same", "opposes"], re.findall(r"s\d-s\d", request.text))),
+        Call("submit_groups", {"groups": []}),
     ],
 )
 def test_a_failing_clerk_leaves_a_whole_map_that_says_so(panel, provider, reply):
@@ -136,9 +135,12 @@ def test_moving_a_contested_row_to_agree_needs_a_reason_keeps_the_dissent_and_ca
 
 def test_many_claims_take_a_few_calls(panel, provider):
     for seat in "abc":
-        provider.script(seat, files(packet("o1", *(claim(f"Table {n} of {n * 7} lacks a key.") for n in range(40)))))
-    assert len(panel.dive().json["claims"]) == 120
-    assert 1 < len(provider.requests_for("d")) <= 8
+        provider.script(seat, files(packet("o1", *(claim(f"Table {n} of {n * 7} lacks a key.") for n in range(80)))))
+    provider.script("d", clerk(same=[[f"Table {n} of"] for n in range(80)]))
+    result = panel.dive()
+    assert sum(row["bucket"] == "agree" and len(row["claims"]) == 3 for row in result.json["rows"]) == 80
+    assert 1 < len(provider.requests_for("d")) <= 6
+    assert all(len(lines_of(request.text, "s")) <= 120 for request in provider.requests_for("d"))
 
 
 def test_the_example_opens_anywhere_and_its_citations_travel_with_it(shop, monkeypatch, tmp_path):

@@ -2,7 +2,6 @@
 
 import asyncio
 import random
-import re
 import tempfile
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -25,6 +24,7 @@ from macprobe.records.seat import Panelist, Seat
 from macprobe.records.settings import Budget
 from macprobe.store.dive import DiveFolder
 from macprobe.store.workspace import Workspace
+from tests.support.clerk import lines_of
 
 BRIEF = Brief(title="T", question="Which?", options=("Keep", "Move"), cruxes=("It is safe.",), anti_brief=("Not cost",))
 WORDS = ["It is safe", "It is not safe", "Add more retries", "Remove the retries", "The retries cost too much"]
@@ -34,11 +34,14 @@ claims = st.builds(
     text=st.sampled_from(WORDS),
     severity=st.sampled_from(["blocker", "major", "minor"]),
     leans=st.sampled_from(["for", "against", "neutral"]),
+    kind=st.sampled_from([None, "problem", "benefit", "fact"]),
+    options=st.sampled_from([(), ("o2",)]),
     crux=st.sampled_from([None, None, "x1"]),
 )
 packets = st.builds(
     Packet,
     choice=st.sampled_from(["o1", "o2", "unsure", "Wait a year", "Wait for a year"]),
+    conditions=st.sampled_from([(), (), ("Add more retries",)]),
     summary=st.just("Because."),
     claims=st.lists(claims, max_size=4).map(tuple),
     cruxes=st.dictionaries(st.just("x1"), st.sampled_from(["for", "against", "unsure"])),
@@ -65,13 +68,30 @@ def careless_clerk(seed):
         luck = random.Random(f"{seed}{text}")
         if luck.random() < 0.1:
             raise SeatFailed("HTTP 500")
-        pairs = [*re.findall(r"s\d+-s\d+", text), "s1-s99", "s1-s1"]
-        lists = {name: [] for name in ("same", "opposes", "unrelated")}
-        for pair in pairs:
-            for name in luck.choices(list(lists), weights=(4, 2, 1), k=luck.choice([0, 1, 1, 1, 2])):
-                lists[name].append(pair)
-        excluded = [{"statement": f"s{luck.randint(1, 9)}", "line": luck.choice(["n1", "n7"])} for _ in range(4)]
-        return SimpleNamespace(**lists, excluded=[*excluded, None])
+        labels = [*lines_of(text, "sx"), "s99"]
+
+        def some(among, most):
+            return luck.choices(among, k=luck.randint(0, most))
+
+        listed = [label for label in labels for _ in range(luck.choice([0, 1, 1, 1, 1, 1, 2]))]
+        members = [[] for _ in range(luck.randint(1, len(labels)))]
+        for label in listed:
+            luck.choice(members).append(label)
+        groups = [
+            {
+                "members": each,
+                "title": "A point",
+                "kind": luck.choice([None, "problem", "benefit", "fact"]),
+                "options": some(["o1", "o2", "o9"], 1),
+                "opposes": some(labels, luck.choice([0, 2])),
+                "part_of": luck.choice(["", luck.choice(labels)]),
+                "out_of_scope": luck.choice(["", "n1", "n7"]),
+                "skill": luck.choice(["security", "juggling"]),
+            }
+            for each in members
+        ]
+        choices = [some([*lines_of(text, "oc"), "c9"], 3) for _ in range(3)]
+        return question.kind(groups=groups, notes=some(labels, 4), choices=choices)
 
     return answer
 
@@ -110,7 +130,8 @@ def drafting(clerk):
 
 def check_promises(state):
     placed = [position.statement for row in state.map.rows.values() for position in row.positions]
-    assert sorted(placed) == sorted(state.statements)
+    assert sorted([*placed, *state.asides]) == sorted(state.statements)
+    assert all(state.statements[key].kind == "unknown" for key in state.asides)
     for row in state.map.rows.values():
         if row.bucket == "agree" and not row.overrule:
             blind = {p.seat for p in row.positions if state.packets[p.seat].blind}
@@ -123,6 +144,19 @@ def check_promises(state):
             assert all(state.statements[p.statement].severity != "blocker" for p in row.positions)
 
 
+def check_authors_have_the_last_word(state):
+    for row in state.map.rows.values():
+        for position in row.positions:
+            said = state.statements[position.statement]
+            if said.kind == "claim" and said.reports:
+                assert (position.reports, position.options) == (said.reports, said.options)
+            assert row.kind != "crux" or position.reports not in ("problem", "condition")
+        for side in ("for", "against") if row.kind == "claim" else ():
+            allies = [position for position in row.positions if position.side == side]
+            assert not {"problem", "benefit"} <= {position.reports for position in allies}
+            assert not {"for", "against"} <= {state.statements[position.statement].leans for position in allies}
+
+
 @settings(max_examples=80)
 @given(panels, clerks, st.randoms(use_true_random=False))
 def test_the_first_draft_is_whole_and_does_not_depend_on_seat_order(panel, clerk, luck):
@@ -132,6 +166,7 @@ def test_the_first_draft_is_whole_and_does_not_depend_on_seat_order(panel, clerk
     with drafting(clerk) as file:
         assert file(luck.sample(filings, len(filings))).state.map.rows == state.map.rows
     check_promises(state)
+    check_authors_have_the_last_word(state)
     if clerk is None:
         assert all(row.kind in ("decision", "crux") for row in state.map.rows.values() if row.bucket == "agree")
 

@@ -1,9 +1,8 @@
 """Putting the seats' choices on the decision row."""
 
 from collections.abc import Sequence
-from itertools import chain
 
-from macprobe.method.gate.layout import Judgements, Pair, proposition
+from macprobe.method.gate.grouping import Grouping, read_whole
 from macprobe.records.brief import option_chosen
 from macprobe.records.dive import DiveState
 from macprobe.records.map.row import Position, Row
@@ -14,27 +13,32 @@ class Choices:
     def __init__(self, state: DiveState, row: Row, newcomers: Sequence[Statement]) -> None:
         self._brief, self._newcomers = state.brief, newcomers
         self._free = [choice for choice in newcomers if not option_chosen(choice.text, state.brief)]
-        self._earlier = [proposition(*option) for option in state.brief.options_by_id.items()]
-        self._earlier += [state.statements[p.statement] for p in row.positions if p.side == p.statement and p.firm]
+        self._earlier = [state.statements[p.statement] for p in row.positions if p.side == p.statement and p.firm]
 
-    def pairs(self) -> list[Pair]:
-        """Each choice in free words against every other answer on the table."""
-        return [(choice, other) for n, choice in enumerate(self._free) for other in self._earlier + self._free[:n]]
+    @property
+    def to_compare(self) -> list[Statement]:
+        """The choices in free words, if there is a new one and anything to compare it with."""
+        in_words = [*self._earlier, *self._free]
+        return in_words if self._free and len(in_words) + len(self._brief.options) > 1 else []
 
-    def positions(self, said: Judgements) -> tuple[Position, ...]:
-        positions, sides = [], list(self._earlier)
-        for choice in self._newcomers:
-            if option := option_chosen(choice.text, self._brief):
-                positions.append(Position.of(choice, option, "id"))
-                continue
-            relations = {side.id: said.on(choice, side) for side in sides}
-            same = [side for side, relation in relations.items() if relation == "same"]
-            compared = any(said.on(choice, other) for other in chain(self._earlier, self._free))
-            if len(same) == 1:
-                positions.append(Position.of(choice, same[0], "clerk"))
-            elif compared and not same and all(relations.values()):
-                positions.append(Position.of(choice, choice.id, "clerk"))
-                sides.append(choice)
-            else:
-                positions.append(Position.of(choice, choice.id, "unconfirmed"))
-        return tuple(positions)
+    def positions(self, said: Grouping) -> tuple[Position, ...]:
+        return tuple(self._position(choice, said) for choice in self._newcomers)
+
+    def _position(self, choice: Statement, said: Grouping) -> Position:
+        if option := option_chosen(choice.text, self._brief):
+            return Position.of(choice, option, "id")
+        side = self._side(choice, said)
+        return Position.of(choice, side or choice.id, "clerk" if side else "unconfirmed")
+
+    def _side(self, choice: Statement, said: Grouping) -> str | None:
+        if not (group := _only_group(choice, said)):
+            return None
+        taken = [*self._brief.options_by_id, *(each.id for each in self._earlier if read_whole(each))]
+        if sides := [side for side in taken if side in group]:
+            return sides[0] if len(sides) == 1 else None
+        return next(each.id for each in self._free if _only_group(each, said) == group)
+
+
+def _only_group(choice: Statement, said: Grouping) -> tuple[str, ...] | None:
+    groups = [group for group in said.choices if choice.id in group]
+    return groups[0] if len(groups) == 1 and read_whole(choice) else None

@@ -1,121 +1,141 @@
-"""The clerk says which statements are about the same point. It sees no authors, and picks no bucket or winner."""
+"""The clerk says which statements make one point. It sees no authors, and picks no bucket or winner."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any, get_args
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from macprobe.asking.caller import SeatCaller
-from macprobe.asking.conversation import Question, ask_plainly
+from macprobe.asking.conversation import ask_plainly, asking_for
 from macprobe.asking.run import all_of
 from macprobe.errors import SeatFailed
-from macprobe.method.gate.layout import Judgements, Pair, Relation
+from macprobe.method.gate.batches import Batch
+from macprobe.method.gate.grouping import STATEMENT_CHARS, Group, Grouping, read_whole
 from macprobe.records.brief import Brief
-from macprobe.records.packet import Written
+from macprobe.records.packet import ClaimKind, Title, Written
 from macprobe.records.sealed import Statement
+from macprobe.records.skill import Skill
 from macprobe.records.text import clip
 
-PAIRS_PER_CALL = 150
-STATEMENTS_PER_CALL = 120
-STATEMENT_CHARS = 1_200
+_LANE_CHARS = 160
+
+
+class _Group(Written):
+    members: tuple[str, ...]
+    title: Title = ""
+    kind: ClaimKind | None = None
+    options: tuple[str, ...] = ()
+    opposes: tuple[str, ...] = ()
+    part_of: str = ""
+    out_of_scope: str = ""
+    skill: str = ""
 
 
 class _Answer(Written):
-    """Loose, so that one bad entry costs that entry and not the reply."""
-
-    same: list[Any]
-    opposes: list[Any] = []
-    unrelated: list[Any] = []
-    excluded: list[Any] = []
+    groups: tuple[_Group, ...]
+    notes: tuple[str, ...] = ()
+    choices: tuple[tuple[str, ...], ...] = ()
 
 
-def _listing(items: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "array", "items": items}
+@dataclass(frozen=True)
+class Clerk:
+    caller: SeatCaller
+    brief: Brief
+    skills: Mapping[str, Skill]
+
+    async def consult(
+        self, batches: Sequence[Batch], choices: Sequence[Statement], placed: Collection[str]
+    ) -> tuple[Grouping, SeatFailed | None]:
+        """What it said, and why it said no more, if a call failed. `placed` names what is on the map already."""
+        answers, failures = dict[int, Grouping](), []
+
+        async def ask(number: int) -> None:
+            try:
+                answers[number] = await self._ask(batches[number], () if number else choices, placed)
+            except SeatFailed as error:
+                failures.append(error)
+
+        await all_of(map(ask, range(len(batches))))
+        said = Grouping()
+        for number in sorted(answers):
+            said += answers[number]
+        return said, min(failures, key=str, default=None)
+
+    async def _ask(self, batch: Batch, choices: Sequence[Statement], placed: Collection[str]) -> Grouping:
+        statements, free = _labelled("s", [*batch.subjects, *batch.neighbours]), _labelled("c", choices)
+        lanes = {name: clip(skill.description, _LANE_CHARS) for name, skill in self.skills.items()}
+        shown = {"statements": _lines(statements), "choices": _lines(free), "lanes": lanes}
+        question = asking_for(_Answer, "clerk", "submit_groups", brief=self.brief, **shown)
+        answer = await ask_plainly(question, self.caller)
+
+        ids = _ids(statements, self.brief.cruxes_by_id)
+        groups = [(_known(group.members, ids), group) for group in answer.groups]
+        named = {key for members, _ in groups for key in members}
+        subjects = {each.id for each in batch.subjects if each.id not in placed}
+        askers = {each.id for each in batch.subjects if each.kind == "unknown" and read_whole(each)} & subjects
+        visitors = {each.id for each in batch.neighbours if each.id not in placed}
+        checked = [self._checked(members, group, ids) for members, group in groups]
+        return Grouping(
+            groups=_each_once(checked, subjects, visitors),
+            oppositions=[
+                (members, _with_its_groups(key, checked))
+                for members, group in groups
+                for key in _known(group.opposes, ids)
+            ],
+            choices=[_known(labels, _ids(free, self.brief.options_by_id)) for labels in answer.choices],
+            asides=[key for key in _known(answer.notes, ids) if key in askers - named],
+        )
+
+    def _checked(self, members: tuple[str, ...], group: _Group, ids: Mapping[str, str]) -> Group:
+        options = tuple(dict.fromkeys(map(_plain, group.options)))
+        line = _plain(group.out_of_scope)
+        return Group(
+            members=members,
+            title=group.title,
+            kind=group.kind,
+            # With no options a problem holds whatever is chosen, so no decision is taken to avoid it.
+            options=options if set(options) <= self.brief.options_by_id.keys() else (),
+            excluded_by=line if line in self.brief.anti_brief_by_id else None,
+            skill=group.skill if group.skill in self.skills else None,
+            part_of=ids.get(_plain(group.part_of)),
+        )
 
 
-_WORD = {"type": "string"}
-_EXCLUSION = {"type": "object", "properties": {"statement": _WORD, "line": _WORD}, "required": ["statement", "line"]}
-_SCHEMA = {
-    "type": "object",
-    "properties": dict.fromkeys(get_args(Relation), _listing(_WORD)) | {"excluded": _listing(_EXCLUSION)},
-    "required": [*get_args(Relation), "excluded"],
-}
+def _labelled(prefix: str, statements: Sequence[Statement]) -> dict[str, Statement]:
+    """In the order of their words, which gives no author away."""
+    ordered = sorted(statements, key=lambda statement: (statement.text, statement.id))
+    return {f"{prefix}{number}": statement for number, statement in enumerate(ordered, 1)}
 
 
-@dataclass
-class _Batch:
-    pairs: list[Pair] = field(default_factory=list)
-    statements: dict[str, Statement] = field(default_factory=dict)
+def _lines(statements: Mapping[str, Statement]) -> list[str]:
+    def line(label: str, statement: Statement) -> str:
+        kind = "question" if statement.kind == "unknown" else statement.reports
+        tags = ", ".join(filter(None, [kind, *statement.options]))
+        title = f"[{statement.title}] " if statement.title not in ("", statement.text) else ""
+        return f"{label}{f' ({tags})' * bool(tags)}: {title}{clip(statement.text, STATEMENT_CHARS)}"
+
+    return [line(*each) for each in statements.items()]
 
 
-async def consult(
-    caller: SeatCaller, brief: Brief, pairs: Sequence[Pair], claims: Sequence[Statement]
-) -> tuple[Judgements, SeatFailed | None]:
-    """What the clerk said that holds up, and why it said no more, if a call failed."""
-    said, failures = Judgements(), []
-
-    async def judge_batch(batch: _Batch) -> None:
-        try:
-            await _ask(caller, brief, batch, said)
-        except SeatFailed as error:
-            failures.append(error)
-
-    await all_of(map(judge_batch, _batches(pairs, claims)))
-    return said, min(failures, key=str, default=None)
+def _ids(statements: Mapping[str, Statement], of_the_brief: Iterable[str]) -> dict[str, str]:
+    return {label: statement.id for label, statement in statements.items()} | {key: key for key in of_the_brief}
 
 
-def _batches(pairs: Sequence[Pair], claims: Sequence[Statement]) -> Iterator[_Batch]:
-    """Every pair once, and every claim at least once, for the anti-brief."""
-    paired = {statement.id for pair in pairs for statement in pair}
-    batch = _Batch()
-    for item in [*_neighbours_together(pairs), *((claim,) for claim in claims if claim.id not in paired)]:
-        if len(batch.statements) >= STATEMENTS_PER_CALL or (len(item) == 2 and len(batch.pairs) == PAIRS_PER_CALL):
-            yield batch
-            batch = _Batch()
-        batch.pairs += [item] if len(item) == 2 else []
-        batch.statements |= {statement.id: statement for statement in item}
-    if batch.statements:
-        yield batch
+def _plain(label: str) -> str:
+    return label.strip().lower()
 
 
-def _neighbours_together(pairs: Sequence[Pair]) -> list[Pair]:
-    """So that few statements are sent in more than one call."""
-    met: dict[str, int] = {}
-    for number, pair in enumerate(pairs):
-        earliest = min(met.get(statement.id, number) for statement in pair)
-        met |= {statement.id: earliest for statement in pair if statement.id not in met}
-    return sorted(pairs, key=lambda pair: min(met[statement.id] for statement in pair))
+def _known(labels: Iterable[str], ids: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(ids[label] for label in map(_plain, labels) if label in ids))
 
 
-async def _ask(caller: SeatCaller, brief: Brief, batch: _Batch, said: Judgements) -> None:
-    ordered = sorted(batch.statements.values(), key=lambda statement: statement.text)
-    numbers = {statement.id: number for number, statement in enumerate(ordered, 1)}
-    numbered = sorted(sorted(numbers[statement.id] for statement in pair) for pair in batch.pairs)
-    pairs = {f"s{one}-s{other}": frozenset((ordered[one - 1].id, ordered[other - 1].id)) for one, other in numbered}
-    statements = {f"s{numbers[statement.id]}": statement for statement in ordered}
-    shown = {label: clip(statement.text, STATEMENT_CHARS) for label, statement in statements.items()}
-    question = Question(
-        "clerk",
-        {"brief": brief, "statements": shown, "pairs": list(pairs)},
-        "submit_links",
-        _SCHEMA,
-        _Answer,
-    )
-    answer = await ask_plainly(question, caller)
-
-    listed = {relation: set(map(_pair_label, getattr(answer, relation))) for relation in get_args(Relation)}
-    for label, pair in pairs.items():
-        relations = [relation for relation, labels in listed.items() if label in labels]
-        # It did not see the end of a statement that was clipped, where a "but" may stand.
-        whole = all(len(batch.statements[key].text) <= STATEMENT_CHARS for key in pair)
-        if len(relations) == 1 and (whole or relations != ["same"]):
-            said.relations[pair] = relations[0]
-    for entry in answer.excluded:
-        named = entry if isinstance(entry, dict) else {}
-        statement, anti_line = statements.get(str(named.get("statement"))), str(named.get("line"))
-        if statement and anti_line in brief.anti_brief_by_id:
-            said.exclusions[statement.id] = anti_line
+def _with_its_groups(key: str, groups: Sequence[Group]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([key, *(each for group in groups if key in group.members for each in group.members)]))
 
 
-def _pair_label(entry: object) -> str:
-    ends = [end.strip() for end in str(entry).lower().split("-")]
-    return "-".join(sorted(ends, key=lambda end: (len(end), end)))
+def _each_once(groups: Sequence[Group], subjects: Collection[str], visitors: Collection[str]) -> list[Group]:
+    """A subject that is in two groups stands alone. A visitor is grouped by the call whose subject it is."""
+    listings = Counter(key for group in groups for key in group.members if key in subjects)
+    repeated = [key for key, times in listings.items() if times > 1]
+    leaving = {*repeated, *visitors}
+    kept = [replace(group, members=tuple(key for key in group.members if key not in leaving)) for group in groups]
+    return [*(group for group in kept if group.members), *(Group((key,)) for key in repeated)]

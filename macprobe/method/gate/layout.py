@@ -1,180 +1,162 @@
-"""From what looks alike and what the clerk judged, to rows. Any judgements at all give a whole map."""
+"""From points, and the clerk's links between them, to rows. Whatever the clerk said gives a whole map."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Iterator, Sequence
+from itertools import product
 
+from macprobe.method.gate.grouping import Grouping, is_proposition, read_whole
+from macprobe.method.gate.points import Point, Points, calls_for_work, fits_with, may_join, stance_on
 from macprobe.records.map.appendix import Remark
 from macprobe.records.map.arrivals import Arrival
-from macprobe.records.map.row import Link, Position, Row, Rows, opposite
+from macprobe.records.map.row import Link, Position, Row, opposite
 from macprobe.records.packet import UNSURE
 from macprobe.records.sealed import Statement
 
-Relation = Literal["same", "opposes", "unrelated"]
-Pair = tuple[Statement, Statement]
-
-
-@dataclass
-class Judgements:
-    relations: dict[frozenset[str], Relation] = field(default_factory=dict)
-    exclusions: dict[str, str] = field(default_factory=dict)
-    """The anti-brief line under which a statement falls."""
-
-    def on(self, one: Statement, other: Statement) -> Relation | None:
-        return self.relations.get(frozenset((one.id, other.id)))
-
-
-@dataclass(eq=False)
-class _Group:
-    """Statements bound for one row, with their sides as if the anchor were "for"."""
-
-    anchor: Statement
-    home: Row | None
-    """The row that holds the anchor already."""
-    members: dict[str, tuple[Statement, str, Link]] = field(default_factory=dict)
-
-    objections: dict[str, Remark] = field(default_factory=dict)
-    """From claims that oppose it and sit on another row."""
-
-    def side(self, statement: Statement) -> str:
-        return self.members[statement.id][1] if statement.id in self.members else "for"
-
-    def admits(self, statement: Statement, side: str) -> bool:
-        allies = [other for other, its_side, _ in self.members.values() if its_side == side]
-        allies += [self.anchor] if side == "for" else []
-        return all({statement.leans, ally.leans} != {"for", "against"} for ally in allies)
-
-    @property
-    def row(self) -> str:
-        return self.home.id if self.home else self.anchor.id
-
-    @property
-    def contested(self) -> bool:
-        return any(side == "against" for _, side, _ in self.members.values())
-
 
 class Layout:
-    """`standing` holds what is on the map already, each with its row. It stays where it is."""
+    def __init__(self, points: Points, said: Grouping) -> None:
+        self._points, self._said, self._groups = points, said, said.by_member()
 
-    def __init__(self, newcomers: Sequence[Statement], standing: Sequence[tuple[Statement, Row]], said: Judgements):
-        self._said = said
-        self._newcomers = newcomers
-        self._groups = {statement.id: _Group(statement, None) for statement in newcomers}
-        self._groups |= {statement.id: _Group(statement, row) for statement, row in standing}
-
-    def arrange(self, candidates: Sequence[Pair], look_alikes: Sequence[Sequence[Statement]]) -> None:
-        self._join_same([pair for pair in candidates if self._said.on(*pair) == "same"])
-        for pair in candidates:
-            if self._said.on(*pair) == "opposes" and pair[0].kind != "unknown":
-                self._set_against(*pair)
-        for group in look_alikes:
-            self._join_unjudged(group)
-        for one, other in candidates:
-            if self._said.on(one, other) == "opposes" and one.kind != "unknown":
-                self._object_from_afar(one, other)
-                self._object_from_afar(other, one)
+    def arrange(self, look_alikes: Sequence[Sequence[Statement]], *, again: bool) -> None:
+        """With `again`, two rows that are on the map already may be found to conflict."""
+        for group in self._said.groups:
+            self._points.gather(group)
+        opposed = [pair for pair in self._opposed() if again or pair[0].newcomers or pair[1].newcomers]
+        for pair in opposed:
+            self._set_against(*sorted(pair, key=_claim_to_the_row))
+        for one, other in opposed:
+            self._object_from_afar(one, other)
+            self._object_from_afar(other, one)
+        for alike in look_alikes:
+            self._points.gather_look_alikes(alike, {each.id for each in alike if each.id not in self._groups})
 
     def arrivals(self, ids: Iterator[str]) -> list[Arrival]:
-        groups = dict.fromkeys(self._groups[statement.id] for statement in self._newcomers)
-        groups |= dict.fromkeys(group for group in self._groups.values() if group.objections)
-        return [self._arrival(group, next(ids)) for group in groups]
+        points = [point for point in dict.fromkeys(self._points.of.values()) if not point.host]
+        return [
+            self._arrival(point, ids)
+            for point in points
+            if point.newcomers or point.rivals or point.objections or (point.on_crux and point.group)
+        ]
 
-    def _object_from_afar(self, objector: Statement, target: Statement) -> None:
-        """A claim sits on one row, and may oppose several."""
-        own, group = self._groups[objector.id], self._groups[target.id]
-        if is_proposition(objector) or own.row == group.row or group.contested or (group.home and group.home.contested):
-            return
-        if not any(objector.id in each.objections for each in self._groups.values() if each.row == group.row):
-            side, said = opposite(group.side(target)), {"words": objector.text, "citations": objector.citations}
-            group.objections[objector.id] = Remark.model_validate(
-                {"stage": "draft", "seat": objector.seat, "move": "objects", "side": side, **said}
-            )
+    def _opposed(self) -> list[tuple[Point, Point]]:
+        pairs: dict[frozenset[Point], tuple[Point, Point]] = {}
+        for ones, others in self._said.oppositions:
+            for pair in product(self._contenders(ones), self._contenders(others)):
+                pairs.setdefault(frozenset(pair), pair)
+        return list(pairs.values())
 
-    def _join_same(self, pairs: Sequence[Pair]) -> None:
-        """Each member is confirmed against the anchor itself, since "same" drifts along a chain."""
-        partners: dict[str, list[Statement]] = {}
-        for one, other in pairs:
-            partners.setdefault(one.id, []).append(other)
-            partners.setdefault(other.id, []).append(one)
-        for anchor in sorted(partners, key=lambda each: (not self._groups[each].home, -len(partners[each]))):
-            group = self._groups[anchor]
-            for partner in partners[anchor] if group.anchor.id == anchor else ():
-                if self._is_alone(partner) and group.admits(partner, "for"):
-                    self._move(partner, group, "for", "clerk")
+    def _contenders(self, keys: Sequence[str]) -> list[Point]:
+        """A question opposes nothing, and a crux speaks for the reasons that are grouped with it."""
+        points = [point for point in self._points.named(keys) if point.anchor.kind != "unknown"]
+        cruxes = {point.row for point in points if point.on_crux and is_proposition(point.anchor)}
+        return [point for point in points if point.row not in cruxes or is_proposition(point.anchor)]
 
-    def _set_against(self, one: Statement, other: Statement) -> None:
+    def _set_against(self, guest: Point, host: Point) -> None:
         """Opposites must meet on one row, or each side could pass for an Agree on its own."""
-        guest, host = sorted((one, other), key=self._weight)
-        leaving, group = self._groups[guest.id], self._groups[host.id]
-        side = opposite(group.side(host))
-        if leaving is group:
-            if group.side(guest) != side:  # the clerk has contradicted itself
-                doubted = host if guest.id == group.anchor.id else guest
-                self._move(doubted, group, group.side(doubted), "unconfirmed")
-        elif leaving.home:
-            if guest.id in leaving.members and not leaving.contested:
-                self._move(guest, group, side, "clerk")
-        elif not (leaving.contested and group.contested):
-            flipped = leaving.side(guest) != side
-            for statement, its_side, link in list(leaving.members.values()):
-                self._move(statement, group, opposite(its_side) if flipped else its_side, link)
-            self._move(leaving.anchor, group, "against" if flipped else "for", "clerk")
+        if guest.row == host.row and _side(guest) == _side(host):  # The clerk has contradicted itself.
+            guest.doubt()
+            host.doubt()
+        elif self._has_room(host, guest):
+            guest.host = host
+            host.rivals.append(guest)
+        elif host.on_crux and is_proposition(host.anchor):
+            guest.crux = host.home
 
-    def _weight(self, statement: Statement) -> tuple[bool, bool, int]:
-        group = self._groups[statement.id]
-        return group.home is not None, group.home is not None and statement.id == group.anchor.id, len(group.members)
+    def _has_room(self, host: Point, guest: Point) -> bool:
+        """Two points that oppose a third need not be the same, so only a crux takes several on one side."""
+        if guest.home or guest.host or guest.rivals or host.host or _one_voice(guest, host):
+            return False
+        opposing = self._points.on_side(host, opposite(host.side))
+        if host.home and host.on_crux:
+            return all(may_join(each, host.home) for each in guest.newcomers) and fits_with(guest.newcomers, opposing)
+        return not opposing
 
-    def _join_unjudged(self, look_alikes: Sequence[Statement]) -> None:
-        # A crux's row holds only what an id or the clerk put there.
-        movable = [each for each in look_alikes if not (home := self._groups[each.id].home) or home.kind != "crux"]
-        for statement in movable:
-            hub = min(movable, key=lambda each: (not self._groups[each.id].home, self._is_alone(each)))
-            group = self._groups[hub.id]
-            unjudged = statement.id != hub.id and self._said.on(statement, hub) is None
-            if unjudged and self._is_alone(statement) and group.admits(statement, group.side(hub)):
-                self._move(statement, group, group.side(hub), "unconfirmed")
+    def _object_from_afar(self, objector: Point, target: Point) -> None:
+        """A claim sits on one row, and may oppose several."""
+        if objector.row == target.row or target.host or target.rivals or _one_voice(objector, target):
+            return
+        home, seats = target.home, {voice.seat for voice in target.voices}
+        voices = objector.newcomers if home and home.contested else objector.voices
+        voices = [each for each in voices if not (home and target.on_crux and stance_on(home, each.seat))]
+        if voice := min(voices, key=lambda each: each.seat in seats, default=None):
+            said = {"seat": voice.seat, "words": voice.text, "citations": voice.citations}
+            remark = Remark.model_validate({"stage": "draft", "move": "objects", "side": "against", **said})
+            if not any(remark in point.objections for point in self._points.on_row(target)):
+                target.objections.append(remark)
 
-    def _is_alone(self, statement: Statement) -> bool:
-        group = self._groups[statement.id]
-        return not group.home and not group.members
-
-    def _move(self, statement: Statement, group: _Group, side: str, link: Link) -> None:
-        self._groups[statement.id].members.pop(statement.id, None)
-        self._groups[statement.id] = group
-        group.members[statement.id] = (statement, side, link)
-
-    def _arrival(self, group: _Group, row_id: str) -> Arrival:
-        placed = list(group.members.values())
-        if not group.home:
-            placed.insert(0, (group.anchor, "for", "own"))
-        first = placed[0][0] if placed else group.anchor
-        lines = [self._said.exclusions.get(statement.id) for statement, _, _ in placed]
+    def _arrival(self, point: Point, ids: Iterator[str]) -> Arrival:
+        placed = [*point.newcomers, *(each for rival in point.rivals for each in rival.newcomers)]
+        unworded = point.home and is_proposition(point.anchor)
+        first = point.anchor if unworded or not placed else placed[0]
+        lines = [self._groups[each.id].excluded_by if each.id in self._groups else None for each in placed]
         row = Row(
-            id=group.home.id if group.home and is_proposition(group.anchor) else row_id,
+            id=point.row if unworded else next(ids),
             kind="question" if first.kind == "unknown" else "claim",
-            text=group.anchor.text if is_proposition(group.anchor) else first.text,
-            positions=tuple(Position.of(s, UNSURE if s.kind == "unknown" else side, link) for s, side, link in placed),
+            text=_worded(first),
+            title=(first.title or point.title) if len(point.newcomers) == 1 else (point.title or first.title),
+            positions=(*_positions(point), *(each for rival in point.rivals for each in _positions(rival))),
             excluded_by=lines[0] if lines and all(lines) else None,
-            remarks=tuple(group.objections.values()),
+            remarks=tuple(point.objections),
+            part_of=None if point.home else self._cause(point),
+            skill=point.group and point.group.skill,
         )
-        return Arrival(row=row, beside=group.anchor.id if group.home and not is_proposition(group.anchor) else None)
+        return Arrival(row=row, beside=point.anchor.id if point.home and not unworded else None)
+
+    def _cause(self, point: Point) -> str | None:
+        """The statement at the root of its chain of causes, since folds are one deep. A circle has no root."""
+        chain = [point]
+        while (cause := self._next_cause(chain[-1])) and not cause.on_crux:
+            if cause in chain:
+                return None
+            chain.append(cause)
+        if len(chain) > 1:
+            return chain[-1].anchor.id if chain[-1].row != point.row else None
+        return _stance_that_it_qualifies(point, cause.home if cause else point.crux)
+
+    def _next_cause(self, point: Point) -> Point | None:
+        if point.home or point.host or not point.group or point.anchor.kind == "unknown":
+            return None
+        cause = self._points.of.get(point.group.part_of or "")
+        return cause if cause and cause is not point and cause.anchor.kind != "unknown" else None
 
 
-def standing_on(rows: Rows, statements: Mapping[str, Statement]) -> list[tuple[Statement, Row]]:
-    """What a newcomer can be compared with: each claim on the map, and each row that no claim has worded."""
-    standing = []
-    for row in rows.values():
-        said = [statements[position.statement] for position in row.positions]
-        standing += [(statement, row) for statement in said if statement.kind in ("claim", "unknown")]
-        if row.kind != "decision" and all(position.link != "own" for position in row.positions):
-            standing.append((proposition(row.id, row.text), row))
-    return standing
+def _stance_that_it_qualifies(point: Point, crux: Row | None) -> str | None:
+    """A seat that takes a side on a crux and also narrows it has read it in two ways. That is one row's business."""
+    if not crux or any(map(calls_for_work, point.newcomers)):
+        return None
+    return next(filter(None, (stance_on(crux, each.seat) for each in point.newcomers)), None)
 
 
-def proposition(key: str, text: str) -> Statement:
-    """Words of the brief or the Integrator, in a statement's shape."""
-    return Statement(id=key, seat="", kind="claim", text=text)
+def _worded(statement: Statement) -> str:
+    """A condition may be an order or half a sentence, and a row must be true or false."""
+    return f"This is required: {statement.text}" if statement.kind == "condition" else statement.text
 
 
-def is_proposition(statement: Statement) -> bool:
-    return not statement.seat
+def _claim_to_the_row(point: Point) -> tuple[bool, bool, int]:
+    """Which of two opposites words their row. A problem does, so that the row is true when there is work to do."""
+    return bool(point.home), point.anchor.reports == "problem", len(point.newcomers)
+
+
+def _side(point: Point) -> str:
+    return opposite(point.host.side) if point.host else point.side
+
+
+def _one_voice(one: Point, other: Point) -> bool:
+    """A seat that weighs both sides is in no dispute."""
+    return len({each.seat for point in (one, other) for each in (point.anchor, *point.newcomers)}) == 1
+
+
+def _positions(point: Point) -> Iterator[Position]:
+    """With sides as if the row's first point were "for"."""
+    for statement in point.newcomers:
+        side = UNSURE if statement.kind == "unknown" else "against" if point.host else "for"
+        yield Position.of(statement, side, _link(statement, point))
+
+
+def _link(statement: Statement, point: Point) -> Link:
+    if statement is not point.anchor:
+        return "unconfirmed" if statement.id in point.unconfirmed else "clerk"
+    if not point.host:
+        return "own"
+    # Against a crux it could add to an Agree. Against a claim it can only make a Disagree.
+    doubtful = statement.id in point.unconfirmed or not read_whole(statement)
+    return "unconfirmed" if doubtful and is_proposition(point.host.anchor) else "clerk"

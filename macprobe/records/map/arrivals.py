@@ -40,6 +40,8 @@ def _joined(row: Row, arriving: Row, newcomers: tuple[Position, ...], *, flipped
     if newcomers:
         row = row.receiving(newcomers, f"a late packet came from {newcomers[0].seat}")
         row = row if arriving.excluded_by else row.changed(excluded_by=None)
+    if arriving.skill and not row.skill:
+        row = row.changed(skill=arriving.skill)
     for remark in arriving.remarks:
         row = row.hearing(remark, flipped=flipped)
     return row
