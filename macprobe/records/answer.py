@@ -133,7 +133,10 @@ def _waiting(number: int, noun: str) -> str:
 
 def conditions_of(state: DiveState, seat: str) -> list[Statement]:
     """They stay beside the seat's choice wherever that is shown, so that it never reads as plain assent."""
-    return [statement for statement in state.packets[seat].statements if statement.kind == "condition"]
+    choices = state.draft.row(DECISION).positions if state.draft else ()
+    # A choice in a seat's own words, which the clerk read as an option, may add to it.
+    reworded = {each.statement for each in choices if each.link == "clerk" and each.side in state.brief.options_by_id}
+    return [each for each in state.packets[seat].statements if each.kind == "condition" or each.id in reworded]
 
 
 def _words(state: DiveState, side: str) -> str:

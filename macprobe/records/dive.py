@@ -59,6 +59,8 @@ class DiveState:
     failure_counts: Counter[str] = field(default_factory=Counter)
     draft: ConflictMap | None = None
     mapped_seats: set[str] = field(default_factory=set)
+    asides: set[str] = field(default_factory=set)
+    """The unknowns that the clerk found to be notes on their packets."""
     drafting: list[journal.Note] = field(default_factory=list)
     clerk_failure: journal.Failed | None = None
     """Set while some of the map lacks the clerk's work."""
@@ -183,6 +185,8 @@ class DiveState:
                 self.failure_counts[seat] += 1
 
     def _apply_to_map(self, entry: journal.Entry) -> bool:
+        if isinstance(entry.what, journal.Drafted | journal.Joined | journal.Redrafted):
+            self.asides.update(entry.what.asides)
         match entry.what:
             case journal.Drafted(seats=seats, rows=rows, notes=notes):
                 self.draft, self.mapped_seats, self.drafting = ConflictMap(rows), set(seats), list(notes)

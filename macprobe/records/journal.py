@@ -101,6 +101,8 @@ class Drafted(Record):
     kind: Literal["drafted"] = "drafted"
     seats: tuple[SeatName, ...]
     rows: tuple[Row, ...]
+    asides: tuple[Text, ...] = ()
+    """Unknowns that only say what a seat could not do. Each is a note on its packet, and no row."""
     notes: tuple[Note, ...] = ()
     clerk_failure: Failed | None = None
 
@@ -109,6 +111,7 @@ class Joined(Record):
     kind: Literal["joined"] = "joined"
     seat: SeatName
     arrivals: tuple[Arrival, ...]
+    asides: tuple[Text, ...] = ()
     notes: tuple[Note, ...] = ()
     clerk_failure: Failed | None = None
 
@@ -119,6 +122,7 @@ class Redrafted(Record):
     kind: Literal["redrafted"] = "redrafted"
     lifted: tuple[Text, ...]
     arrivals: tuple[Arrival, ...]
+    asides: tuple[Text, ...] = ()
     notes: tuple[Note, ...] = ()
 
 

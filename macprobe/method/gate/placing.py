@@ -94,7 +94,9 @@ class _Sorting:
     failure: Failed | None = None
 
     async def by_likeness(self, free: Sequence[Statement]) -> list[list[Statement]]:
-        standing = [each for each, row, _ in standing_on(self.rows, self.run.dive.state.statements) if row.kind != "crux"]
+        standing = [
+            each for each, row, _ in standing_on(self.rows, self.run.dive.state.statements) if row.kind != "crux"
+        ]
         return (await look_alikes(self.run, self.job, [*free, *standing], self.notes)).groups
 
     async def by_clerk(self, newcomers: Sequence[Statement], choices: Sequence[Statement]) -> Grouping:
@@ -111,13 +113,15 @@ class _Sorting:
         answered = {*said.by_member(), *said.asides, *(key for group in said.choices for key in group)}
         asked = [*newcomers, *choices]
         if not self.failure and (missed := sum(each.id not in answered for each in asked)):
-            self.notes.insert(0, f"The clerk left out {missed} of {counted(len(asked), 'statement')}, which stay unconfirmed.")
+            self.notes.insert(
+                0, f"The clerk left out {missed} of {counted(len(asked), 'statement')}, which stay unconfirmed."
+            )
         return said
 
     async def _batches(self, newcomers: Sequence[Statement], standing: Sequence[Statement]) -> list[Batch]:
         if len(newcomers) + len(standing) <= STATEMENTS_PER_CALL:
             return [Batch(newcomers, standing)]
-        # Compared as one kind, so that a condition is read with the problem that it repeats or the claim that it denies.
+        # As one kind, so that a condition is read with the problem that it repeats or the claim that it denies.
         statements = {each.id: each for each in (*newcomers, *standing)}
         as_claims = [each.model_copy(update={"kind": "claim"}) for each in statements.values()]
         alike = await look_alikes(self.run, self.job, as_claims, self.notes)
@@ -130,7 +134,9 @@ class _Sorting:
         run, state = self.run, self.run.dive.state
         self.job.note(f"asking the clerk, {seat.name}, in {counted(len(calls), 'call')}")
         try:
-            clerk = Clerk(await run.caller(seat, "clerk", self.job), state.brief, find_skills(run.workspace.root).skills)
+            clerk = Clerk(
+                await run.caller(seat, "clerk", self.job), state.brief, find_skills(run.workspace.root).skills
+            )
             said, error = await clerk.consult(calls, choices, {each.id for each in standing})
         except BudgetReached as reached:
             self.job.fail(reached)

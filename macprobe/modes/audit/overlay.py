@@ -10,8 +10,8 @@ from macprobe.asking.run import Run
 from macprobe.errors import BadInput, Remedy, SeatFailed
 from macprobe.evidence.secrets import leads_to_secret_file, redact
 from macprobe.formats.doctrine import tenets_in
-from macprobe.method.gate.draft import look_alikes
-from macprobe.method.gate.layout import is_proposition, proposition
+from macprobe.method.gate.grouping import is_proposition, proposition
+from macprobe.method.gate.look_alikes import look_alikes
 from macprobe.records.dive import DiveState
 from macprobe.records.doctrine import MAX_TENETS, Standing, Tenet
 from macprobe.records.events import Job

@@ -30,7 +30,9 @@ def redrafted(rows: Rows, statements: Collection[str], arrivals: tuple[Arrival, 
     """Unlike a late packet, this reopens nothing: every statement was on the map when the calls were made."""
     kept = lifted(rows, statements)
     return {
-        key: kept[key].changed(positions=row.positions, remarks=_once(row), excluded_by=row.excluded_by, skill=row.skill)
+        key: kept[key].changed(
+            positions=row.positions, remarks=_once(row), excluded_by=row.excluded_by, skill=row.skill
+        )
         if key in kept
         else row
         for key, row in land(kept, arrivals)[0].items()

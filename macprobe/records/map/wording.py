@@ -65,7 +65,21 @@ def words_of(state: DiveState, position: Position) -> str:
         summary = state.packets[statement.seat].packet.summary
         own_words = position.link != "id" and statement.text != side_name(state, position.side)
         return "\n".join(filter(None, [statement.text * own_words, *_provisos(state, statement.seat), summary]))
-    return "" if statement.kind == "crux" else statement.text
+    return "\n".join(each.text for each in said_for(state, position))
+
+
+def said_for(state: DiveState, position: Position) -> list[Statement]:
+    """Its statement. For a stance on a crux, the seat's reasons that have rows of their own."""
+    statement = state.statements[position.statement]
+    if statement.kind != "crux":
+        return [statement]
+    on_the_row = {each.statement for each in state.map.row(statement.crux or "").positions}
+    reasons = (each for each in state.packets[statement.seat].statements if each.crux == statement.crux)
+    return [each for each in reasons if each.kind == "claim" and each.id not in on_the_row]
+
+
+def cited_for(state: DiveState, position: Position) -> list[CheckedCitation]:
+    return [citation for statement in said_for(state, position) for citation in statement.citations]
 
 
 def claims_of(state: DiveState, row: Row) -> list[Statement]:
@@ -89,7 +103,7 @@ def tags(kind: str, options: Sequence[str], severity: str, basis: Basis | None) 
 
 
 def citations_of(state: DiveState, row: Row) -> list[CheckedCitation]:
-    return [citation for position in row.positions for citation in state.statements[position.statement].citations]
+    return [citation for position in row.positions for citation in cited_for(state, position)]
 
 
 def every_citation(state: DiveState, row: Row) -> list[CheckedCitation]:
@@ -125,7 +139,7 @@ def voices(state: DiveState, row: Row) -> tuple[Voice, ...]:
             seat=position.seat,
             side=", ".join([side_name(state, position.side), *qualifiers(state, position)]),
             words=words_of(state, position),
-            citations=_cited(state.statements[position.statement].citations),
+            citations=_cited(cited_for(state, position)),
         )
         for position in spoken(state, row)
     )

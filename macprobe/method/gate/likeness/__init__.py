@@ -9,7 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
-from macprobe.method.gate.layout import Pair
+from macprobe.method.gate.grouping import Pair
 from macprobe.method.gate.likeness.linkage import average_linkage
 from macprobe.method.gate.likeness.scores import Scores
 from macprobe.method.gate.likeness.wording import Matrix
