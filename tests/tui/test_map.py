@@ -120,7 +120,7 @@ async def test_the_mouse_the_help_and_the_palette_reach_the_same_actions(shop):
 
 async def test_the_clerk_is_shown_before_launch_and_can_be_dropped(shop, provider):
     shop.seat("abcd", top="panel = 3", clerk="true")
-    provider.script("d", Call("submit_links", {"same": []}))
+    provider.script("d", Call("submit_groups", {"groups": []}))
     async with console(shop, brief=shop.root / "briefs/orders.md") as user:
         await user.sees("See who sits")
         await user.press("enter")

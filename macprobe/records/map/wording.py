@@ -36,7 +36,7 @@ def choice_of(state: DiveState, seat: str) -> str:
 
 
 def _provisos(state: DiveState, seat: str) -> list[str]:
-    return [f"(Condition: {condition.text})" for condition in conditions_of(state, seat)]
+    return [f"(Condition: {each.text})" for each in conditions_of(state, seat) if each.kind == "condition"]
 
 
 def tally(state: DiveState) -> dict[str, list[str]]:

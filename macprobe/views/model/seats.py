@@ -39,6 +39,9 @@ class PacketView(NamedTuple):
     cruxes: tuple[tuple[str, str], ...]
     """Each a side, and the crux that it was taken on."""
     claims: tuple[Statement, ...]
+    unknowns: tuple[str, ...]
+    notes: tuple[str, ...]
+    """What the seat could not do, whether it filed that as a note or as an unknown."""
     reading: Mapping[str, tuple[str, ...]]
     """What the seat read and what it missed, by heading."""
 
@@ -46,6 +49,7 @@ class PacketView(NamedTuple):
     def of(cls, state: DiveState, name: str) -> "PacketView":
         sealed = state.packets[name]
         packet, reading = sealed.packet, sealed.reading
+        unknowns = [statement for statement in sealed.statements if statement.kind == "unknown"]
         return cls(
             SeatView.of(state, name),
             sealed,
@@ -53,6 +57,8 @@ class PacketView(NamedTuple):
             confidence="" if packet.confidence is None else f"{packet.confidence:.0%}",
             cruxes=tuple((side, state.brief.cruxes_by_id[crux]) for crux, side in packet.cruxes.items()),
             claims=tuple(statement for statement in sealed.statements if statement.kind == "claim"),
+            unknowns=tuple(each.text for each in unknowns if each.id not in state.asides),
+            notes=(*packet.notes, *(each.text for each in unknowns if each.id in state.asides)),
             reading={
                 "Read": reading.read,
                 "Found on the live web": tuple(source.url for source in reading.web),

@@ -48,8 +48,8 @@ def _parts(packet: PacketView) -> Iterator[RenderableType]:
     for claim in packet.claims:
         yield from (BLANK, *_claim(claim))
     closing = {
-        "Unknowns": written.unknowns,
-        "Notes": written.notes,
+        "Unknowns": packet.unknowns,
+        "Notes": packet.notes,
         "Would change its choice": [written.would_change_mind] if written.would_change_mind else [],
         **packet.reading,
     }
