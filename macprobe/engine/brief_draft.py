@@ -62,6 +62,8 @@ class BriefDraft:
             typed = self.typed.get(each.section, "").splitlines()
             if each.section == "evidence":
                 self._add("evidence", "\n".join(evidence_lines(Evidence(paths=each.lines))))
+            elif not each.replaces:
+                self._add(each.section, "\n".join(each.lines))
             else:
                 held = (_entry(line) if _entry(line) in each.replaces else line for line in typed if line.strip())
                 self.write(each.section, "\n".join(each.applied_to(held)))

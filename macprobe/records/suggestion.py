@@ -6,7 +6,7 @@ from typing import Literal
 from macprobe.records.base import Record, Text
 from macprobe.records.brief import Brief
 
-Section = Literal["question", "options", "cruxes", "anti_brief", "evidence"]
+Section = Literal["question", "context", "options", "cruxes", "anti_brief", "evidence"]
 
 
 class Suggestion(Record):
@@ -27,6 +27,8 @@ def with_suggestions(brief: Brief, accepted: Iterable[Suggestion]) -> Brief:
         change: dict[str, object]
         if each.section == "question":
             change = {"question": each.lines[0], "title": brief.title if brief.has_own_title else ""}
+        elif each.section == "context":
+            change = {"context": "\n\n".join([brief.context, *each.lines]).strip()}
         elif each.section == "evidence":
             change = {"evidence": brief.evidence.model_copy(update={"paths": each.applied_to(brief.evidence.paths)})}
         else:

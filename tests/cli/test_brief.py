@@ -96,6 +96,14 @@ def test_a_conclusion_reaches_no_reviewer(shop, provider, piped):
     assert not [word for word in ("zebra", "chosen)", "Use change data", "adr.md") if word in shop.sent]
 
 
+def test_the_index_beside_a_document_is_withheld_with_it(shop):
+    shop.commit({"adr/7.md": MADR, "adr/README.md": "- [Use the binlog](7.md): accepted\n", "adr/6.md": "Older.\n"})
+    assert shop.run("brief", "adr/7.md", "--json").json["brief"]["evidence"]["withheld"] == [
+        "adr/7.md",
+        "adr/README.md",
+    ]
+
+
 def test_the_conclusion_can_be_shown(shop, provider):
     provider.script("a", files(PACKETS["a"]))
     shop.write({"adr.md": MADR})

@@ -32,6 +32,20 @@ def test_the_problem_is_kept_and_the_conclusion_is_not(text, ends):
     assert "zebra" not in read.context.lower()
 
 
+@pytest.mark.parametrize(
+    ("entries", "options"),
+    [
+        (["**A — Queue it** (chosen)", "**B — Drop it**"], ("Drop it", "Queue it")),
+        (["**Option 1 (Chosen): Queue it.**", "Rejected: Option 2: Drop it"], ("Drop it", "Queue it")),
+        (["A. Queue it, which is best", "B. Drop it; rejected"], ("Drop it", "Queue it")),
+        (["Redis: one node", "Redis: a cluster. Too dear."], ("Redis: a cluster", "Redis: one node")),
+    ],
+)
+def test_an_option_keeps_its_name_and_loses_its_verdict(entries, options):
+    listed = "".join(f"* {entry}\n" for entry in entries)
+    assert read_proposal(f"## Considered Options\n{listed}## Decision\nSo.", "doc").options == options
+
+
 def test_the_order_of_options_says_nothing():
     first, second = "* **Stream the binlog** (chosen)\n", "* Dual-write from the application - rejected, too zebra\n"
     swapped = MADR.replace(first + second, second + first)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from macprobe.formats.brief.document import MAX_ENTRIES
 from macprobe.formats.brief.lists import PLACEHOLDER, without_bullet
 from macprobe.formats.proposal.outline import Part, Role, outline
-from macprobe.formats.proposal.wording import concludes, is_marked_chosen, option_name
+from macprobe.formats.proposal.wording import concludes, is_marked_chosen, option_names
 from macprobe.records.text import one_line
 
 OPEN_QUESTION = "What should be done about the problem described here?"
@@ -31,7 +31,10 @@ class Proposal:
 
     @property
     def is_recognised(self) -> bool:
-        return not self.is_brief and "conclusion" in self.headings and len(self.headings.keys() - {"other"}) > 1
+        """Older PEPs have no heading for the problem, but several for the answer."""
+        concluding = len(self.headings.get("conclusion", ()))
+        has_more = bool(self.headings.keys() - {"other", "conclusion"})
+        return not self.is_brief and concluding >= (1 if has_more else 3)
 
 
 def read_proposal(text: str, name: str) -> Proposal:
@@ -94,9 +97,9 @@ def _named(parts: list[Part], role: Role) -> Iterator[str]:
 
 def _options(parts: list[Part]) -> list[str]:
     listed, others = list(_named(parts, "options")), list(_named(parts, "alternatives"))
-    names = list(map(option_name, listed or others))
-    if not listed and not any(map(is_marked_chosen, others)) and (own := option_name(_own_option(parts))):
-        names.append(own)
+    if not listed and not any(map(is_marked_chosen, others)) and (own := _own_option(parts)):
+        others.append(own)
+    names = option_names(listed or others)
     return [*names, NO_CHANGE] if len(names) == 1 else names
 
 

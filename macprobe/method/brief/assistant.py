@@ -24,6 +24,7 @@ MAX_DRAFTED = 8
 
 class Drafted(Written):
     question: str = ""
+    problem: str = ""
     options: tuple[Words, ...] = ()
     cruxes: tuple[Words, ...] = ()
     anti_brief: tuple[Words, ...] = ()
@@ -80,6 +81,8 @@ def _drafted(drafted: Drafted, brief: Brief, names: list[str], source: Source | 
     """It may replace only what was read from a document's headings and has not been touched since."""
     if source and brief.question == source.proposal.question and (question := one_line(drafted.question)):
         yield Suggestion(section="question", lines=(question,), replaces=(brief.question,))
+    if source and not brief.context and (problem := one_line(drafted.problem)):
+        yield Suggestion(section="context", lines=(problem,))
     options = in_neutral_order(_new(drafted.options, ()))
     if source and brief.options == source.proposal.options and len(options) > 1:
         yield Suggestion(section="options", lines=options, replaces=brief.options)

@@ -1,5 +1,6 @@
 """Starting a brief from an ADR or RFC, without letting its conclusion reach a reviewer."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,7 +29,7 @@ class Source:
     file: str
     """Its place in the workspace. One that came from elsewhere is given a place, so that copies can be known."""
     quoting: tuple[str, ...]
-    """The other documents that repeat its conclusion."""
+    """The other documents that repeat its conclusion, and any index beside it that names it."""
 
     def keep(self, workspace: Workspace) -> None:
         if not (path := workspace.root / self.file).exists():
@@ -58,15 +59,15 @@ def source_of(workspace: Workspace, text: str, path: Path | None = None) -> Sour
     if not (path and is_inside(path, root)):
         path = workspace.briefs / "sources" / f"{digest(text)[:8]}.md"
     file = from_root(root, path.resolve())
-    return Source(text, proposal, file, tuple(name for name in _quoting(root, proposal) if name != file))
+    return Source(text, proposal, file, tuple(_quoting(root, proposal, file)))
 
 
-def _quoting(root: Path, proposal: Proposal) -> list[str]:
+def _quoting(root: Path, proposal: Proposal, file: str) -> Iterator[str]:
     """A freeze knows a whole copy by itself, but not the file from which a part was pasted."""
     telling = max((one_line(each) for each in proposal.conclusion[:3]), key=len, default="")
-    documents = [name for name in tracked(root) if name.lower().endswith(_DOCUMENTS) and is_inside(root / name, root)]
-    return [name for name in documents if len(telling) >= _TELLING_CHARS and telling in _flat(root / name)]
-
-
-def _flat(path: Path) -> str:
-    return one_line(text_on_disk(path))
+    for name in tracked(root):
+        if name != file and name.lower().endswith(_DOCUMENTS) and is_inside(root / name, root):
+            text = one_line(text_on_disk(root / name))
+            lists_it = Path(name).parent == Path(file).parent and f"{Path(file).name})" in text
+            if lists_it or (len(telling) >= _TELLING_CHARS and telling in text):
+                yield name

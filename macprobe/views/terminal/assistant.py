@@ -12,6 +12,7 @@ from macprobe.views.terminal.layout import hanging
 
 SECTIONS = {
     "question": "Question",
+    "context": "Context",
     "options": "Option",
     "cruxes": "Crux",
     "anti_brief": "Anti-brief",
@@ -45,7 +46,7 @@ def reading_table(source: Source, *, withhold: bool) -> Table:
         "Question": clip(read.question, 120),
         "Context": f"{counted(len(read.context.split()), 'word')} from {named['problem']}"
         if read.context
-        else "No heading states the problem. Write it yourself.",
+        else "No heading states the problem. Write it, or have a seat draft it.",
         "Options": "\n".join(options) or "None found.",
         "Anti-brief": f"{counted(len(read.non_goals), 'line')} from {named['non-goals']}"
         if read.non_goals
