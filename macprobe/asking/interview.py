@@ -27,6 +27,7 @@ _MOST_RISKS = 3
 _MOST_CRUX_REASONS = 2
 _LINES_OFFERED = 3
 _NO_LINE = "none"
+_KINDS = {"risk": "problem", "benefit": "benefit"}
 _OUTCOMES: dict[Side, Outcome] = {"for": "proved", "against": "killed", "unsure": "inconclusive"}
 # Left to begin as it likes, the model echoes the question. The schema makes it begin with these words.
 _OPENINGS = {
@@ -61,7 +62,7 @@ async def interview(brief: Brief, seat: Interviewee) -> Packet:
         choice=options.get(picks[0], picks[0]) if settled else UNSURE,
         summary=await witness.say("why", picks[0]) if settled else await _case_for_each(witness, picks),
         cruxes=cruxes,
-        claims=(*await _crux_reasons(witness, brief, cruxes), *await _consequences(witness, courses)),
+        claims=(*await _crux_reasons(witness, brief, cruxes), *await _consequences(witness, courses, options)),
         would_change_mind=await witness.say("doubt", picks[0]) if settled else "",
     )
 
@@ -74,7 +75,7 @@ async def critique(brief: Brief, seat: Interviewee) -> Packet:
     for kind in ("weakness", "gap"):
         sentence = await witness.say(kind)
         if not any(_repeats(sentence, claim.text) for claim in claims):
-            claims.append(Claim(text=sentence, citations=await witness.cite(sentence)))
+            claims.append(await witness.claim(sentence, kind="problem"))
     return Packet(choice=options.get(picks[0], UNSURE) if len(picks) == 1 else UNSURE, summary="", claims=tuple(claims))
 
 
@@ -121,6 +122,10 @@ class _Witness:
         line = await self.select("line", sentence, [*lines, _NO_LINE], lines=lines) if lines else _NO_LINE
         return (self._quotes[line],) if line in lines else ()
 
+    async def claim(self, sentence: str, **fields: object) -> Claim:
+        said = {"title": sentence, "text": sentence, "citations": await self.cite(sentence)}
+        return Claim.model_validate(said | fields)
+
     async def _says_yes_to_anything(self) -> bool:
         if self._gullible is None:
             self._gullible = await self.select("decoy", "", ("yes", "no")) == "yes"
@@ -150,11 +155,12 @@ async def _crux_reasons(witness: _Witness, brief: Brief, sides: dict[str, Side])
     for crux_id in [crux_id for crux_id, side in sides.items() if side != UNSURE][:_MOST_CRUX_REASONS]:
         reason = await witness.say(sides[crux_id], brief.cruxes_by_id[crux_id])
         if not any(_repeats(reason, claim.text) for claim in claims):
-            claims.append(Claim(text=reason, crux=crux_id, citations=await witness.cite(reason)))
+            claims.append(await witness.claim(reason, crux=crux_id))
     return claims
 
 
-async def _consequences(witness: _Witness, courses: list[str]) -> list[Claim]:
+async def _consequences(witness: _Witness, courses: list[str], options: dict[str, str]) -> list[Claim]:
+    """The question that was put says what kind of claim each is, and of which option."""
     claims: list[Claim] = []
     said: list[str] = []
     risks = [("risk", course) for course in courses[:_MOST_RISKS]]
@@ -162,7 +168,8 @@ async def _consequences(witness: _Witness, courses: list[str]) -> list[Claim]:
         sentence = await witness.say(kind, course)
         if not any(_repeats(sentence, earlier) for earlier in (course, *said)):
             said.append(sentence)
-            claims.append(Claim(text=_labelled(course, sentence), citations=await witness.cite(sentence)))
+            about = {"kind": _KINDS[kind], "options": [options[course]] if course in options else []}
+            claims.append(await witness.claim(sentence, text=_labelled(course, sentence), **about))
     return claims
 
 

@@ -131,6 +131,7 @@ def _claim(point: ProsePoint, brief: Brief, doubted: bool) -> Claim:
     if len(citations) > MAX_CITATIONS:
         raise BadInput(f'the point "{clip(point.text, 40)}" has over {MAX_CITATIONS} citations. Break it up')
     return Claim(
+        title=sentences(point.text.strip().partition("\n")[0])[0],
         text=point.text,
         severity="major" if doubted else severity(point.own, point.under) or "major",
         crux=cruxes.pop() if len(cruxes) == 1 else None,

@@ -99,8 +99,7 @@ def _work(plan: PlanView) -> list[RenderableType]:
             Text(item.id, "muted"),
             Text.assemble(excerpt(item.title), "  ", item_status(item) if item.status != "todo" else ""),
         )
-        for wave in plan.waves
-        for item in wave
+        for item in plan.work
     ]
     caveats = {"unreviewed": not plan.reviewed, "a seat's draft, not approved": plan.unapproved}
     title = ", ".join(["Plan", *(caveat for caveat, applies in caveats.items() if applies)])

@@ -100,7 +100,7 @@ def _unverified(state: DiveState, dive: DiveView, answer: Answer) -> str:
 def _steps(dive: DiveView, answer: Answer) -> Part:
     if not dive.plan or dive.headline.plan_stale:
         return Part("Next steps (no current plan)", tuple(dict.fromkeys(_before_a_plan(dive, answer))), 2)
-    items = [item for wave in dive.plan.waves for item in wave if item.status != "done"]
+    items = [item for item in dive.plan.work if item.status != "done"]
     entries = tuple(Entry(excerpt(item.title), "started" * (item.status == "started")) for item in items)
     none = Entry("None: the plan's work is done." if dive.plan.work else "None: the plan calls for no work.")
     return Part("Next steps" + " (a seat's draft, not approved)" * dive.plan.unapproved, entries or (none,), 2)
