@@ -15,6 +15,7 @@ PATIENCE_SECONDS = 40
 class Driver:
     def __init__(self, pilot):
         self.pilot, self.app = pilot, pilot.app
+        self.pressed = []
 
     @property
     def strips(self):
@@ -29,6 +30,7 @@ class Driver:
         return "\n".join(self.lines)
 
     async def press(self, *keys):
+        self.pressed += keys
         for key in keys:
             await self.pilot.press(key)
             await self.until(lambda: not self.app.typeahead.busy)

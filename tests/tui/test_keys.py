@@ -27,18 +27,19 @@ def remap(own_home):
 
 async def test_a_remapped_key_acts_and_is_named_wherever_the_old_one_was(shop, remap):
     await shop.dive_aside()
-    remap('map.rule = "s"', 'map.staff = "f5"', 'dialog.cancel = "ctrl+g"', 'list.down = "f6"', 'app.palette = "f2"')
+    of_map = 'map = { rule = "s", staff = "f5", challenge = "f8" }'
+    remap(of_map, 'dialog.cancel = "ctrl+g"', 'list.down = "f6"', 'app.palette = "f2"')
     async with console(shop) as user:
         await user.press("enter")
-        await user.sees(" s  Rule on it  or f5 to staff it", "s Rule f5 Staff")
-        await user.press("r", "j", "f6", "s")
+        await user.sees(" s  Rule on it  or f8 to challenge it", "s Rule f8 Challenge")
+        await user.press("home", "r", "j", "f6", "s")
         await user.sees("Which side stands?", "│ Every write goes through OrderRepo.", "ctrl+g cancel")
         await user.press("escape")
         assert "Which side stands?" in user.text
         await user.press("ctrl+g", "question_mark", *"staff")
         await user.sees("f5    Staff")
         await user.press("ctrl+g", "f2", *"staff")
-        await user.sees("Tier 2 specialist (f5)")
+        await user.sees("to run later (f5)")
 
 
 async def test_a_letter_is_still_typed_into_a_field(shop, remap):
@@ -56,7 +57,7 @@ async def test_a_letter_is_still_typed_into_a_field(shop, remap):
         ('"map.undo" = "Ctrl+Z"', "ctrl+z"),
         ('map = { undo = "shift+z" }', "Z"),
         ('map.undo = "Z, ctrl+alt+z"', "Z,alt+ctrl+z"),
-        ('map.undo = [",", "Del", "equals_sign", "ö"]', "comma,delete,equals_sign,ö"),
+        ('map.undo = [",", "Del", "percent_sign", "ö"]', "comma,delete,percent_sign,ö"),
         ('map.undo = "ctrl++"', "ctrl+plus"),
         ('map.undo = "z"', "z"),
     ],
@@ -106,7 +107,7 @@ async def test_a_repository_cannot_remap(shop):
 
 def test_hints_name_ids_that_exist():
     named = {key_id for path in SOURCE.rglob("*.py") for key_id in _ids_in_plain_strings(path)}
-    assert "map.staff" in named
+    assert "map.challenge" in named
     assert named <= KEYS.keys()
 
 

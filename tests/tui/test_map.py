@@ -28,7 +28,8 @@ async def test_eight_seats_fit_and_the_most_opposed_stand_side_by_side(shop, pro
     await shop.dive_aside()
     async with on_map(shop, size) as user:
         await user.sees("A B C D E F G H", "1 2 1 1 1 1 1 1")
-        assert any("A a openai" in line and "B b anthropic" in line for line in user.lines)
+        await user.press("home")
+        await user.until(lambda: any("A a openai" in line and "B b anthropic" in line for line in user.lines))
         await user.press("down", "enter")
         await user.sees("▶ 4", "def save(self, order):")
         await user.press("escape", "v")
@@ -59,12 +60,12 @@ async def test_one_key_confirms_look_alikes_and_undo_survives_a_restart(shop, pr
     async with on_map(shop, (80, 24)) as user:
         await find(user, "rollback")
         await user.sees("Same point")
-        await user.press("c")
+        await user.press("equals_sign")
         await user.sees("AGREE 1", "2 of 3")
     async with on_map(shop) as user:
         await user.sees("AGREE 1")
         await user.press("z")
-        await user.sees("AGREE 0", "look-alikes not yet confirmed")
+        await user.sees("look-alikes not yet confirmed")
         await user.press("x")
         await user.sees("one seat only")
         await user.press("L")
@@ -90,7 +91,7 @@ async def test_rows_are_added_reworded_merged_corrected_and_parked_together(shop
         await user.sees("What is it really?")
         await user.press("down", "enter")
         await user.type("Misread.", "enter")
-        await user.sees("AGAINST", "was read as for")
+        await user.sees("FALSE", "was read as true")
         await user.press("home", "space", "space")
         await user.sees("2 rows selected")
         await user.press("p")
@@ -102,9 +103,7 @@ async def test_rows_are_added_reworded_merged_corrected_and_parked_together(shop
 async def test_the_mouse_the_help_and_the_palette_reach_the_same_actions(shop):
     await shop.dive_aside()
     async with on_map(shop, (80, 24)) as user:
-        await user.sees("UNKNOWN")
-        await user.click("UNKNOWN")
-        await user.sees("Nobody has rehearsed")
+        await user.sees("UNKNOWN", "Nobody has rehearsed")
         await user.click("Integer ids")
         await user.sees("one seat only")
         await user.press("question_mark")

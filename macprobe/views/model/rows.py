@@ -12,6 +12,7 @@ from macprobe.records.map.calls import Bucket
 from macprobe.records.map.debate import debate_closed_on
 from macprobe.records.map.row import DECISION, FALSE, Position, Row
 from macprobe.records.packet import UNSURE, Basis, ClaimCheck
+from macprobe.records.problems import fixes_of, problem_title
 from macprobe.records.sealed import CheckedCitation, Reported
 from macprobe.views.model.seats import SeatView
 from macprobe.views.model.sections import Section, section_of
@@ -105,6 +106,21 @@ class RowView:
         return self.record.reports
 
     @property
+    def finding(self) -> str:
+        """The title of the problem or benefit itself, which may lie in the row's being false."""
+        row = self.record
+        title = problem_title(self._state, row) if self.kind == "problem" else row.label
+        return FALSE * (self._reports_if_false and title == row.label) + title
+
+    @property
+    def _reports_if_false(self) -> bool:
+        row = self.record
+        sides = (
+            {row.sorting.side} if row.sorting else {each.side for each in row.positions if each.reports == self.kind}
+        )
+        return self.kind in ("problem", "benefit") and sides == {"against"}
+
+    @property
     def severity(self) -> str:
         return self.record.severity
 
@@ -126,14 +142,12 @@ class RowView:
         row = self.record
         kind = self.kind or {"claim": "kind unknown"}.get(row.kind, row.kind)
         weighed = self.severity == "blocker" or (row.kind == "claim" and self.kind in ("problem", None))
-        return wording.tags(kind, row.options, self.severity * weighed, self.basis)
+        what, *rest = wording.tags(kind, row.options, self.severity * weighed, self.basis)
+        return (what + " if false" * self._reports_if_false, *rest)
 
     @cached_property
     def fixes(self) -> tuple[str, ...]:
-        """The specialist's, then the seats'."""
-        proved = [verdict.fix] if (verdict := self.record.verdict) else []
-        offered = [claim.fix for claim in wording.claims_of(self._state, self.record)]
-        return tuple(dict.fromkeys(filter(None, proved + offered)))
+        return tuple(fixes_of(self._state, self.record))
 
     @cached_property
     def checks(self) -> tuple[ClaimCheck, ...]:
@@ -216,7 +230,7 @@ class RowView:
             overruled=held is not None and position.side not in (held, UNSURE),
             qualifiers=tuple(wording.qualifiers(state, position)),
             words=wording.words_of(state, position),
-            citations=state.statements[position.statement].citations,
+            citations=tuple(wording.cited_for(state, position)),
         )
 
 

@@ -7,11 +7,12 @@ from rich.text import Text
 
 from macprobe.records.answer import Answer
 from macprobe.records.dive import DiveState
+from macprobe.records.map.appendix import in_part
 from macprobe.records.map.row import FALSE, Row
 from macprobe.records.sealed import CheckedCitation, Statement
 from macprobe.records.text import clip
 from macprobe.views.model.headline import Headline
-from macprobe.views.model.rows import Mark, RowView
+from macprobe.views.model.rows import Mark, RowView, signs_used
 
 _SIDE_STYLES = {"for": "good.bold", "against": "bad.bold", "unsure": "caution.bold", "mixed": "caution.bold"}
 _OPTION_STYLES = ("accent.bold", "violet.bold", "good.bold", "caution.bold")
@@ -25,28 +26,14 @@ STATUS_STYLES = {
     "folded": "muted",
     "avoided": "muted",
 }
-_MEANINGS = {
-    "T": "true",
-    "F": "false",
-    "?": "unsure",
-    "±": "both sides",
-    "t": "true on a second look",
-    "f": "false on a second look",
-    "*": "own words",
-    "≈": "look-alike",
-    "·": "silent",
-    "×": "no packet",
-    "!!": "blocking",
-    "!": "major",
-}
+_GRAVITY = {"!!": "blocking", "!": "major"}
 
 
 def legend(rows: Iterable[RowView] = ()) -> Columns:
     """Only the signs that these rows use. On an open question, a question mark speaks for itself."""
     stated = [row for row in rows if row.record.kind != "question"]
-    used = {sign for row in stated for sign in (gravity(row.record).plain.strip(), *(mark.sign for mark in row.marks))}
-    options = " ".join(sorted(filter(str.isdigit, used), key=int))
-    meanings = [(options, "option")] * bool(options) + [each for each in _MEANINGS.items() if each[0] in used]
+    used = {gravity(row.record).plain.strip() for row in stated}
+    meanings = signs_used(stated) + [each for each in _GRAVITY.items() if each[0] in used]
     explained = [Text.assemble((sign, "muted.bold"), (f" {meaning}", "muted")) for sign, meaning in meanings]
     return Columns(explained, padding=(0, 2))
 
@@ -103,6 +90,7 @@ def flags(row: RowView, *, with_kind: bool = True) -> Text:
         (" ".join([*kind, *record.options]) * with_kind, "violet"),
         ("recalled" * (row.basis == "recalled"), "caution"),
         (row.status * (row.status not in ("open", "folded", "avoided")), STATUS_STYLES[row.status]),
+        ("partly" * in_part(record.remarks, record.verdict), "caution"),
         ("avoided" * row.avoided, "good"),
         ("moved" * bool(record.overrule and row.status == "open"), "accent"),
         ("out?" * bool(record.excluded_by and row.bucket != "out"), "muted"),

@@ -78,4 +78,4 @@ def _bullet(row: RowView) -> Text:
 
 def _finding(row: RowView) -> Text:
     backing = "disputed" if row.record.contested else counted(len(row.record.blind_seats), "seat")
-    return Text.assemble(row.record.label, (f" ({backing})", "muted"), marks.flags(row, with_kind=False))
+    return Text.assemble(row.finding, (f" ({backing})", "muted"), marks.flags(row, with_kind=False))
