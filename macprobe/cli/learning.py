@@ -55,7 +55,8 @@ def weights(invocation: Invocation) -> None:
 
     def described(weight: Weight) -> dict[str, object]:
         figures = {"sharpness": weight.sharpness, "yield": weight.finds, "seconds": weight.seconds, "cost": weight.cost}
-        return {name: figure and figure._asdict() for name, figure in figures.items()} | {"dives": weight.dives}
+        evidence = {"dives": weight.dives, "enough": sorted(weight.enough)}
+        return {name: figure and figure._asdict() for name, figure in figures.items()} | evidence
 
     table, last = invocation.project.weights()
     data = [

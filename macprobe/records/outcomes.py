@@ -11,6 +11,9 @@ from macprobe.records.retro import NOTE_KINDS, OPEN, Retro
 from macprobe.records.showing import Scored, Showing
 from macprobe.records.text import counted
 
+Sided = tuple[Row, str, list[Position]]
+"""A row, the side that was right, and what one seat said on it."""
+
 
 class SeatRecord(NamedTuple):
     alone: list[Row]
@@ -26,14 +29,19 @@ class SeatRecord(NamedTuple):
         return sum(call.seconds for call in self.calls)
 
     def __str__(self) -> str:
+        return " · ".join(self.facts)
+
+    @property
+    def facts(self) -> list[str]:
+        """The most telling first."""
         facts = [
             f"{len(self.alone)} raised alone",
             f"{self.proved} proved, {self.killed} killed" if self.proved or self.killed else "",
-            f"{self.citations[0]} of {self.citations[1]} citations found",
+            f"{self.citations[0]} of {self.citations[1]} citations found" if self.citations[1] else "",
             counted(self.failures, "failure") if self.failures else "",
             f"{self.seconds:.0f} s, {spending(self.calls)}" if self.calls else "",
         ]
-        return " · ".join(filter(None, facts))
+        return list(filter(None, facts))
 
 
 def kind_of(state: DiveState, retro: Retro | None = None) -> str:
@@ -51,7 +59,7 @@ def outcome(row: Row, retro: Retro | None) -> str | None:
 def markable(state: DiveState) -> list[Row]:
     """The rows whose outcome would tell something, the contested first."""
     rows = [row for row in in_reading_order(state.map.rows) if row.sides_taken() and row.kind != "question"]
-    return sorted(rows, key=lambda row: not row.contested)
+    return sorted(filter(_can_hold, rows), key=lambda row: not row.contested)
 
 
 def open_outcomes(state: DiveState) -> list[Row]:
@@ -73,7 +81,7 @@ def seat_record(state: DiveState, seat: str) -> SeatRecord:
     ]
     citations = [c for statement in state.statements.values() if statement.seat == seat for c in statement.citations]
     return SeatRecord(
-        alone=[row for row, stances in rows if row.kind == "claim" and list(stances) == [seat]],
+        alone=[row for row, stances in rows if _is_finding(row) and not row.context.cause and list(stances) == [seat]],
         proved=judged.count(True),
         killed=judged.count(False),
         citations=(sum(citation.located for citation in citations), len(citations)),
@@ -86,12 +94,12 @@ def showings(state: DiveState, retro: Retro) -> Iterator[Showing]:
     """Only blind positions are scored: not a tainted packet, a second look, or an assigned advocate."""
     if not state.draft:
         return
-    known = [(row, side) for row in state.map.rows.values() if (side := outcome(row, retro))]
+    known = [(row, side) for row in state.map.rows.values() if _can_hold(row) and (side := outcome(row, retro))]
     for name, seat in state.panel.items():
         sealed, record = state.packets.get(name), seat_record(state, name)
         if not seat.model or not (sealed.blind if sealed else name in state.failures):
             continue
-        sided = [(row, side, _side_of(row, name)) for row, side in known]
+        sided = _each_point_once(state, name, [(row, side, _side_of(row, name)) for row, side in known])
         yield Showing(
             model=seat.model,
             kind=kind_of(state, retro),
@@ -133,6 +141,22 @@ def _blind(row: Row) -> Row:
     return row if len(blind) == len(row.positions) else row.changed(positions=blind)
 
 
+def _can_hold(row: Row) -> bool:
+    """A condition is a demand, and so neither right nor wrong."""
+    return row.reports != "condition" or row.contested
+
+
+def _is_finding(row: Row) -> bool:
+    return row.kind == "claim" and row.reports in (None, "problem")
+
+
+def _each_point_once(state: DiveState, seat: str, sided: list[Sided]) -> list[Sided]:
+    """An effect counts with its cause. Only a seat that missed the cause is scored on one of its effects."""
+    kept = [each for each in sided if not each[0].context.cause]
+    effects = {row.context.cause: (row, side, taken) for row, side, taken in sided if row.context.cause and taken}
+    return kept + [effect for cause, effect in effects.items() if seat not in state.map.rows[cause].stances()]
+
+
 def _side_of(row: Row, seat: str) -> list[Position]:
     """A seat that took both sides took none. A look-alike may be about something else."""
     firm = [p for p in row.positions if p.seat == seat and p.side != UNSURE and (p.firm or row.id == DECISION)]
@@ -148,7 +172,8 @@ def _scored(state: DiveState, retro: Retro, row: Row, right: str, taken: list[Po
         held=side == right,
         probability=sum(stated) / len(stated) if stated else None,
         severity=row.changed(positions=tuple(taken)).severity if row.kind == "claim" else "major",
-        alone=stances.count(side) == 1,
+        alone=stances.count(side) == 1 and not row.context.cause,
         forced_a_check=in_dissent and (row.id in retro.useful or _by_specialist(row) is not None),
         stance=row.kind != "claim",
+        problem=row.kind != "claim" or _is_finding(row),
     )

@@ -18,6 +18,8 @@ class Scored(NamedTuple):
     """A dissent that led to a useful check."""
     stance: bool = False
     """A side on a question that the brief put, and so not something that the seat found."""
+    problem: bool = True
+    """A benefit or a fact can be right or wrong, and yields nothing."""
 
 
 class Showing(NamedTuple):

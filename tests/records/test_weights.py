@@ -32,11 +32,51 @@ def test_with_no_record_everyone_is_equal_and_untried():
 
 
 def test_reasons_give_the_figure_and_the_record():
-    weights = Weights([showing("a", 0, RIGHT, seconds=12, fast=True), showing("b", 0, WRONG)])
-    assert weights.reason("a", KIND, "sharpness") == "right 56% ± 16%, over 1 dive"
-    assert weights.reason("a", KIND, "yield") == "finds 0.8 ± 0.5 a dive, over 1 dive"
-    assert weights.reason("a", KIND, "speed") == "takes 12 s, marked fast, over 1 dive"
-    assert weights.reason("b", KIND, "speed") == "not timed, over 1 dive"
+    record = [showing("a", dive, RIGHT, seconds=12, fast=True) for dive in range(3)]
+    weights = Weights(record + [showing("b", dive, WRONG) for dive in range(3)])
+    assert weights.reason("a", KIND, "sharpness") == "right 63% ± 14%, over 3 dives"
+    assert weights.reason("a", KIND, "yield") == "finds 0.9 ± 0.4 a dive, over 3 dives"
+    assert weights.reason("a", KIND, "speed") == "takes 12 s, marked fast, over 3 dives"
+    assert weights.reason("b", KIND, "speed") == "too little evidence"
+
+
+@pytest.mark.parametrize("aim", ["yield", "sharpness", "speed"])
+def test_a_thin_record_says_so_and_orders_nobody(aim):
+    def after(dives):
+        good = [showing("good", dive, *[RIGHT] * 5, seconds=1) for dive in range(dives)]
+        return Weights(good + [showing("bad", dive, *[WRONG] * 5, seconds=200) for dive in range(dives)])
+
+    assert after(2).reason("good", KIND, aim) == "too little evidence"
+    assert [after(dives).order(["bad", "good"], KIND, aim)[0] for dives in (1, 2, 3)] == ["bad", "bad", "good"]
+
+
+def test_dives_with_no_outcome_are_no_evidence():
+    assert weight([showing("a", dive) for dive in range(9)]).enough == set()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_weight_rises_in_a_dive_whose_tested_claims_were_all_killed(seed):
+    random, record = Random(seed), []
+    for dive in range(14):
+        right = random.choice([0, 0, 0, 0.7])
+        fields = {"probability": random.choice([None, 0.2, 0.9]), "forced_a_check": random.random() < 0.3}
+        claims = findings(random, random.choice([1, 2, 20]), right, **fields)
+        stances = findings(random, random.randrange(3), stance=True)
+        terms = {"kind": random.choice([KIND, "audit"]), "days": 40 * dive}
+        before = weight(record)
+        record += [
+            showing("a", dive, *claims, *stances, hedges=random.randrange(3), rating=random.choice([None, 5]), **terms)
+        ]
+        record += [showing(model, dive, *findings(random, 5, 0.95), **terms) for model in "bc"]
+        if not any(each.held for each in claims):
+            after = weight(record)
+            assert after.sharpness.value <= before.sharpness.value
+            assert after.finds.value <= before.finds.value
+
+
+def test_benefits_and_facts_yield_nothing():
+    asides = [Scored(True, problem=False)] * 5
+    assert weight([showing("a", 0, RIGHT, *asides)]).finds == weight([showing("a", 0, RIGHT)]).finds
 
 
 def test_sharpness_tends_to_how_often_it_is_right_as_the_spread_narrows():
@@ -98,7 +138,7 @@ def test_yield_is_highest_for_what_nobody_else_found():
         "agreed": Scored(True, alone=False, stance=True),
         "wrong": WRONG,
     }
-    weights = Weights(showing(model, 0, statement) for model, statement in made.items())
+    weights = Weights(showing(model, dive, statement) for model, statement in made.items() for dive in range(3))
     assert weights.order(list(made)[::-1], KIND, "yield") == list(made)
 
 
@@ -134,7 +174,9 @@ def test_outcomes_outweigh_ratings(aim):
 @pytest.mark.parametrize("statement", [RIGHT, WRONG])
 def test_a_rating_moves_even_an_outlier_the_way_it_points(statement):
     field = [showing(model, dive, RIGHT, WRONG) for dive in range(9) for model in "bcd"]
-    low, none, high = (weight([*field, showing("a", 9, *[statement] * 6, rating=rating)]) for rating in (1, None, 5))
+    low, none, high = (
+        weight([*field, showing("a", 9, RIGHT, *[statement] * 5, rating=rating)]) for rating in (1, None, 5)
+    )
     assert low.sharpness.value < none.sharpness.value < high.sharpness.value
     assert low.finds.value < none.finds.value < high.finds.value
 
@@ -151,7 +193,8 @@ def test_a_rating_moves_even_an_outlier_the_way_it_points(statement):
     ],
 )
 def test_speed_is_seconds_beyond_noise_and_the_fast_mark(a, b, first):
-    assert Weights([showing("a", 0, **a), showing("b", 0, **b)]).order(list("ab"), KIND, "speed")[0] == first
+    record = [each for dive in range(3) for each in (showing("a", dive, **a), showing("b", dive, **b))]
+    assert Weights(record).order(list("ab"), KIND, "speed")[0] == first
 
 
 def test_a_free_model_shows_no_price_and_an_unmeasured_one_no_figure():

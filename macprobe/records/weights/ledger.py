@@ -3,18 +3,22 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
+from itertools import takewhile
 from typing import Literal
 
 from macprobe.records.showing import Showing
-from macprobe.records.weights.scoring import appraise, tells_of_yield
+from macprobe.records.weights.scoring import appraise, tells_of_yield, tested_claims
 from macprobe.records.weights.tally import Observation, Tally
 
 Measure = Literal["sharpness", "yield", "rating", "seconds", "cost", "pace"]
 Faded = tuple[float, Showing]
+Evidence = dict[tuple[Measure, str], set[str]]
+"""By measure and model, the dives that told of it."""
 
 HALF_LIFE_DIVES, HALF_LIFE = 40, timedelta(days=365)
 FORGOTTEN = 0.001
 SPARE_DISSENTS = 2
+LONGEST_SLUMP = 20
 
 
 class Ledger:
@@ -23,7 +27,22 @@ class Ledger:
         self._newer = {dive: count for count, dive in enumerate(dict.fromkeys(each.dive for each in newest_first))}
         self._away = {showing.model: self._newer[showing.dive] for showing in reversed(newest_first)}
         self.dives = Counter(model for model, _ in {(showing.model, showing.dive) for showing in showings})
-        self._tallies = _tallies(list(self._faded(newest_first)))
+        self._newest_first = newest_first
+        self._tallies, self._evidence = _tallies(list(self._faded(newest_first)))
+
+    def dives_with(self, measure: Measure, model: str) -> int:
+        """How many told anything of this measure."""
+        return len(self._evidence[measure, model])
+
+    def slump(self, model: str) -> set[int]:
+        """The moments, in dives ago, before and after each dive since its tested claims began to be all killed."""
+        own = [(self._newer[each.dive], tested_claims(each)) for each in self._newest_first if each.model == model]
+        since = list(takewhile(lambda each: not any(each[1]), own[:LONGEST_SLUMP]))
+        began = max((ago for ago, tested in since if tested), default=-1)
+        return {moment for ago, _ in since if ago <= began for moment in (ago, ago + 1)} - {0}
+
+    def as_of(self, dives_ago: int) -> list[Showing]:
+        return [each for each in self._newest_first if self._newer[each.dive] >= dives_ago]
 
     def away(self, model: str) -> int:
         """How many dives have had a retro since it last sat."""
@@ -44,17 +63,20 @@ class Ledger:
             yield fade, showing
 
 
-def _tallies(faded: Sequence[Faded]) -> dict[Measure, dict[tuple[str, str], Tally]]:
+def _tallies(faded: Sequence[Faded]) -> tuple[dict[Measure, dict[tuple[str, str], Tally]], Evidence]:
     judged = {showing.dive for _, showing in faded if any(map(tells_of_yield, showing.scored))}
     credits = _dissent_credits(faded)
     seen: dict[tuple[Measure, str, str], list[Observation]] = defaultdict(list)
+    evidence: Evidence = defaultdict(set)
     for fade, showing in faded:
         for measure, weight, value in _observed(showing, showing.dive in judged, credits.get(showing.model, 1)):
             seen[measure, showing.model, showing.kind].append((fade * weight, value))
+            if weight:
+                evidence[measure, showing.model].add(showing.dive)
     tallies: dict[Measure, dict[tuple[str, str], Tally]] = defaultdict(dict)
     for (measure, model, kind), observations in seen.items():
         tallies[measure][model, kind] = Tally.of(observations)
-    return tallies
+    return tallies, evidence
 
 
 def _observed(showing: Showing, judged: bool, dissent_credit: float) -> Iterator[tuple[Measure, float, float]]:

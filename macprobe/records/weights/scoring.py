@@ -19,6 +19,8 @@ class Grade(NamedTuple):
 
 # Severity is the seat's own word, so it can lower a finding's worth and never raise it.
 SERIOUS, MINOR = Grade(worth=1, room=6), Grade(worth=0.25, room=3)
+ASIDE = Grade(worth=0.25, room=6)
+"""Benefits and facts."""
 
 
 def accuracy(held: bool, probability: float | None) -> float:
@@ -38,7 +40,13 @@ SHRUG = accuracy(True, 0.5)
 
 def tells_of_yield(statement: Scored) -> bool:
     """A settled question of the brief does not show what anyone found, unless one seat alone had it right."""
-    return statement.held and statement.alone if statement.stance else not _excused(statement)
+    return statement.held and statement.alone if statement.stance else statement.problem and not _excused(statement)
+
+
+def tested_claims(showing: Showing) -> list[bool]:
+    """Whether each held. With no finding tested, its sides on the brief's questions are its claims."""
+    findings = [each for each in showing.scored if not each.stance]
+    return [each.held for each in findings or showing.scored]
 
 
 def _excused(statement: Scored) -> bool:
@@ -58,12 +66,14 @@ def appraise(showing: Showing, dissent_credit: float) -> tuple[list[Observation]
 
 def _in_proportion(showing: Showing) -> Iterator[tuple[Scored, float, float]]:
     """Each statement with its worth and focus. A flood does not say what matters, so it tends to a shrug."""
-    findings: dict[Grade, list[Scored]] = {SERIOUS: [], MINOR: []}
+    findings: dict[Grade, list[Scored]] = {SERIOUS: [], MINOR: [], ASIDE: []}
     for statement in showing.scored:
         if _excused(statement):
             continue
         if statement.stance:
             yield statement, 1, 1
+        elif not statement.problem:
+            findings[ASIDE].append(statement)
         else:
             findings[MINOR if statement.severity == "minor" else SERIOUS].append(statement)
     for grade, made in findings.items():
@@ -73,4 +83,4 @@ def _in_proportion(showing: Showing) -> Iterator[tuple[Scored, float, float]]:
 
 def _credit(statement: Scored) -> float:
     shared = SHARED_STANCE if statement.stance else SHARED_FINDING
-    return statement.held * (1 if statement.alone else shared)
+    return (statement.held and statement.problem) * (1 if statement.alone else shared)

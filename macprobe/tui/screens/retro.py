@@ -27,11 +27,11 @@ from macprobe.views.terminal.outcomes import seat_detail
 from macprobe.views.terminal.rows import row_detail
 
 _MEANINGS = {"for": "It was true", "against": "It was false", OPEN: "Too early to say"}
-_NEXT = {
-    "row": ("{retro.fill_in}", "Mark how it turned out", "{retro.useful} if its dissent forced a useful check"),
-    "seat": ("{retro.rate_1}-{retro.rate_5}", "Rate how sharp it was", "{retro.fast} if it was fast"),
-    "note": ("{retro.fill_in}", "Add a note", "the next brief offers it; {retro.take_back} takes it back"),
-    "kind": ("{retro.fill_in}", "Change the kind of work", "weights are kept for each"),
+_ALSO = {
+    "row": "or {retro.fill_in} to mark how it turned out, {retro.useful} for useful dissent",
+    "seat": "or {retro.rate_1}-{retro.rate_5} to rate how sharp it was, {retro.fast} if it was fast",
+    "note": "or {retro.fill_in} to add a note, {retro.take_back} to take one back",
+    "kind": "or {retro.fill_in} to change the kind; weights are kept for each",
 }
 
 
@@ -72,8 +72,7 @@ class RetroScreen(DiveScreen):
 
     def on_cursor_list_moved(self) -> None:
         self._detail.show(Group(heading(""), self._about(*self._here)), from_top=True)
-        key, does, aside = _NEXT[self._here[0]]
-        self.next.show(next_step(key, does, keyed(aside)))
+        self.next.show(next_step("{retro.save}", "Finish the retro", keyed(_ALSO[self._here[0]])))
 
     def on_cursor_list_chosen(self) -> None:
         self.action_fill_in()
@@ -154,11 +153,12 @@ class RetroScreen(DiveScreen):
 
     def _draw_seat(self, seat: str, width: int) -> Text:
         rating, name = self._retro.ratings.get(seat, 0), seat.ljust(max(map(len, self.state.panel)))
-        record = str(seat_record(self.state, seat)) if seat in self.state.packets else "did not file"
+        facts = seat_record(self.state, seat).facts if seat in self.state.packets else ["did not file"]
         fast = (" fast" if seat in self._retro.fast else "     ", "good")
-        return Text.assemble(
-            ("●" * rating, "accent"), ("○" * (5 - rating), "faint"), fast, f" {name}", (f"  {record}", "muted")
-        )
+        line = Text.assemble(("●" * rating, "accent"), ("○" * (5 - rating), "faint"), fast, f" {name}  ")
+        while len(facts) > 1 and line.cell_len + len(" · ".join(facts)) > width:  # the page below has them all
+            facts.pop()
+        return line + Text(" · ".join(facts), "muted")
 
     def _draw_note(self, name: str, width: int) -> Text:
         return Text.assemble((f"{NOTE_KINDS[name]}: ", "muted"), "; ".join(getattr(self._retro, name)))

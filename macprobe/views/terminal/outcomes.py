@@ -9,7 +9,7 @@ from rich.text import Text
 
 from macprobe.records.dive import DiveState
 from macprobe.records.outcomes import open_outcomes, seat_record, view_lines
-from macprobe.records.weights import Figure
+from macprobe.records.weights import ENOUGH_DIVES, TOO_LITTLE, Figure
 from macprobe.views.terminal.layout import BLANK, hanging, heading, listing, stack
 from macprobe.views.terminal.marks import headline_text
 
@@ -38,19 +38,25 @@ def weights_page(standings: Sequence["Standing"], last: DiveState | None) -> Gro
     for kind, group in groupby(standings, lambda standing: standing.kind):
         table = listing("Model", "Sharpness", "Yield", "Seconds", "Cost", "Dives")
         for _, model, weight, before in group:
+            sharpness = _figure(weight.sharpness, before and before.sharpness, ".0%")
+            finds = _figure(weight.finds, before and before.finds, ".1f")
             table.add_row(
                 Text(model),
-                _figure(weight.sharpness, before and before.sharpness, ".0%"),
-                _figure(weight.finds, before and before.finds, ".1f"),
+                sharpness if "sharpness" in weight.enough else Text(TOO_LITTLE, "muted"),
+                finds
+                if "yield" in weight.enough
+                else Text(TOO_LITTLE if "sharpness" in weight.enough else "–", "muted"),
                 Text(f"{weight.seconds.value:.0f}" if weight.seconds else "?"),
                 Text(f"${weight.cost.value:.2f}" if weight.cost else "?"),
                 Text(str(weight.dives)),
             )
         parts += [BLANK, heading(kind), table]
-    meaning = "Sharpness is how often it is right, and yield how much it finds that holds."
-    return Group(
-        *parts, BLANK, Text(f'{meaning}\n▲▼ is what the last retro changed, on "{last.brief.title}".', "muted")
-    )
+    notes = ["Sharpness is how often it is right, and yield how much it finds that holds."]
+    if any({"sharpness", "yield"} - each.weight.enough for each in standings):
+        notes.append(f"Each needs {ENOUGH_DIVES} dives with known outcomes. Until then your ratings count.")
+    if any({"sharpness", "yield"} & each.weight.enough for each in standings):
+        notes.append(f'▲▼ is what the last retro changed, on "{last.brief.title}".')
+    return Group(*parts, BLANK, Text("\n".join(notes), "muted"))
 
 
 def _figure(now: Figure, before: Figure | None, form: str) -> Text:
