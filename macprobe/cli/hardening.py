@@ -10,7 +10,7 @@ from macprobe.cli.diving import with_options
 from macprobe.cli.invocation import Invocation
 from macprobe.cli.terminal import print_document
 from macprobe.cli.verb import FILE, verb
-from macprobe.errors import BadInput
+from macprobe.errors import BadInput, Remedy, worded
 
 if TYPE_CHECKING:
     from macprobe.engine import DiveOptions
@@ -88,6 +88,28 @@ def _decision(name: str, *, accepted: bool) -> click.Command:
 
 document.add_command(_decision("accept", accepted=True))
 document.add_command(_decision("reject", accepted=False))
+
+
+@document.add_command
+@verb()
+@click.argument("dive")
+@click.argument("task")
+@click.argument("words")
+def answer(invocation: Invocation, dive: str, task: str, words: str) -> None:
+    """Give the author what a task, such as t1, needs. `resume` then has it applied."""
+    opened = invocation.project.dive(dive)
+    done = opened.document.answer(task, words)
+    invocation.print({"done": done}, lambda: worded(f"Done: {done}.", Remedy("resume", opened.state.id)))
+
+
+@document.add_command
+@verb()
+@click.argument("dive")
+@click.argument("task")
+def drop(invocation: Invocation, dive: str, task: str) -> None:
+    """Close a task, and leave the document as it is."""
+    done = invocation.project.dive(dive).document.drop(task)
+    invocation.print({"done": done}, lambda: f"Done: {done}.")
 
 
 @document.add_command

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from macprobe.modes.harden import saving
-from macprobe.modes.harden.document import decide, hardening_of, limit_rounds
-from macprobe.records.hardening import Hardening
+from macprobe.modes.harden.document import answer_task, decide, hardening_of, limit_rounds
+from macprobe.records.hardening import Hardening, Task
+from macprobe.records.pending import open_tasks
 from macprobe.store.files import write_whole
 from macprobe.views.markdown import log_of
 
@@ -31,6 +32,17 @@ class Document:
     def decide(self, number: int, change: int, *, accepted: bool) -> str:
         """Accept or reject a change of round `number`. Both count from 1."""
         return decide(self._stored, number, change, accepted=accepted)
+
+    def tasks(self) -> list[Task]:
+        """What the author could not apply without you."""
+        return open_tasks(self._stored.state)
+
+    def answer(self, task: str, words: str) -> str:
+        """The author has it with the next revision."""
+        return answer_task(self._stored, task, words)
+
+    def drop(self, task: str) -> str:
+        return answer_task(self._stored, task, None)
 
     def limit_rounds(self, rounds: int) -> None:
         limit_rounds(self._stored, rounds)

@@ -11,7 +11,7 @@ from macprobe.records.brief import Brief
 from macprobe.records.call import Call
 from macprobe.records.doctrine import Tenet
 from macprobe.records.freeze import Freeze
-from macprobe.records.hardening import Charter, Closed, Decided, Hardening, Limited, Revision, Stopped
+from macprobe.records.hardening import Charter, Hardening, HardeningEntry
 from macprobe.records.map.conflict_map import ConflictMap
 from macprobe.records.pending import waiting_rulings
 from macprobe.records.plan import Plan, StepDraft, WorkItem
@@ -164,7 +164,7 @@ class DiveState:
         self._apply_to_plan(entry)
         if isinstance(entry.what, Charter):
             self.hardening = Hardening(entry.what)
-        elif self.hardening and isinstance(entry.what, Revision | Decided | Closed | Limited | Stopped):
+        elif self.hardening and isinstance(entry.what, HardeningEntry):
             self.hardening.apply(entry.what)
 
     def _apply_to_panel(self, what: journal.Happening) -> None:

@@ -41,6 +41,17 @@ class Answered(Record):
     signal: Signal
     applied: bool
     reason: Text
+    needs: Text = ""
+    """What the operator must supply, check or decide. It makes this a task."""
+    same_as: Text = ""
+    """The earlier task that covers it."""
+    recalled: bool = False
+    follows: Text = ""
+    """The task whose answer brought it back to the author."""
+
+    @property
+    def action(self) -> Literal["applied", "declined", "task"]:
+        return "applied" if self.applied else "task" if self.needs or self.same_as else "declined"
 
 
 class Change(Record):
@@ -65,6 +76,14 @@ class Decided(Record):
     accepted: bool
     text: Text | None = None
     """The document that results, where later changes had to be merged with it."""
+
+
+class TaskAnswered(Record):
+    """With no words, the task is dropped. A later answer replaces it."""
+
+    kind: Literal["task_answered"] = "task_answered"
+    task: Text
+    words: Text
 
 
 class Closed(Record):
@@ -125,11 +144,27 @@ class Version:
         return with_changes(self.before, self.revision.changes, self.rejected)
 
 
+@dataclass
+class Task:
+    """A finding that the author could not honestly apply without the operator."""
+
+    id: str
+    finding: Answered
+    answer: str | None = None
+    """Empty once it is dropped."""
+    taken_in: int | None = None
+    """The round in which its finding came back to the author."""
+
+
+HardeningEntry = Revision | Decided | TaskAnswered | Closed | Limited | Stopped
+
+
 class Hardening:
     def __init__(self, charter: Charter) -> None:
         self.charter, self.text, self.limit = charter, charter.text, charter.rounds
         self.versions: list[Version] = []
         self.closed: list[Closed] = []
+        self.tasks: dict[str, Task] = {}
         self.taken_up_after = 0
         self.stopped: str | None = None
 
@@ -147,12 +182,15 @@ class Hardening:
                 return version, change - version.first
         raise BadInput(f"There is no change {number}.{change + 1}.")
 
-    def apply(self, what: Revision | Decided | Closed | Limited | Stopped) -> None:
+    def apply(self, what: HardeningEntry) -> None:
         match what:
             case Revision():
                 first = sum(len(version.revision.changes) for version in self.of_round(what.round))
                 self.versions.append(Version(self.text, what, first))
                 self.text, self.stopped = self.versions[-1].text, self.stopped if self.finished else None
+                self._note_tasks(what)
+            case TaskAnswered() if what.task in self.tasks:
+                self.tasks[what.task].answer = what.words
             case Decided():
                 version, place = self.change(what.round, what.change)
                 version.decisions[place] = what.accepted
@@ -164,3 +202,13 @@ class Hardening:
                 self.limit, self.stopped, self.taken_up_after = rounds, None, len(self.closed)
             case Stopped(reason=reason):
                 self.stopped = reason
+
+    def _note_tasks(self, revision: Revision) -> None:
+        for answer in revision.answers:
+            for task in self.tasks.values():
+                ruled_on = task.finding.round == answer.round and {*task.finding.statements} & {*answer.statements}
+                if ruled_on and task.taken_in is None:
+                    task.taken_in = revision.round
+        for answer in (each for each in revision.answers if each.needs):
+            key = f"t{len(self.tasks) + 1}"
+            self.tasks[key] = Task(key, answer)

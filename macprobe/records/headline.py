@@ -1,9 +1,12 @@
 """What a reader must know before trusting a dive. Every screen and export leads with it."""
 
+from collections import Counter
+
 from macprobe.records.call import spending, tokens, total_cost
 from macprobe.records.dive import DiveState
 from macprobe.records.hardening import STOPS, Hardening
-from macprobe.records.pending import waiting_rulings
+from macprobe.records.pending import open_tasks, waiting_rulings
+from macprobe.records.roles import shared_roles
 from macprobe.records.sealed import Reading
 from macprobe.records.seat import families
 from macprobe.records.text import clip, counted
@@ -26,7 +29,7 @@ def facts(state: DiveState) -> list[str]:
 
 
 def caveats(state: DiveState) -> list[str]:
-    kinds = (_of_hardening, _of_panel, _of_freeze, _of_packets, _of_review)
+    kinds = (_of_hardening, _of_panel, _of_freeze, _of_packets, _of_review, shared_roles)
     return list(dict.fromkeys(caveat for kind in kinds for caveat in kind(state)))
 
 
@@ -51,8 +54,13 @@ def round_figures(state: DiveState) -> list[tuple[str, ...]]:
 
 
 def of_rulings(state: DiveState) -> list[str]:
-    waiting = len(waiting_rulings(state))
-    return [f"{counted(waiting, 'ruling')} not yet applied"] if waiting else []
+    return [f"{waiting} not yet applied"] if (waiting := waiting_calls(state)) else []
+
+
+def waiting_calls(state: DiveState) -> str:
+    """Such as "1 ruling and 2 answers"."""
+    kinds = Counter("answer" if each.follows else "ruling" for each in waiting_rulings(state))
+    return " and ".join(counted(number, kind) for kind, number in sorted(kinds.items(), reverse=True))
 
 
 def _progress(hardening: Hardening) -> list[str]:
@@ -64,11 +72,15 @@ def _of_hardening(state: DiveState) -> list[str]:
     if not (hardening := state.hardening):
         return []
     charter, last = hardening.charter, hardening.of_round(len(hardening.closed))
+    tasks = len(open_tasks(state))
     found = {
+        f"{counted(tasks, 'task')} for you": bool(tasks),
         TRIAL_WARNING: on_trial(state),
         "no judge": not charter.judge,
         "the judge is of a reviewer's family": bool(
-            charter.judge and charter.judge.family in {seat.family for seat in charter.reviewers}
+            charter.judge
+            and charter.judge not in charter.reviewers
+            and charter.judge.family in {seat.family for seat in charter.reviewers}
         ),
         "the last revision is unreviewed": hardening.finished
         and any(version.text != version.before for version in last),

@@ -10,7 +10,7 @@ from macprobe.records.base import Record, Text
 from macprobe.records.brief import Brief
 from macprobe.records.call import Call
 from macprobe.records.doctrine import Tenet
-from macprobe.records.hardening import Charter, Closed, Decided, Limited, Revision, Stopped
+from macprobe.records.hardening import Charter, HardeningEntry
 from macprobe.records.map.appendix import Remark, Stress, Verdict
 from macprobe.records.map.arrivals import Arrival
 from macprobe.records.map.edits import Edit
@@ -244,11 +244,7 @@ Happening = Annotated[
     | Itemised
     | Reflected
     | Charter
-    | Revision
-    | Decided
-    | Closed
-    | Limited
-    | Stopped,
+    | HardeningEntry,
     Field(discriminator="kind"),
 ]
 

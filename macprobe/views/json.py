@@ -10,7 +10,7 @@ from macprobe.records.freeze import EXPORT_MARK, Freeze
 from macprobe.records.hardening import Hardening
 from macprobe.records.listing import listing
 from macprobe.records.map.row import Position, Row
-from macprobe.records.pending import contradictions, waiting_rulings
+from macprobe.records.pending import contradictions, open_tasks, waiting_rulings
 from macprobe.records.problems import Placement, placements
 from macprobe.records.sealed import CheckedCitation, Statement
 from macprobe.views.model import DiveView
@@ -18,6 +18,7 @@ from macprobe.views.model.rows import RowView
 from macprobe.views.model.seats import SeatView
 
 Json = dict[str, Any]
+_OF_A_TASK = {"round", "text", "needs", "recalled"}
 
 
 def report(state: DiveState) -> Json:
@@ -65,7 +66,7 @@ def hardening_report(state: DiveState) -> Json:
         calls = [call for call in state.calls if call.round == number]
         each |= {"cost": total_cost(calls), "tokens": tokens(calls), "searches": sum(call.searches for call in calls)}
         if versions := hardening.of_round(number):
-            each["answers"] = [answer.model_dump() for version in versions for answer in version.revision.answers]
+            each["answers"] = [a.model_dump() | {"action": a.action} for v in versions for a in v.revision.answers]
     for each, closed in zip(reports, hardening.closed, strict=False):
         each |= closed.model_dump(exclude={"kind"}) | {"new_share": closed.new_share}
     last = {name: reports[-1][name] for name in ("freeze", "seats", "claims", "rows")} if reports else {}
@@ -79,6 +80,7 @@ def hardening_report(state: DiveState) -> Json:
             "rounds": reports,
             "changes": change_reports(hardening),
             "contradictions": [{"round": each.round} | row_report(each, row) for each, row in contradictions(state)],
+            "tasks": [{"id": task.id} | task.finding.model_dump(include=_OF_A_TASK) for task in open_tasks(state)],
             "waiting_rulings": [{"round": each.round, "text": each.text} for each in waiting_rulings(state)],
         }
     )

@@ -1,10 +1,9 @@
 """The author's revision. Code checks that every finding has an answer, and that nothing is cut off."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Literal
 
 from pydantic import Field
 
@@ -13,14 +12,16 @@ from macprobe.asking.conversation import Question, ask_plainly, asking_for, smal
 from macprobe.asking.interview import EVIDENCE_CHARS, AskBriefly, concession
 from macprobe.errors import BadInput
 from macprobe.formats.markdown import read_markdown, walk
+from macprobe.modes.harden.answers import Findings, Reply, answered, check_answers, without_recalled
 from macprobe.modes.harden.charter import MAX_CHARS
-from macprobe.modes.harden.settled import Settled
+from macprobe.modes.harden.settled import Settled, settled_points
 from macprobe.records.base import Text
 from macprobe.records.brief import Brief
-from macprobe.records.hardening import DOCUMENT, Answered, Change, Revision, with_changes
+from macprobe.records.dive import DiveState
+from macprobe.records.hardening import DOCUMENT, Change, Revision, Task, with_changes
 from macprobe.records.packet import Written
 from macprobe.records.passage import Passage
-from macprobe.records.pending import PendingFinding
+from macprobe.records.pending import PendingFinding, standing_tasks
 from macprobe.records.text import clip
 
 _STAND_IN = re.compile(
@@ -36,22 +37,16 @@ class Replacement(Written):
     findings: tuple[Text, ...] = Field((), description="The ids of the findings that this applies.")
 
 
-class Reply(Written):
-    finding: Text
-    action: Literal["applied", "declined"]
-    reason: Text = Field("", description="Required when declined.")
-    undoes_a_settled_point: bool = Field(False, description="The only ground for declining one that must be applied.")
-
-
 class Draft(Written):
     changes: tuple[Replacement, ...]
     answers: tuple[Reply, ...]
 
 
 def author_question(
-    brief: Brief, text: str, findings: Mapping[str, PendingFinding], settled: Sequence[Settled] = ()
+    brief: Brief, text: str, findings: Findings, settled: Sequence[Settled] = (), tasks: Sequence[Task] = ()
 ) -> Question[Draft]:
-    return asking_for(Draft, "author", "submit_revision", brief=brief, text=text, findings=findings, settled=settled)
+    values = {"text": text, "findings": findings, "settled": settled, "tasks": tasks}
+    return asking_for(Draft, "author", "submit_revision", brief=brief, **values)
 
 
 def placed_changes(draft: Draft, text: str, ids: Sequence[str] = ()) -> tuple[Change, ...]:
@@ -76,29 +71,31 @@ def _open_fences(text: str) -> int:
     return sum(block.unclosed for block in walk(read_markdown(text, "the document")))
 
 
-async def revise(
-    caller: SeatCaller,
-    brief: Brief,
-    text: str,
-    pending: Sequence[PendingFinding],
-    settled: Sequence[Settled],
-    number: int,
-) -> Revision:
+async def revise(caller: SeatCaller, whole: DiveState, pending: Sequence[PendingFinding], number: int) -> Revision:
+    assert whole.hardening
+    text, settled = whole.hardening.text, settled_points(whole)
     if ask_briefly := small_questions(caller):
         return await _by_sentences(ask_briefly, text, pending, number)
     findings = {f"f{place}": each for place, each in enumerate(pending, 1)}
-    asked = author_question(brief, text, findings, settled)
+    returning = {(each.round, key) for each in pending for key in each.statements}
+    tasks = [
+        task for task in standing_tasks(whole) if (task.finding.round, task.finding.statements[0]) not in returning
+    ]
+    asked, task_ids = author_question(whole.brief, text, findings, settled, tasks), [task.id for task in tasks]
 
     def check(draft: Draft, _notes: list[str]) -> Draft:
         changes = placed_changes(draft, text, list(findings))
-        _check_answers(draft, findings, changes, may_plead=bool(settled))
+        check_answers(draft.answers, findings, changes, task_ids, may_plead=bool(settled))
         _check_settled(settled, text, changes, pending)
         return draft
 
     draft = await ask_plainly(replace(asked, check=check), caller)
     replies = {reply.finding: reply for reply in draft.answers}
-    answers = (_answered(each, replies[key].action == "applied", replies[key].reason) for key, each in findings.items())
-    return Revision(round=number, changes=placed_changes(draft, text, list(findings)), answers=tuple(answers))
+    return Revision(
+        round=number,
+        changes=without_recalled(placed_changes(draft, text, list(findings)), pending),
+        answers=tuple(answered(each, replies[key], task_ids) for key, each in findings.items()),
+    )
 
 
 def _placed(replacement: Replacement, text: str, ids: Sequence[str]) -> Change:
@@ -107,25 +104,6 @@ def _placed(replacement: Replacement, text: str, ids: Sequence[str]) -> Change:
         raise BadInput(f'`old` must stand exactly once in the document, and "{clip(old, 80)}" stands {times} times')
     answers = tuple(ids.index(key) for key in replacement.findings if key in ids)
     return Change(start=text.index(old), end=text.index(old) + len(old), new=replacement.new, answers=answers)
-
-
-def _check_answers(
-    draft: Draft, findings: Mapping[str, PendingFinding], changes: Sequence[Change], *, may_plead: bool
-) -> None:
-    replies = {reply.finding: reply for reply in draft.answers}
-    changed = {list(findings)[place] for change in changes for place in change.answers}
-    declined = {key for key in findings if key in replies and replies[key].action == "declined"}
-    excused = {key for key in declined if may_plead and replies[key].undoes_a_settled_point}
-    excused -= {key for key in declined if findings[key].signal == "ruled"}
-    faults = {
-        "have no answer": findings.keys() - replies.keys(),
-        "are both applied and declined": {r.finding for r in draft.answers if r.action != replies[r.finding].action},
-        "must be applied": {key for key in declined - excused if findings[key].signal != "lone"},
-        "are declined without a reason": {key for key in declined if not replies[key].reason.strip()},
-        "are called applied, but no change names them": (findings.keys() & replies.keys()) - declined - changed,
-    }
-    if found := [f"{', '.join(sorted(keys))} {fault}" for fault, keys in faults.items() if keys]:
-        raise BadInput("; ".join(found))
 
 
 def _check_settled(
@@ -139,17 +117,6 @@ def _check_settled(
             raise BadInput(f"it undoes what the editor settled. {clip(point.words, 200)}")
 
 
-def _answered(pending: PendingFinding, applied: bool, reason: str) -> Answered:
-    return Answered(
-        round=pending.round,
-        statements=pending.statements,
-        text=pending.text,
-        signal=pending.signal,
-        applied=applied,
-        reason=reason,
-    )
-
-
 async def _by_sentences(ask_briefly: AskBriefly, text: str, pending: Sequence[PendingFinding], number: int) -> Revision:
     """A trial-size model cannot edit. It adds a sentence for each finding."""
     passages = [Passage(source=DOCUMENT, first=1, lines=tuple(text[:EVIDENCE_CHARS].splitlines()))]
@@ -158,5 +125,6 @@ async def _by_sentences(ask_briefly: AskBriefly, text: str, pending: Sequence[Pe
         sentence = await concession(each.wordings[0], passages, ask_briefly)
         fresh = sentence not in with_changes(text, changes)
         changes += [Change(start=len(text), end=len(text), new=f"\n{sentence}\n", answers=(place,))] * fresh
-        answers.append(_answered(each, fresh, "" if fresh else f"The document says it already: {sentence}"))
-    return Revision(round=number, changes=tuple(changes), answers=tuple(answers))
+        reason = "" if fresh else f"The document says it already: {sentence}"
+        answers.append(answered(each, Reply(finding="", action="applied" if fresh else "declined", reason=reason)))
+    return Revision(round=number, changes=without_recalled(changes, pending), answers=tuple(answers))

@@ -5,7 +5,9 @@ import tempfile
 from pathlib import Path
 
 from macprobe.errors import BadInput
-from macprobe.records.hardening import Decided, Hardening, Limited, with_changes
+from macprobe.evidence.secrets import redact
+from macprobe.records.hardening import Decided, Hardening, Limited, TaskAnswered, with_changes
+from macprobe.records.pending import standing_tasks
 from macprobe.store.dive import DiveFolder
 
 
@@ -31,6 +33,17 @@ def decide(dive: DiveFolder, number: int, change: int, *, accepted: bool) -> str
         merged = None if hardening.text == version.text else _merged(hardening.text, version.text, wanted)
         dive.record(Decided(round=number, change=change - 1, accepted=accepted, text=merged))
     return f"{'accept' if accepted else 'reject'} change {number}.{change}"
+
+
+def answer_task(dive: DiveFolder, task: str, words: str | None) -> str:
+    """With None, the task is dropped."""
+    with dive.claimed("the hardening"):
+        if task not in (standing := [each.id for each in standing_tasks(dive.state)]):
+            raise BadInput(f'No task "{task}" waits for you. These do: {", ".join(standing) or "none"}.')
+        if words is not None and not words.strip():
+            raise BadInput("The answer is empty. Say what the author needs, or drop the task.")
+        dive.record(TaskAnswered(task=task, words=redact((words or "").strip())))
+    return f"{'answer' if words else 'drop'} task {task}"
 
 
 def _merged(current: str, base: str, wanted: str) -> str:

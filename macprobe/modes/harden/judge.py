@@ -1,77 +1,99 @@
 """Reading a round for convergence."""
 
+from pydantic import Field
+
 from macprobe.asking.conversation import ask_plainly, asking_for
 from macprobe.asking.run import Run, reporting
-from macprobe.method.gate.draft import look_alikes
 from macprobe.records import headline
+from macprobe.records.base import Text
 from macprobe.records.dive import DiveState
-from macprobe.records.events import Job
 from macprobe.records.hardening import Closed
 from macprobe.records.map.row import Row
 from macprobe.records.map.wording import choice_of, tally
 from macprobe.records.packet import Words, Written
+from macprobe.records.pending import faults_on, left_to_operator, point_of
 from macprobe.records.text import clip
+
+MOST_EARLIER = 150
 
 
 class Convergence(Written):
+    repeats: dict[Text, Text] = Field({}, description='Findings that repeat an earlier one, such as {"n2": "e5"}.')
     converged: bool
     reasoning: Words
+
+
+class RoundFindings:
+    """A round's distinct findings, and what code knows of them for sure."""
+
+    def __init__(self, state: DiveState, whole: DiveState) -> None:
+        before = [each for each in whole.mapped_rounds if each.round < state.round]
+        self.rows = {f"n{place}": row for place, row in enumerate(_findings(state), 1)}
+        texts = list(dict.fromkeys(clip(row.text, 240) for each in before for row in _findings(each)))
+        self.earlier = {f"e{place}": text for place, text in enumerate(texts[-MOST_EARLIER:], 1)}
+        points = {point_of(said) for each in before for said in each.statements.values()}
+        self.repeated = self._all_in({key for key, said in state.statements.items() if point_of(said) in points})
+        self.waiting = self._all_in(left_to_operator(whole, state))
+
+    def listed(self) -> list[tuple[str, list[str], str]]:
+        return [(key, self._labels(key, row), clip(row.text, 400)) for key, row in self.rows.items()]
+
+    def new(self, verdict: Convergence) -> int:
+        paired = {key for key, earlier in verdict.repeats.items() if earlier in self.earlier}
+        return len(self.rows.keys() - self.repeated - paired)
+
+    def only_waits(self, seat: str) -> bool:
+        """All that it found is with the operator."""
+        own = {key for key, row in self.rows.items() if any(each.seat == seat for each in faults_on(row))}
+        return bool(own) and own <= self.waiting
+
+    def _all_in(self, statements: set[str]) -> set[str]:
+        return {key for key, row in self.rows.items() if all(each.statement in statements for each in faults_on(row))}
+
+    def _labels(self, key: str, row: Row) -> list[str]:
+        labels = {
+            "ruled on by the editor" if row.ruling else row.severity: True,
+            "disputed": row.contested and not row.ruling,
+            "raised before, word for word": key in self.repeated,
+            "waits for the editor": key in self.waiting,
+        }
+        return [label for label, applies in labels.items() if applies]
 
 
 async def close(run: Run) -> Closed:
     """`run` is on the round."""
     state, whole, job = run.dive.state, run.dive.whole.state, run.job("judge")
     assert whole.hardening
-    judge, ready = whole.hardening.charter.judge, len(tally(state)["o1"])
-    rows = sorted(
-        (row for row in state.map.rows.values() if row.kind == "claim" and row.positions), key=lambda row: row.text
-    )
+    judge, ready, found = whole.hardening.charter.judge, tally(state)["o1"], RoundFindings(state, whole)
+    unchanged = not any(version.revision.changes for version in whole.hardening.of_round(state.round))
     with reporting(job, f"Judging round {state.round}"):
-        new = await _new_among(run, job, rows)
-        verdict = Convergence(
-            converged=ready == len(state.packets), reasoning="With no judge, all reviewers must say so."
-        )
+        content = all(seat in ready or found.only_waits(seat) for seat in state.packets)
+        verdict = Convergence(converged=content, reasoning="With no judge, all reviewers must say so.")
         if judge:
-            findings = [(_weight(row), row.id in new, clip(row.text, 400)) for row in rows]
             views = sorted(
                 (choice_of(state, seat), clip(each.packet.summary, 600)) for seat, each in state.packets.items()
             )
-            values = {"findings": findings, "views": views, "earlier": whole.hardening.closed, "new": len(new)}
+            values = {"findings": found.listed(), "views": views, "earlier": found.earlier}
             question = asking_for(Convergence, "judge", "submit_convergence", number=state.round, **values)
             verdict = await ask_plainly(question, await run.caller(run.seat(judge.name), "judge", job))
-    outcome = "converged" if verdict.converged else "not converged"
-    job.finish(f"{outcome}; {len(new)} of {len(rows)} distinct findings are new")
+    converged, reasoning, new = verdict.converged, verdict.reasoning, found.new(verdict)
+    if not converged and unchanged and found.rows and found.waiting == found.rows.keys():
+        converged, reasoning = True, f"Every finding waits for you, so no round can add to it. Otherwise: {reasoning}"
+    job.finish(f"{'converged' if converged else 'not converged'}; {new} of {len(found.rows)} distinct findings are new")
     return Closed(
         round=state.round,
         filed=len(state.packets),
-        findings=len(rows),
-        new=len(new),
-        ready=ready,
+        findings=len(found.rows),
+        new=new,
+        ready=len(ready),
+        converged=converged,
+        reasoning=reasoning,
         caveats=tuple(_caveats(state, whole)),
-        **verdict.model_dump(),
     )
 
 
-def _weight(row: Row) -> str:
-    if row.ruling:
-        return "ruled on by the editor"
-    return f"{row.severity}, disputed" if row.contested else row.severity
-
-
-async def _new_among(run: Run, job: Job, rows: list[Row]) -> set[str]:
-    """The rows with no look-alike in any earlier round."""
-    states = [each.state for each in run.dive.whole.rounds()[: run.dive.state.round]]
-    claims = [
-        claim.model_copy(update={"id": f"{state.round}/{claim.id}", "seat": f"{state.round}/{claim.seat}"})
-        for state in states
-        for claim in state.statements.values()
-        if claim.kind == "claim"
-    ]
-    now = f"{run.dive.state.round}/"
-    current = {now + key for key in run.dive.state.statements}
-    groups = (await look_alikes(run, job, claims, [])).groups if len(states) > 1 else []
-    repeated = {claim.id for group in groups if any(each.id not in current for each in group) for claim in group}
-    return {row.id for row in rows if not any(now + position.statement in repeated for position in row.positions)}
+def _findings(state: DiveState) -> list[Row]:
+    return sorted(filter(faults_on, state.map.rows.values()), key=lambda row: row.text)
 
 
 def _caveats(state: DiveState, whole: DiveState) -> list[str]:

@@ -1,5 +1,6 @@
 """The loop: review, map, revise, judge. Every step picks up where it was left."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -12,7 +13,6 @@ from macprobe.modes.harden.author import revise
 from macprobe.modes.harden.document import hardening_of
 from macprobe.modes.harden.judge import close
 from macprobe.modes.harden.review import review_question
-from macprobe.modes.harden.settled import settled_points
 from macprobe.records.freeze import Freeze
 from macprobe.records.hardening import DOCUMENT, Hardening, Revision, Stopped
 from macprobe.records.journal import Appointed, Opened
@@ -128,7 +128,8 @@ async def _revision(run: Run, hardening: Hardening) -> Revision:
         return Revision(round=number, changes=(), answers=())
     with reporting(job, f"Revising after round {number}"):
         caller = await run.caller(run.seat(hardening.charter.author.name), "author", job, may_search=True)
-        revision = await revise(caller, whole.brief, hardening.text, pending, settled_points(whole), number)
-    applied = sum(each.applied for each in revision.answers)
-    job.finish(f"{applied} applied, {len(pending) - applied} declined")
+        revision = await revise(caller, whole, pending, number)
+    done = Counter(each.action for each in revision.answers)
+    left = f", {done['task']} left to you" if done["task"] else ""
+    job.finish(f"{done['applied']} applied, {done['declined']} declined{left}")
     return revision

@@ -16,6 +16,7 @@ from macprobe.records.base import digest
 from macprobe.records.encoding import Encoding
 from macprobe.records.hardening import Hardening
 from macprobe.records.headline import of_rulings
+from macprobe.records.pending import open_tasks
 from macprobe.records.text import clip
 from macprobe.store.dive import Damaged, DiveFolder
 from macprobe.store.files import is_inside, read_text, write_whole
@@ -68,7 +69,8 @@ def save_document(workspace: Workspace, dive: DiveFolder, to: Path) -> list[str]
 
 
 def unapplied(dive: DiveFolder) -> list[str]:
-    return [worded(f"{note}.", Remedy("resume", dive.state.id)) for note in of_rulings(dive.state)]
+    tasks = [f"Task {task.id} is open: {clip(task.finding.needs, 300)}" for task in open_tasks(dive.state)]
+    return [*(worded(f"{note}.", Remedy("resume", dive.state.id)) for note in of_rulings(dive.state)), *tasks]
 
 
 def still_redacted(text: str, original: list[str] | None = None) -> list[str]:

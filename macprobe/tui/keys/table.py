@@ -177,7 +177,8 @@ GROUPS = {
     "harden": Group("Hardening", beside=_IN_A_DIVE, keys=[
         Key("go_on", "enter", "go_on", "Run the next step", "Go on"),
         Shown("accept", "y", "decide(True)", "Keep the change", "Accept"),
-        Shown("reject", "n", "decide(False)", "Take the change back", "Reject"),
+        Shown("reject", "n", "decide(False)", "Take the change back, or drop the task", "Reject"),
+        Key("answer", "a", "answer", "Give the author what the task needs", "Answer"),
         Shown("versions", "v", "versions", "See the version whole, beside the one before it", "Versions"),
         Shown("map", "m", "map", "Open the round's map, to read the reviews or rule on a contradiction", "Map"),
         Shown("export", "x", "export", "Write the final document or the full log", "Export"),

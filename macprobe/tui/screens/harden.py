@@ -10,8 +10,9 @@ from textual.app import ComposeResult
 from macprobe.engine import DiveOptions
 from macprobe.engine.steps import Step
 from macprobe.errors import BadInput
-from macprobe.records.hardening import Version
-from macprobe.records.pending import contradictions, pending_findings, waiting_rulings
+from macprobe.records.hardening import Task, Version
+from macprobe.records.headline import waiting_calls
+from macprobe.records.pending import contradictions, open_tasks, pending_findings, waiting_rulings
 from macprobe.records.text import clip, counted, one_line
 from macprobe.tui.asking import action, ask, say
 from macprobe.tui.dialogs import Agree, Choose, Read, Write
@@ -30,6 +31,7 @@ from macprobe.views.terminal.hardening import (
     change_detail,
     rounds_table,
     search_line,
+    task_detail,
     versions_side_by_side,
 )
 from macprobe.views.terminal.layout import BLANK, heading
@@ -57,10 +59,20 @@ class HardenScreen(DiveScreen):
         entries: list[Entry] = [
             (
                 f"{each.round}:{each.statements[0]}:ruled",
-                Text.assemble(("ruled ", "caution"), clip(each.wordings[0], 200)),
+                Text.assemble(
+                    (f"{each.follows} answered " if each.follows else "ruled ", "caution"), clip(each.wordings[0], 200)
+                ),
                 partial(Group, Text("The author has not had this yet:", "bold"), Text(each.text)),
             )
             for each in waiting_rulings(self.state)
+        ]
+        entries += [
+            (
+                f"{task.finding.round}:task:{task.id}",
+                Text.assemble((f"{task.id:4}", "muted"), ("task ", "accent"), clip(task.finding.needs, 200)),
+                partial(task_detail, task),
+            )
+            for task in open_tasks(self.state)
         ]
         entries += [
             (
@@ -74,7 +86,6 @@ class HardenScreen(DiveScreen):
         self._pages = {key: page for key, _, page in entries}
         self._list.show([ListLine(key, partial(_as_it_is, label)) for key, label, _ in entries])
         self.on_cursor_list_moved()
-        self.next.show(self._next_step())
 
     def draw_jobs(self) -> None:
         running = {name: job for name in self.visit.jobs if (job := self.visit.running(name))}
@@ -87,6 +98,7 @@ class HardenScreen(DiveScreen):
             pending = (Text(f"· {clip(each.wordings[0], 400)}") for each in pending_findings(self.state))
             page = partial(Group, Text("The author must answer:", "bold"), *pending)
         self._detail.show(Group(heading(""), page()) if page else start(), from_top=True)
+        self.next.show(self._next_step())
 
     @action
     async def action_go_on(self) -> None:
@@ -104,7 +116,17 @@ class HardenScreen(DiveScreen):
         await price_and_run(self, self.visit, step, f"Apply {self._rulings}?", "The author alone revises.")
 
     @action
+    async def action_answer(self) -> None:
+        if not (task := self._task_here) or self.visit.busy:
+            raise BadInput("Wait for the step that is running." if task else "Move to a task first.")
+        self.dive.document.answer(task.id, await ask(self, Write(f"Answer {task.id}", task.finding.needs)))
+
+    @action
     async def action_decide(self, accepted: bool) -> None:
+        if (task := self._task_here) and not (accepted or self.visit.busy):
+            await ask(self, Agree(f"Drop {task.id}, and leave the document as it is?"))
+            self.dive.document.drop(task.id)
+            return
         number, _, change = (self._list.cursor or "").partition(".")
         if not number.isdecimal() or self.visit.busy:
             raise BadInput("Wait for the step that is running." if number.isdecimal() else "Move to a change first.")
@@ -161,7 +183,11 @@ class HardenScreen(DiveScreen):
 
     @property
     def _rulings(self) -> str:
-        return counted(len(waiting_rulings(self.state)), "ruling")
+        return waiting_calls(self.state)
+
+    @property
+    def _task_here(self) -> Task | None:
+        return self._hardening.tasks.get((self._list.cursor or "").partition(":task:")[2])
 
     def _search_line(self) -> Text:
         how = keyed("press {harden.search}")
@@ -172,6 +198,11 @@ class HardenScreen(DiveScreen):
         if self.visit.busy:
             step = "The revision" if due == "rulings" else f"Round {len(self._hardening.closed) + 1}"
             return next_step("", f"{step} is running…")
+        if self._task_here:
+            aside = "{harden.export} exports" if self._hardening.finished else "{harden.go_on} goes on"
+            return next_step(
+                "{harden.answer}", "Answer this task", keyed(f"{{harden.reject}} drops it; {aside} without it")
+            )
         if due == "rulings":
             return next_step("{harden.go_on}", f"Have the author apply {self._rulings}")
         if self._hardening.finished:
@@ -197,7 +228,7 @@ def _entries(version: Version) -> list[Entry]:
         entries.append(
             (key, Text.assemble((f"{key:4}", "muted"), mark, words), partial(change_detail, version, number))
         )
-    if declined := [answer for answer in revision.answers if not answer.applied]:
+    if declined := [answer for answer in revision.answers if answer.action == "declined"]:
         label = Text(f"{revision.round:<4}  {counted(len(declined), 'finding')} declined", "caution")
         key = f"{revision.round}:declined:{id(version)}"  # a round may have several versions
         entries.append((key, label, partial(Group, answers_table(declined), BLANK)))

@@ -9,7 +9,7 @@ from macprobe.records.freeze import EXPORT_MARK
 from macprobe.records.headline import round_figures
 from macprobe.records.map.calls import SIDE_WORDS
 from macprobe.records.map.wording import RECALLED
-from macprobe.records.pending import contradictions, waiting_rulings
+from macprobe.records.pending import contradictions, open_tasks, waiting_rulings
 from macprobe.views.markdown.escaping import Exact, Verbatim, as_text, code, fenced
 from macprobe.views.model import DiveView
 from macprobe.views.model.rows import RowView
@@ -52,5 +52,6 @@ def log_of(whole: DiveState) -> str:
         rounds=map(DiveView, whole.rounds),
         round_figures=round_figures(whole),
         fights=[(each.round, RowView.of(each, row)) for each, row in contradictions(whole)],
+        tasks=open_tasks(whole),
         rulings=waiting_rulings(whole),
     )

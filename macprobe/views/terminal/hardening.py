@@ -10,10 +10,11 @@ from rich.table import Table
 from rich.text import Text
 
 from macprobe.errors import Remedy
+from macprobe.records.answer import lead_of
 from macprobe.records.dive import DiveState
-from macprobe.records.hardening import Answered, Version
+from macprobe.records.hardening import Answered, Task, Version
 from macprobe.records.headline import round_figures
-from macprobe.records.pending import contradictions, waiting_rulings
+from macprobe.records.pending import contradictions, open_tasks, waiting_rulings
 from macprobe.records.text import clip
 from macprobe.views.terminal.layout import BLANK, hanging, heading, listing, stack
 from macprobe.views.terminal.marks import headline_text
@@ -21,6 +22,7 @@ from macprobe.views.terminal.marks import headline_text
 CONTEXT_CHARS = 160
 MAX_COMPARED_WORDS = 1_500
 _SIGNALS = {"majority": "a majority saw it", "ruled": "you ruled on it", "lone": "no majority"}
+_ACTION_STYLES = {"applied": "good", "declined": "caution", "task": "accent"}
 
 SEARCH_QUESTION = "Let seats search the web?"
 SEARCH_RISK = "They can check facts, but words from the document may reach a search engine."
@@ -53,15 +55,21 @@ def rounds_table(state: DiveState) -> Table:
 
 def hardening_page(state: DiveState) -> Group:
     assert state.hardening
-    parts: list[RenderableType] = [Text(state.brief.title, "bold"), headline_text(state), BLANK, rounds_table(state)]
+    parts: list[RenderableType] = [Text(state.brief.title, "bold"), headline_text(state), BLANK]
+    parts += [Text.assemble((lead.verdict, "bold"), " ", lead.findings), BLANK] if (lead := lead_of(state)) else []
+    parts.append(rounds_table(state))
     for version in state.hardening.versions:
         if answers := version.revision.answers:
-            later = ", later rulings" * (version is not state.hardening.of_round(version.revision.round)[0])
+            later = ", later calls" * (version is not state.hardening.of_round(version.revision.round)[0])
             parts += [BLANK, heading(f"Round {version.revision.round}{later}"), answers_table(answers, 200)]
+    if tasks := open_tasks(state):
+        needs = hanging((Text(task.id, "accent"), Text(task.finding.needs)) for task in tasks)
+        how = Text(f'To answer one: macprobe document answer {state.id} {tasks[0].id} "…"', "muted")
+        parts += [BLANK, heading("Tasks for you", "caution"), needs, how]
     if rulings := waiting_rulings(state):
         waiting = hanging((Text(f"round {each.round}", "muted"), Text(each.text)) for each in rulings)
         go_on = Text(str(Remedy("resume", state.id)), "muted")
-        parts += [BLANK, heading("Rulings that the author has not had", "caution"), waiting, go_on]
+        parts += [BLANK, heading("Your calls that the author has not had", "caution"), waiting, go_on]
     if fights := contradictions(state):
         lines = ((Text(f"round {round.round}, {row.id}", "muted"), Text(row.reading)) for round, row in fights)
         parts += [BLANK, heading("Open contradictions, for you to rule on", "disagree"), hanging(lines)]
@@ -70,12 +78,18 @@ def hardening_page(state: DiveState) -> Group:
 
 def answers_table(answers: Sequence[Answered], chars: int = 2_000) -> Table:
     def said(answer: Answered) -> Group:
-        words = Text.assemble(clip(answer.text, chars), (f"  {_SIGNALS[answer.signal]}", "muted"))
-        return stack([words, Text(f"Author: {answer.reason}", "muted") if answer.reason else None])
+        ground = f"you answered {answer.follows}" if answer.follows else _SIGNALS[answer.signal]
+        words = Text.assemble(clip(answer.text, chars), (f"  {ground}{', only recalled' * answer.recalled}", "muted"))
+        notes = {"Author": answer.reason, "Needs": answer.needs, "Same as": answer.same_as}
+        return stack([words, *(Text(f"{label}: {note}", "muted") for label, note in notes.items() if note)])
 
-    return hanging(
-        (Text("applied", "good") if each.applied else Text("declined", "caution"), said(each)) for each in answers
-    )
+    return hanging((Text(each.action, _ACTION_STYLES[each.action]), said(each)) for each in answers)
+
+
+def task_detail(task: Task) -> Group:
+    finding = task.finding
+    source = f"From round {finding.round}{', only recalled by its reviewer' * finding.recalled}"
+    return Group(Text(finding.needs, "bold"), BLANK, heading(source), Text(finding.text))
 
 
 def change_detail(version: Version, number: int) -> Group:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from macprobe.records.answer import Lead
 from macprobe.records.dive import DiveState
 from macprobe.records.hardening import Answered, Hardening
-from macprobe.records.pending import PendingFinding, contradictions, pending_findings
+from macprobe.records.pending import PendingFinding, contradictions, open_tasks, pending_findings, standing_tasks
 from macprobe.records.text import counted
 from macprobe.views.model.summary.shape import ENTRY_CHARS, Entry, Part, SummaryView, counts, excerpt, filled, quoted
 
@@ -49,8 +49,10 @@ def _left_open(whole: DiveState, hardening: Hardening) -> Iterator[tuple[Answere
     for version in hardening.versions:
         undone = {place for number in version.rejected for place in version.revision.changes[number].answers}
         for place, answer in enumerate(version.revision.answers):
-            if not answer.applied or place in undone:
+            if answer.action == "declined" or place in undone:
                 yield answer, "its change was rejected" if answer.applied else "not applied"
+    for task in (task for task in standing_tasks(whole) if not task.answer):
+        yield task.finding, f"task {task.id}" if task.answer is None else "not applied"
     yield from ((finding, "not yet answered") for finding in pending_findings(whole))
 
 
@@ -60,4 +62,5 @@ def _steps(whole: DiveState, fights: int) -> tuple[Entry, ...]:
         "Resume the hardening.": whole.stage != "done",
         "Read the changes, and save the document.": whole.stage == "done",
     }
-    return tuple(Entry(step) for step, applies in steps.items() if applies)
+    tasks = (Entry(excerpt(task.finding.needs), f"task {task.id}") for task in open_tasks(whole))
+    return (*tasks, *(Entry(step) for step, applies in steps.items() if applies))
