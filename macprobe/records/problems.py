@@ -7,10 +7,9 @@ from macprobe.records.base import digest
 from macprobe.records.dive import DiveState
 from macprobe.records.map.appendix import Verdict
 from macprobe.records.map.row import DECISION, FALSE, SEVERITIES, Row
-from macprobe.records.packet import TITLE_CHARS
 from macprobe.records.plan import WorkItem
 from macprobe.records.sealed import Statement
-from macprobe.records.text import clip, counted
+from macprobe.records.text import counted
 
 Place = Literal["work", "accepted", "avoided", "unplaced"]
 
@@ -80,7 +79,7 @@ def problem_text(state: DiveState, row: Row) -> str:
 
 def problem_title(state: DiveState, row: Row) -> str:
     claim = _in_other_words(state, row)
-    return (claim.title or clip(claim.text, TITLE_CHARS)) if claim else FALSE * row.is_false + row.label
+    return claim.label if claim else FALSE * row.is_false + row.label
 
 
 def proved_fix(row: Row) -> Verdict | None:
@@ -119,7 +118,8 @@ def _reports(state: DiveState, row: Row) -> list[tuple[str, Statement]]:
     if row.sorting:
         said = [each for each in row.positions if each.side == row.sorting.side]
     else:
-        said = [each for each in row.standing if each.reports == "problem"] or (row.standing if row.held else [])
+        said = [each for each in row.standing if each.reports == "problem"]
+        said = said or [each for each in row.standing if row.held or each.severity == "blocker"]
     said = sorted(said, key=lambda each: SEVERITIES.index(each.severity))
     return [(each.side, claim) for each in said if (claim := state.statements[each.statement]).kind == "claim"]
 

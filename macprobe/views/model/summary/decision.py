@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from macprobe.records.answer import CHOICE_CHARS, Answer, Lead
 from macprobe.records.dive import DiveState
 from macprobe.records.map import wording
-from macprobe.records.map.row import DECISION, FALSE, SEVERITIES, Row
+from macprobe.records.map.row import DECISION, SEVERITIES, Row
+from macprobe.records.problems import problem_title
 from macprobe.records.text import counted
 from macprobe.views.model import DiveView
 from macprobe.views.model.summary.dissent import dissent
@@ -27,7 +28,7 @@ def decision_summary(state: DiveState, dive: DiveView, lead: Lead) -> SummaryVie
     assert answer
 
     def findings(rows: Sequence[Row]) -> tuple[Entry, ...]:
-        return tuple(Entry(excerpt(_fault(state, row)), _support(state, row), row.id) for row in rows)
+        return tuple(Entry(excerpt(problem_title(state, row)), _support(state, row), row.id) for row in rows)
 
     untold = sorted(answer.unsorted, key=lambda row: (SEVERITIES.index(row.severity), -len(row.blind_seats)))
     parts = filled(
@@ -49,16 +50,6 @@ def _why(state: DiveState, answer: Answer) -> str:
     reasons = {seat: packet for seat in answer.backers if (packet := state.packets[seat].packet).summary}
     surest = max(sorted(reasons), key=lambda seat: reasons[seat].confidence or 0, default=None)
     return f"Why, in the words of {surest}: {quoted(reasons[surest].summary)}" if surest else ""
-
-
-def _fault(state: DiveState, row: Row) -> str:
-    """A problem may lie in a row's being false, and then the row's own words would say the opposite."""
-    if row.sorting:
-        return FALSE * (row.sorting.side == "against") + row.label
-    claims = [each for each in row.standing if state.statements[each.statement].kind == "claim"]
-    gravest = min(claims, key=lambda each: (each.reports != "problem", SEVERITIES.index(each.severity)), default=None)
-    by_its_claim = gravest and (gravest.side == "against" or row.kind == "crux")
-    return state.statements[gravest.statement].label if gravest and by_its_claim else row.label
 
 
 def _support(state: DiveState, row: Row) -> str:
