@@ -52,10 +52,23 @@ async def test_a_pasted_document_is_read_and_withheld(shop):
     async with console(shop, (80, 24)) as user:
         await user.press("n")
         await user.type("Which way? ")
-        await user.type(MADR)
+        await user.burst("\x1b[200~", MADR.replace("\n", "\r"), "\x1b[201~")
         await user.sees("Start the brief from this document?", "Stream the binlog", "Withheld")
         await user.press("enter", "ctrl+s")
         await user.until(lambda: shop.workspace.dive_folders() and shop.state.freeze)
     brief = shop.state.brief
     assert (brief.question, "docs/adr.md" in brief.evidence.withheld) == ("Which way?", True)
     assert "zebra" not in brief.model_dump_json()
+
+
+async def test_a_document_is_named_by_its_path_and_can_be_shown(shop):
+    shop.write({"adr.md": MADR})
+    async with console(shop, (80, 24)) as user:
+        await user.press("n")
+        await user.type("adr.md", "enter")
+        await user.sees("Withheld")
+        await user.press("space")
+        await user.sees("conclusion and all")
+        await user.press("enter")
+        brief = user.app.project.briefs.draft().finished()
+    assert (brief.question, brief.evidence.files) == ("How should orders move off it?", ("adr.md",))

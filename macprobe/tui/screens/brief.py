@@ -81,9 +81,7 @@ class BriefScreen(Framed):
             self._field.insert("\n")
         elif self._step == FIELDS[-1]:
             self.action_finish()
-        elif self._step.key == "question" and "\n" not in self._field.text and self._source_in(self._field.text):
-            self._offer_source(self._field.text)
-        else:
+        elif not self._opens_named_source():
             self.action_step(1)
 
     def action_step(self, steps: int) -> None:
@@ -103,6 +101,14 @@ class BriefScreen(Framed):
     def _take(self, lesson: Lesson) -> None:
         self._draft.take(lesson)
         self._open(self._step)
+
+    def _opens_named_source(self) -> bool:
+        """Whether the question is the path of a document, which is then offered."""
+        typed = self._field.text
+        is_path = self._step.key == "question" and "\n" not in typed and self._source_in(typed)
+        if is_path:
+            self._offer_source(typed)
+        return bool(is_path)
 
     def _source_in(self, text: str) -> Source | None:
         try:
@@ -131,13 +137,14 @@ class BriefScreen(Framed):
         await self._help("Have a seat check the wording?", self._assistant.to_check)
 
     async def _help(self, question: str, prepare: Callable[[Brief], Awaitable[Offer]]) -> None:
-        if self._waiting:  # the key was pressed twice
+        if self._waiting or self._opens_named_source():
             raise Dismissed
         self.on_text_area_changed()
         try:
             self._wait("Estimating the cost…")
             with self.console.typeahead.held():
                 offer = await prepare(self._draft.so_far())
+            self._wait("")
             await ask(self, Agree(question, facts_table(offer.terms)))
             self._wait(f"{offer.request.label} with {offer.seat.name}…")
             suggestions = await self._assistant.take(offer)

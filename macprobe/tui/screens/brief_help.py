@@ -37,6 +37,7 @@ class SuggestionsDialog(Dialog[Taken]):
         self._suggestions = {str(number): each for number, each in enumerate(suggestions)}
         self._left: set[str | None] = set()
         self._list, self._whole = CursorList(), FittedBlock()
+        self._list.styles.max_height = "40vh"  # the readings must fit below it
 
     def body(self) -> ComposeResult:
         yield from (self._list, self._whole)
