@@ -79,7 +79,7 @@ def reasons_on(state: DiveState, row: Row, remarks: Sequence[Remark]) -> list[Re
         reasons.append(
             Reason(speaker, PARTLY if remark.move == PARTLY else remark.side, remark.words, remark.citations)
         )
-    return [reason for reason in reasons if reason.words]
+    return [each._replace(words="As stated.") if each.words == row.text else each for each in reasons if each.words]
 
 
 def any_quoted(citations: Sequence[CheckedCitation]) -> bool:
