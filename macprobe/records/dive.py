@@ -223,7 +223,7 @@ class DiveState:
                 self.remarked.append(what)
                 for row, remark in remarks.items():
                     self.map.hear(row, remark)
-                    self.signature_outdated |= remark.move in ("objects", "lands")
+                    self.signature_outdated |= remark.move in ("objects", "lands", "partly")
             case journal.Debated():
                 self.debate.append(what)
             case journal.Examined(row=row, verdict=verdict):

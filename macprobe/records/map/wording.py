@@ -7,6 +7,7 @@ from macprobe.records.answer import conditions_of
 from macprobe.records.brief import option_chosen
 from macprobe.records.dive import DiveState
 from macprobe.records.map.calls import SIDE_WORDS
+from macprobe.records.map.appendix import in_part
 from macprobe.records.map.debate import debate_closed_on
 from macprobe.records.map.row import DECISION, Position, Row
 from macprobe.records.packet import UNSURE, Basis
@@ -187,6 +188,8 @@ def reason(state: DiveState, row: Row) -> str:
     computed = _computed_reason(state, row)
     if (seconds := sum(remark.move == "supports" for remark in row.remarks)) and not row.contested:
         computed += f"; {seconds} more on a second look"
+    if in_part(row.remarks, row.verdict):
+        computed += "; only partly true on a second look"
     if basis_of(state, row) == "recalled":
         computed += f"; {RECALLED}"
     if side := debate_closed_on(row):
