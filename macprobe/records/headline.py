@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from macprobe.records.call import spending, tokens, total_cost
+from macprobe.records.call import BRIEF_STAGE, spending, tokens, total_cost
 from macprobe.records.dive import DiveState
 from macprobe.records.hardening import STOPS, Hardening
 from macprobe.records.pending import open_tasks, waiting_rulings
@@ -20,6 +20,8 @@ def facts(state: DiveState) -> list[str]:
         shown.append(f"{len(state.packets)} of {len(state.panel)} filed")
     if outside := sum(not sealed.author.called for sealed in state.packets.values()):
         shown.append(f"{outside} written elsewhere")
+    if helpers := {call.seat for call in state.calls if call.stage == BRIEF_STAGE}:
+        shown.append(f"brief helped by {_named(list(helpers))}")
     if state.round:
         return [f"round {state.round}", *shown]
     shown += _progress(state.hardening) if state.hardening else []

@@ -28,6 +28,7 @@ def test_a_sentence_becomes_a_dive_that_pays_for_the_help(shop, provider):
     helped = [each for each in dive["spending"] if each["stage"] == "brief"]
     assert [(each["seat"], each["calls"], each["cost"]) for each in helped] == [("a", 2, 0.035)]
     assert sorted(each.model for each in provider.preflights) == ["b", "c"]
+    assert "brief helped by a" in shop.run("show", shop.folder.name).stdout
     assert shop.then("verify").status == 0
     (review,), (other,) = shop.tier1_requests("a"), shop.tier1_requests("b")
     assert review.body["messages"] == other.body["messages"]
