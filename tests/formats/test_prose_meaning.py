@@ -15,6 +15,7 @@ BRIEF = Brief(
 )
 NOT_THEIRS = [
     "<!-- {} -->",
+    "[//]: # ({})",
     "<!--\n{}\n\n-->",
     "Notes <!-- for example\n\n{}\n\n--> follow.",
     "- A point.\n  <!-- {} -->",
@@ -224,3 +225,11 @@ def test_a_path_with_accents_as_macos_stores_them_is_read_whole():
 def test_a_comment_that_never_ends_is_refused():
     with pytest.raises(BadInput, match="never ends"):
         read("It races.\n\n<!-- Choice: o1\n\nHold it.")
+
+
+def test_a_section_that_a_form_left_empty_holds_no_blocker():
+    assert read("Choice: o1\n\n### Blocking issues\n_No response_\n").packet.claims == ()
+
+
+def test_the_first_row_of_a_table_of_options_is_no_choice():
+    assert read("## Verdict\n| Option | Pick |\n|---|---|\n| o1 | no |\n| o2 | yes |\n").packet.choice == "unsure"

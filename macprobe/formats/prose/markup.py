@@ -16,7 +16,8 @@ _THOUGHT = (
     r"<details[^<>]{0,99}>\s*<summary>\W{0,9}(?:Thinking|Thoughts?)\b.*?(?:</details>|\Z)"
     r"|\AThinking\.\.\.$.*?^\.\.\.done thinking\.|(?<=[.!?] )<think>[^<]*+</think>"
 )
-_HIDING = re.compile(rf"{_CODE}|{_STROKE}|{_THOUGHT}|{'|'.join(_CLOSERS)}", re.DOTALL | re.MULTILINE)
+_LINK_AS_COMMENT = r"""^\[[^\]\n]{1,40}\]: (?:#|<>) [("'][^\n]*"""
+_HIDING = re.compile(rf"{_CODE}|{_STROKE}|{_THOUGHT}|{_LINK_AS_COMMENT}|{'|'.join(_CLOSERS)}", re.DOTALL | re.MULTILINE)
 _LAYOUT_TAG = re.compile(r"</?(?:b|i|u|em|strong|p|br|details|summary|sub|sup)(?: open| ?/)?>")
 # Bars and stars that are no stress: in an address, in __init__.py, in a*b*c.
 _LITERAL = re.compile(

@@ -32,7 +32,7 @@ _FAULT = (
 _NONE = re.compile(
     r"(?:(?:I|we) (?:have |could |can )?(?:found|find|see|saw|have|spotted|noticed|identified) "
     r"|there (?:are|is|were) )?"
-    rf"(?:(?:none|nothing|n/?a|nil|nope|no|0|zero|not applicable)|(?:no|nothing|0|zero)(?: \w+)? {_FAULT})"
+    rf"(?:(?:none|nothing|n/?a|nil|nope|no|0|zero|not applicable|no response)|(?:no|nothing|0|zero)(?: \w+)? {_FAULT})"
     r"(?: (?:were |was )?(?:found|identified|noted|seen|here|to report|at all|so far|for me|from me))*",
     re.IGNORECASE,
 )

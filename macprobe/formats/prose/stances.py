@@ -180,7 +180,9 @@ def _implied(points: Sequence[ProsePoint], brief: Brief) -> set[str]:
         for place, (point, first) in enumerate(openings):
             first = found["said"] if (found := _LABELLED.fullmatch(first)) and headed else first
             if headed and not place and first and not first.endswith(":"):
-                said.add(_option(first, brief) or (_own_words(first) if headed["firm"] else ""))
+                # The first of several rows about the options is not the verdict.
+                weighs = point.listed and len(openings) > 1 and _OPTION_ID.search(first)
+                said.add(_option(first, brief) or (_own_words(first) if headed["firm"] and not weighs else ""))
             elif (not point.listed or point.own.startswith(TICKED)) and _SIGN_OFF.match(first):
                 said.add(_option(first, brief) or _own_words(first))
     return said - {""}
