@@ -74,6 +74,7 @@ SAME = [
     packet(claims=[], findings=[CLAIM]),
     packet(claims=CLAIM),
     *(packet(claims={key: CLAIM}) for key in ("c1", "1", "Claim 1")),
+    claim(citations=None, location=CITED),
     claim(citations=None, file="pay.py", start_line=3, end_line=4, snippet="charge()"),
     packet(claims=[json.dumps(CLAIM), None], unknowns=None, would_change_mind=None, model=None),
     *(packet(confidence=said) for said in (85, "85%", "0.85", "8.5/10")),

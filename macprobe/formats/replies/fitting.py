@@ -182,7 +182,8 @@ def _cite_own_place(data: Json, extra: Json, citation: Shape, place: Place, note
     own = {key: each for key, each in extra.items() if normal(key) in citation.spellings and each not in (None, "")}
     cited = data.get("citations", [])
     if isinstance(cited, list) and citation.is_met_by(own) and (len(own) > 1 or re.search(r"[./]\w", _shown(own))):
-        data["citations"] = [*cited, _record(own, citation, (*place, "citations", len(cited)), notes)]
+        whole = next(filter(citation.is_met_by, own.values()), own) if len(own) == 1 else own  # "location": {...}
+        data["citations"] = [*cited, _record(whole, citation, (*place, "citations", len(cited)), notes)]
         for key in own:
             del extra[key]
 
