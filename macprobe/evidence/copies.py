@@ -58,12 +58,12 @@ class Originals:
 
 
 def _lines(content: bytes) -> list[bytes]:
-    """As UTF-8, without white space, and without those that are blank."""
+    """As UTF-8, without white space or the signs that quote or comment a line, and without those that are blank."""
     if is_binary(content):
         return []
     if not content.isascii() or b"\0" in content:
         content = normalize("NFKC", decode(content).text).encode()
-    return content.translate(None, b" \t\f\v").split()
+    return content.translate(None, b" \t\f\v>#").split()
 
 
 def _fingerprint(joined: bytes) -> bytes:

@@ -29,6 +29,14 @@ def test_a_path_that_matches_nothing_is_refused(shop, name):
     )
 
 
+def test_a_copy_that_is_quoted_or_commented_out_stays_back(shop):
+    plan = [f"Zebra {number} moves on Friday.\n" for number in range(20)]
+    shop.commit(
+        {"plan.md": "".join(plan), "reply.md": "Agreed.\n> " + "> ".join(plan), "move.py": "# " + "# ".join(plan)}
+    )
+    assert "Zebra" not in everything(frozen(shop, "repo: .", "withhold: plan.md"))
+
+
 def test_front_matter_stops_the_dive_before_any_seat_is_called(shop):
     shop.commit({**NOTES, "app.py": "pass\n"})
     result = shop.dive(brief="---\nwithhold: notes/\n---\n" + brief("path: notes/"))

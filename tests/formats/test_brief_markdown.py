@@ -273,6 +273,8 @@ def test_evidence_past_its_limits_is_refused(lines, message):
         ("## Context\nwithhold: the plan.", '"withhold:" has no effect here'),
         ("## Evidence\n- withhold: a.md <!-- and b.md -->", "a comment withholds nothing"),
         ("## Evidence\n- withhold:\n  - a.md <!-- and\n  notes/ too -->", "a comment withholds nothing"),
+        ("## Evidence\n- repo: . <!-- except notes/plan.md -->", "a comment withholds nothing"),
+        ("## Context\nReviewers should not look at notes/plan.md.", "keep a file from the seats"),
         ("## Withhold\n- notes/plan.md", "a heading withholds nothing"),
         ("## Evidence\n- app/\n### Files to withhold\n- notes/plan.md", "a heading withholds nothing"),
         ("## Evidence\n### Withheld\n- notes/plan.md", "a heading withholds nothing"),

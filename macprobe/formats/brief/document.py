@@ -10,7 +10,7 @@ from macprobe.formats.brief.evidence import entries_with_lines, evidence_lines, 
 from macprobe.formats.brief.lines import BriefLine, read_lines
 from macprobe.formats.brief.lists import PLACEHOLDER, entries_of, entry_text, without_bullet
 from macprobe.formats.brief.sections import Section, sections_of
-from macprobe.formats.brief.withholding import refuse_remarks, refuse_unread
+from macprobe.formats.brief.withholding import refuse_unread
 from macprobe.records.brief import Brief, Evidence
 from macprobe.records.text import clip, one_line
 
@@ -61,10 +61,8 @@ def _evidence(listed: list[BriefLine], every_line: list[BriefLine]) -> Evidence:
     restored = [line.saying(restore_comments(line.text)) for line in listed]
     evidence = evidence_of(restored)
     read = {line.number for line in listed if is_labelled(line)}
-    kept_back = (*evidence.withheld, *evidence.doctrine)
-    refuse_unread(every_line, read, kept_back)
-    withholding = {line.number for line, key, _ in entries_with_lines(restored) if key == "withhold"}
-    refuse_remarks(every_line, withholding, kept_back)
+    keys = {line.number: key for line, key, _ in entries_with_lines(restored)}
+    refuse_unread(every_line, read, keys, (*evidence.withheld, *evidence.doctrine))
     return evidence
 
 

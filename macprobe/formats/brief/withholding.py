@@ -28,6 +28,7 @@ _ORDER = re.compile(
     rf"(?:^\W*|\(|\s[-–—] )(?:please )?(?:do ?)?{_NOT} {_SHOW}\b(?! +(?:to|with|between|at|in|on) )", re.I
 )
 _OF_SEATS = re.compile(rf"\b(?:from|to|for|with|by|let|no) (?:the |any )?{_SEATS}\b|\b{_SEATS} \w* ?{_NOT}", re.I)
+_NOT_LOOK = re.compile(rf"{_NOT} (?:to )?(?:look|open|access|view)", re.I)
 _FILLER = re.compile(rf"\b(?:(?:file|path|folder|document)s?|evidence|list|to|from|the|these|please|{_SEATS})\b")
 _PAIR = re.compile(r"(?:[\W_]|\d+[.)]|(?<=\[)[xX])*+(.*?)(?:(?:[:=|：]|\s[-–—]\s)[\s*_|>\[-]*(.*))?")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s")
@@ -39,23 +40,22 @@ def refuse_heading(line: BriefLine, words: str) -> None:
         raise line.error(f"a heading withholds nothing. {_HOW}.")
 
 
-def refuse_unread(lines: list[BriefLine], read: Collection[int], withheld: Collection[str]) -> None:
-    """`read` holds the numbers of the lines that were read as evidence. Prose may mention what is withheld."""
+def refuse_unread(lines: list[BriefLine], read: set[int], keys: dict[int, str], withheld: Collection[str]) -> None:
+    """By number, the lines `read` for their label, and each entry's key. Prose may mention what is withheld."""
     filled = [line for line in lines if not line.blank and line.kind != "table"]
-    known = {name.strip("./") for name in withheld}
+    known, adds = {name.strip("./") for name in withheld}, False
     for place, line in enumerate(filled, 1):
         if line.number not in read or line.kind == "comment":
             below = [each.text for each in takewhile(lambda each: not each.heading, filled[place : place + 3])]
             _refuse_doubt(line, below or [""], known)
-
-
-def refuse_remarks(lines: list[BriefLine], withholding: Collection[int], withheld: Collection[str]) -> None:
-    """A comment that starts on one of the `withholding` lines may be meant to add to it."""
-    known, remarking = {name.strip("./") for name in withheld}, False
-    for line in lines:
-        remarking = line.kind == "comment" and (remarking or line.number in withholding)
-        if remarking and any(path.strip("`*./") not in known for path in PATH.findall(line.text)):
+        key = keys.get(line.number)
+        adds = line.kind == "comment" and bool(adds or key == "withhold" or (key and HIDING.search(line.text)))
+        if adds and _any_sent(PATH.findall(line.text), known):
             raise line.error(f"a comment withholds nothing. {_HOW}, or take the path out of it.")
+
+
+def _any_sent(paths: list[str], withheld: set[str]) -> bool:
+    return any(path.strip("`*./") not in withheld for path in paths)
 
 
 def _refuse_doubt(line: BriefLine, below: list[str], withheld: set[str]) -> None:
@@ -65,7 +65,7 @@ def _refuse_doubt(line: BriefLine, below: list[str], withheld: set[str]) -> None
     if _gist(label) == "doctrine" and PATH.match(value):
         raise line.error('"doctrine:" has no effect here. Move it under "## Evidence", or reword it.')
     paths = _labelled_paths(label, [value] if value else below) + _asked_paths(line.text, below[0])
-    if line.kind != "code" and any(path.strip("`*./") not in withheld for path in paths):
+    if line.kind != "code" and _any_sent(paths, withheld):
         raise line.error(f"is this meant to keep a file from the seats? {_HOW} if so, and reword it if not.")
 
 
@@ -88,7 +88,7 @@ def _asked_paths(text: str, below: str) -> list[str]:
 
 
 def _asks(words: str) -> bool:
-    from_seats = _OF_SEATS.search(words) and HIDING.search(words)
+    from_seats = _OF_SEATS.search(words) and (HIDING.search(words) or _NOT_LOOK.search(words))
     return bool(from_seats or _ORDER.search(words) or _only_hides(words)) or any(
         map(_is_withhold, _gist(words).split())
     )
