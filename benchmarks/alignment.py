@@ -9,6 +9,7 @@ and is a false agreement when it is joined though its stances are opposite.
 import asyncio
 import json
 import os
+import random
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -106,22 +107,37 @@ def places_of(state: DiveState, ids: Sequence[str]) -> list[Place]:
     return [found.get(statement, Place()) for statement in ids]
 
 
+def sampled(cases: Sequence[Case], size: int | None, panel: int | None, seed: int) -> list[Case]:
+    """With one seed, a larger sample holds the smaller one, and a case keeps its panel."""
+
+    def seated(case: Case) -> Case:
+        seats = sorted({claim.seat for claim in case.claims})
+        random.Random(f"{seed} {case.id}").shuffle(seats)
+        return case.model_copy(update={"claims": [claim for claim in case.claims if claim.seat in seats[:panel]]})
+
+    drawn = random.Random(seed).sample(cases, len(cases))[:size] if size else cases
+    return list(map(seated, drawn))
+
+
 async def draft_all(
-    workspace: Workspace, cases: Sequence[Case], with_stances: bool
+    workspace: Workspace, cases: Sequence[Case], with_stances: bool, at_once: int
 ) -> tuple[list[list[Place]], Counter[str]]:
     """Each claim's place, and the notes that drafting left: they tell of a missing encoder or a failed clerk."""
-    places, notes = [], Counter[str]()
-    with closing(Backends()) as backends:
-        for case in cases:
+    notes, turns = Counter[str](), asyncio.Semaphore(at_once)
+
+    async def drafted(case: Case, backends: Backends) -> list[Place]:
+        async with turns:
             try:
                 packets, ids = packets_of(case, with_stances)
             except ValidationError as error:
                 raise BadInput(f"Case {case.id}: {explain(error)}.") from None
             dive = dive_with(workspace, case.question, packets)
             await draft(Run(workspace, dive, backends, lambda _: None))
-            places.append(places_of(dive.state, ids))
-            notes.update(dive.state.drafting_notes)
-    return places, notes
+        notes.update(dive.state.drafting_notes)
+        return places_of(dive.state, ids)
+
+    with closing(Backends()) as backends:
+        return await asyncio.gather(*(drafted(case, backends) for case in cases)), notes
 
 
 def tally(case: Case, places: Sequence[Place]) -> Counter[str]:
@@ -167,23 +183,40 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 @click.command(help=__doc__)
 @click.argument("file", metavar="CASES.jsonl", type=FILE)
-@click.option("--config", type=FILE, help="A macprobe.toml whose clerk judges the pairs. Its budget is per case.")
+@click.option("--config", type=FILE, help="A macprobe.toml whose clerk groups the claims. Its budget is per case.")
 @click.option("--rows", type=click.File("w", "utf-8", lazy=False), help="Write each claim's row, side and bucket here.")
+@click.option("--sample", type=click.IntRange(1), help="Draw this many cases.")
+@click.option("--panel", type=click.IntRange(2), help="Draw this many of each case's seats.")
+@click.option("--seed", default=0, show_default=True, help="For both draws.")
+@click.option("--at-once", type=click.IntRange(1), default=1, show_default=True, help="Cases to draft at a time.")
 @click.option("--withhold-stances", is_flag=True, help="Do not tell drafting which way a claim leans.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
-def main(file: Path, config: Path | None, rows: TextIO | None, withhold_stances: bool, as_json: bool) -> None:
+def main(
+    file: Path,
+    config: Path | None,
+    rows: TextIO | None,
+    sample: int | None,
+    panel: int | None,
+    seed: int,
+    at_once: int,
+    withhold_stances: bool,
+    as_json: bool,
+) -> None:
     started = time.monotonic()
     try:
-        cases = read_cases(file)
+        cases = sampled(read_cases(file), sample, panel, seed)
         with TemporaryDirectory() as folder:
             os.environ["XDG_STATE_HOME"] = folder  # What is trusted here is forgotten with the folder.
-            places, notes = asyncio.run(draft_all(Workspace(Path(folder), config), cases, not withhold_stances))
+            places, notes = asyncio.run(
+                draft_all(Workspace(Path(folder), config), cases, not withhold_stances, at_once)
+            )
     except MacprobeError as error:
         click.echo(error, err=True)
         raise SystemExit(error.exit_status) from None
     if rows:
         for case, claims in zip(cases, places, strict=True):
-            print(json.dumps({"id": case.id, "claims": [asdict(place) for place in claims]}), file=rows)
+            drafted = {"id": case.id, "claims": list(map(asdict, claims))}
+            print(json.dumps(drafted | {"labels": case.model_dump()["claims"]}), file=rows)
     figures = score(cases, places) | {"seconds": round(time.monotonic() - started, 1)}
     if as_json:
         click.echo(json.dumps(figures | {"notes": notes}))

@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from benchmarks.alignment import Case, Place, main, score
+from benchmarks.alignment import Case, Place, main, sampled, score
 from tests.support.provider import Say
 
 FLOOD = "The retry loop floods the payment service"
@@ -67,6 +67,14 @@ def test_a_configured_clerk_confirms_a_pair(measure, provider, tmp_path):
     provider.script("clerk", Say('{"groups": [{"members": ["s1", "s2"]}]}'))
     _, rows = measure(case(("a", FLOOD, None, 1), ("b", FLOOD, None, 1)), "--config", str(config))
     assert [row["bucket"] for row in rows] == ["agree", "agree"]
+
+
+def test_a_sample_follows_its_seed_and_seats_a_panel():
+    cases = [Case(**case(*((seat, "words", None, 1) for seat in "abcdeab")) | {"id": n}) for n in range(30)]
+    few = sampled(cases, 5, 3, seed=1)
+    assert few == sampled(cases, 9, 3, seed=1)[:5] != sampled(cases, 5, 3, seed=2)
+    assert {len({claim.seat for claim in each.claims}) for each in few} == {3}
+    assert sampled(cases, None, None, seed=1) == cases
 
 
 def test_a_bad_line_is_named(tmp_path):

@@ -24,6 +24,9 @@ class Layout:
         for pair in opposed:
             self._set_against(*sorted(pair, key=_claim_to_the_row))
         for one, other in opposed:
+            if one.row == other.row and _side(one) == _side(other):  # The clerk has contradicted itself.
+                one.doubt()
+                other.doubt()
             self._object_from_afar(one, other)
             self._object_from_afar(other, one)
         for alike in look_alikes:
@@ -52,10 +55,7 @@ class Layout:
 
     def _set_against(self, guest: Point, host: Point) -> None:
         """Opposites must meet on one row, or each side could pass for an Agree on its own."""
-        if guest.row == host.row and _side(guest) == _side(host):  # The clerk has contradicted itself.
-            guest.doubt()
-            host.doubt()
-        elif self._has_room(host, guest):
+        if self._has_room(host, guest):
             guest.host = host
             host.rivals.append(guest)
         elif host.on_crux and is_proposition(host.anchor):
@@ -63,7 +63,7 @@ class Layout:
 
     def _has_room(self, host: Point, guest: Point) -> bool:
         """Two points that oppose a third need not be the same, so only a crux takes several on one side."""
-        if guest.home or guest.host or guest.rivals or host.host or _one_voice(guest, host):
+        if guest is host or guest.home or guest.host or guest.rivals or host.host or _one_voice(guest, host):
             return False
         opposing = self._points.on_side(host, opposite(host.side))
         if host.home and host.on_crux:
@@ -72,16 +72,19 @@ class Layout:
 
     def _object_from_afar(self, objector: Point, target: Point) -> None:
         """A claim sits on one row, and may oppose several."""
-        if objector.row == target.row or target.host or target.rivals or _one_voice(objector, target):
+        host = target.host or target
+        in_dispute = host.rivals and not is_proposition(host.anchor)
+        if objector.row == target.row or in_dispute or _one_voice(objector, target):
             return
-        home, seats = target.home, {voice.seat for voice in target.voices}
+        home, seats = host.home, {voice.seat for voice in target.voices}
         voices = objector.newcomers if home and home.contested else objector.voices
-        voices = [each for each in voices if not (home and target.on_crux and stance_on(home, each.seat))]
+        voices = [each for each in voices if not (home and host.on_crux and stance_on(home, each.seat))]
         if voice := min(voices, key=lambda each: each.seat in seats, default=None):
             said = {"seat": voice.seat, "words": voice.text, "citations": voice.citations}
-            remark = Remark.model_validate({"stage": "draft", "move": "objects", "side": "against", **said})
-            if not any(remark in point.objections for point in self._points.on_row(target)):
-                target.objections.append(remark)
+            side = "for" if target.host else "against"
+            remark = Remark.model_validate({"stage": "draft", "move": "objects", "side": side, **said})
+            if not any(remark in point.objections for point in self._points.on_row(host)):
+                host.objections.append(remark)
 
     def _arrival(self, point: Point, ids: Iterator[str]) -> Arrival:
         placed = [*point.newcomers, *(each for rival in point.rivals for each in rival.newcomers)]
@@ -110,7 +113,7 @@ class Layout:
             chain.append(cause)
         if len(chain) > 1:
             return chain[-1].anchor.id if chain[-1].row != point.row else None
-        return _stance_that_it_qualifies(point, cause.home if cause else point.crux)
+        return _stance_that_it_qualifies(point, (cause.host or cause).home if cause else point.crux)
 
     def _next_cause(self, point: Point) -> Point | None:
         if point.home or point.host or not point.group or point.anchor.kind == "unknown":

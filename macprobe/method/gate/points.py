@@ -34,7 +34,7 @@ class Point:
 
     @property
     def on_crux(self) -> bool:
-        return bool(self.home and self.home.kind == "crux")
+        return self.host.on_crux if self.host else bool(self.home and self.home.kind == "crux")
 
     @property
     def voices(self) -> list[Statement]:
