@@ -32,7 +32,7 @@ def desk(shop, provider):
         "b": [claim(ALWAYS[1]), claim(LONE, quoting("Nothing can go wrong"))],
         "c": [claim(REDIS[1]), claim(NIT, quoting("Dull title"), severity="minor")],
     }
-    later = {"a": [], "b": [claim(LONE)], "c": [claim("Eviction order is unspecified.", quoting("Mended f1 at"))]}
+    later = {"a": [], "b": first["b"][1:], "c": [claim("Eviction order is unspecified.", quoting("Mended f1 at"))]}
     for seat in "abc":
         provider.script(seat, files(packet("o2", *first[seat])), files(packet("o1", *later[seat])))
     provider.script("d", author(decline=["dull"]))
@@ -190,7 +190,7 @@ def test_with_three_seats_one_also_writes_and_judges_and_that_is_said(desk, prov
     }
     for seat in "abc":
         provider.script(seat, by_tool(**roles))
-    assert "the judge is of a reviewer's family" in harden(desk).json["caveats"]
+    assert {"a is reviewer and author", "b is reviewer and judge"} <= set(harden(desk).json["caveats"])
 
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 45)])

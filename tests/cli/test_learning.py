@@ -49,8 +49,8 @@ def test_a_ruling_scores_nobody_and_correcting_a_retro_corrects_the_weights(shop
 
 def test_a_lost_dissent_that_forced_a_check_costs_its_author_nothing(shop, provider):
     shop.seat("abcd", top="panel = 3")
-    shop.dive()
-    shop.then("retro", "--outcome", "x1=against")
+    ids = shop.dive().row("Integer ids")["id"]
+    shop.then("retro", "--outcome", "x1=against", "--outcome", f"{ids}=for")
     punished = sharpness(shop)["a"]
     verdict = {"outcome": "killed", "reasoning": "No.", "citations": PACKETS["b"]["claims"][0]["citations"]}
     provider.script("d", Call("submit_verdict", verdict))
