@@ -23,10 +23,9 @@ def test_only_problems_yield_and_an_effect_counts_with_its_cause(shop, provider)
 
 
 def test_a_reviewer_that_is_also_the_clerk_or_judges_its_own_row_is_on_the_headline(shop, provider):
-    shop.seat("abc", clerk='"c"')
+    shop.seat("abc", clerk="true")
     verdict = Call("submit_verdict", {"outcome": "inconclusive", "reasoning": "Nothing shows it."})
-    provider.script("a", by_tool(submit_packet=files(PACKETS["a"]), submit_verdict=verdict))
-    provider.script("c", lambda request: files(PACKETS["c"]) if "submit_packet" in request.tools else clerk()(request))
-    assert [each for each in shop.dive().json["caveats"] if "reviewer" in each] == ["c is reviewer and clerk"]
+    provider.script("a", by_tool(submit_packet=files(PACKETS["a"]), submit_verdict=verdict, submit_groups=clerk()))
+    assert [each for each in shop.dive().json["caveats"] if "reviewer" in each] == ["a is reviewer and clerk"]
     shop.then("map staff", "x1", "--seat", "a")
-    assert "a is reviewer and specialist" in shop.then("specialists").json["caveats"]
+    assert "a is reviewer, clerk and specialist" in shop.then("specialists").json["caveats"]

@@ -2,8 +2,11 @@ import asyncio
 import re
 
 import pytest
+from rich.console import Console
+from rich.theme import Theme
 
 from macprobe.modes.harden.differences import differences
+from macprobe.views.terminal.hardening import versions_side_by_side
 from tests.support.clerk import clerk
 from tests.support.console import console
 from tests.support.hardening import author, judge
@@ -160,3 +163,11 @@ async def test_a_task_is_answered_in_the_console(desk, shop, provider):
         await user.sees("Apply 1 answer?")
         await user.press("y")
         await user.sees("Export the document", "you answered t1")
+
+
+@pytest.mark.parametrize(("after", "beside"), [("Caches are often faster.", True), ("Caches miss. " * 40, False)])
+def test_a_change_that_would_leave_one_column_empty_is_stacked(after, beside):
+    terminal = Console(width=160, theme=Theme(dict.fromkeys(["muted", "faint", "added", "removed"], "none")))
+    with terminal.capture() as shown:
+        terminal.print(versions_side_by_side("Caches are faster.", after))
+    assert ("After" in shown.get().splitlines()[0]) == beside

@@ -20,6 +20,7 @@ from macprobe.views.terminal.layout import BLANK, hanging, heading, listing, sta
 from macprobe.views.terminal.marks import headline_text
 
 CONTEXT_CHARS = 160
+LOPSIDED = 3
 MAX_COMPARED_WORDS = 1_500
 _SIGNALS = {"majority": "a majority saw it", "ruled": "you ruled on it", "lone": "no majority"}
 _ACTION_STYLES = {"applied": "good", "declined": "caution", "task": "accent"}
@@ -94,8 +95,9 @@ def task_detail(task: Task) -> Group:
 
 def change_detail(version: Version, number: int) -> Group:
     change, before = version.revision.changes[number], version.before
-    lead = before[: change.start].rpartition("\n")[2][-CONTEXT_CHARS:]
-    tail = before[change.end :].partition("\n")[0][:CONTEXT_CHARS]
+    lead, tail = before[: change.start].rpartition("\n")[2], before[change.end :].partition("\n")[0]
+    lead = lead if len(lead) <= CONTEXT_CHARS else "…" + lead[-CONTEXT_CHARS:]
+    tail = tail if len(tail) <= CONTEXT_CHARS else tail[:CONTEXT_CHARS] + "…"
     linked = [version.revision.answers[place] for place in change.answers]
     findings = answers_table(linked) if linked else Text("It names no finding.", "caution")
     rejected = (
@@ -105,8 +107,12 @@ def change_detail(version: Version, number: int) -> Group:
     return stack([rejected, diff, heading("Why"), findings])
 
 
-def versions_side_by_side(before: str, after: str) -> Table:
-    """Long runs of lines that did not change are folded."""
+def versions_side_by_side(before: str, after: str) -> RenderableType:
+    """Long runs of lines that did not change are folded. Where one column would be mostly empty, they are stacked."""
+    shorter, longer = sorted((len(before), len(after)))
+    if longer > max(LOPSIDED * shorter, CONTEXT_CHARS):
+        was, now = _marked(before.rstrip(), after.rstrip())
+        return Group(Text("Before", "muted"), was or Text("(nothing)", "faint"), BLANK, Text("After", "muted"), now)
     table = Table(
         "Before", "After", box=box.MINIMAL, show_edge=False, expand=True, header_style="muted", pad_edge=False
     )
