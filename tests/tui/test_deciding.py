@@ -139,11 +139,11 @@ async def test_a_design_decision_from_brief_to_retro_takes_few_keys(shop, provid
     skips = finding("Settlement skips the repo", "problem", crux="x1", fix="Call save.", citations=[IN_SETTLE])
     check = {"command": "grep -c INSERT app/orders/repo.py", "shows": "1"}
     one_writer = finding("One class writes", "fact", crux="x1", citations=[IN_REPO], check=check)
-    provider.script("a", files(packet("o1", one_writer, cruxes={"x1": "for", "x2": "for"})))
+    provider.script("a", files(packet("o1", one_writer, cruxes={"x1": "for", "x2": "for"})), drafts(*STEPS))
     provider.script("b", files(packet("o2", skips, cruxes={"x1": "against", "x2": "for"})))
     provider.script("c", files(packet("o2", cruxes={"x1": "against", "x2": "for"})))
     verdict = {"outcome": "killed", "reasoning": "The nightly job bypasses it.", "citations": [IN_SETTLE]}
-    provider.script("d", Call("submit_verdict", verdict), drafts(*STEPS))
+    provider.script("d", Call("submit_verdict", verdict))
 
     async with console(shop, (80, 24)) as user:
         await user.press("n")
@@ -171,7 +171,7 @@ async def test_a_design_decision_from_brief_to_retro_takes_few_keys(shop, provid
         await user.sees("▌o2: Change data capture")
         await user.type("Only the binlog sees every write.", "enter")
 
-        await user.sees("Have d draft the steps")
+        await user.sees("Have a draft the steps")
         await user.press("enter")
         await user.sees("unknown price", "y yes")
         await user.press("y")

@@ -41,7 +41,7 @@ def first_to_read(rows: Rows) -> Row:
     if waiting or rows[DECISION].holds_gate:
         return min(waiting, key=lambda row: not row.holds_gate, default=rows[DECISION])
     findings = [row for row in listed if _weighs(row) and not row.context.cause]
-    return min(findings, key=lambda row: SEVERITIES.index(row.severity), default=rows[DECISION])
+    return min(findings, key=_gravity, default=rows[DECISION])
 
 
 def _weighs(row: Row) -> bool:
@@ -52,5 +52,9 @@ def _weighs(row: Row) -> bool:
 
 def _urgency(row: Row) -> tuple[int, ...]:
     disputed = row.unsettled and row.bucket == "disagree"
-    gravity = not _weighs(row), SEVERITIES.index(row.severity), row.kind != "crux", -len(row.blind_seats)
-    return row.id != DECISION, not row.holds_gate, not disputed, row.context.avoided, *gravity
+    return row.id != DECISION, not row.holds_gate, not disputed, row.context.avoided, *_gravity(row)
+
+
+def _gravity(row: Row) -> tuple[int, ...]:
+    ties = row.reports == "condition", row.kind != "crux", -len(row.blind_seats)
+    return not _weighs(row), SEVERITIES.index(row.severity), *ties
