@@ -102,6 +102,11 @@ class Statement(Record):
     tainted: bool = False
 
     @property
+    def row_text(self) -> str:
+        """A condition may be an order or half a sentence, and a row must be true or false."""
+        return f"This is required: {self.text}" if self.kind == "condition" else self.text
+
+    @property
     def label(self) -> str:
         """What a list shows."""
         return self.title or clip(self.text, TITLE_CHARS)

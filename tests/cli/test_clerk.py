@@ -2,6 +2,7 @@
 
 import pytest
 
+from macprobe.method.tier2.routing import Router
 from macprobe.records.answer import answer_of
 from macprobe.records.map.wording import voices
 from macprobe.records.problems import to_place
@@ -35,7 +36,7 @@ def on_row(state, key):
     return {each.statement: each.side for each in row_of(state, key).positions}
 
 
-def test_a_group_gives_its_row_a_title_and_a_skill_and_fills_in_only_what_authors_left_out(drafted):
+def test_a_group_gives_its_row_a_title_and_a_skill_and_fills_in_only_what_authors_left_out(drafted, shop):
     says = {"title": "Runs leak connections", "kind": "problem", "options": ["o2"], "skill": "security"}
     state = drafted(
         clerk(same=[["leak"]], says={"leak": says, "cheap": says}),
@@ -48,6 +49,7 @@ def test_a_group_gives_its_row_a_title_and_a_skill_and_fills_in_only_what_author
         "a": ("problem", ("o2",)),
         "b": ("problem", ()),
     }
+    assert Router(shop.workspace, shop.workspace.open_dive(state.id)).propose(row).skill == "security"
     assert (cheap.label, cheap.reports, cheap.options) == ("Cheap to run", "benefit", ())
 
 

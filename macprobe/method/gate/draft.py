@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from macprobe.asking.run import Run
-from macprobe.method.gate.look_alikes import look_alikes as look_alikes
 from macprobe.method.gate.placing import place
 from macprobe.records.brief import Brief
 from macprobe.records.dive import DiveState

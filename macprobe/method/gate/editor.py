@@ -111,7 +111,7 @@ class MapEditor:
             parts = [
                 Part(
                     row=new_id,
-                    text=state.statements[group[0]].text,
+                    text=state.statements[group[0]].row_text,
                     title=state.statements[group[0]].title,
                     statements=group,
                 )

@@ -94,7 +94,7 @@ class Layout:
         row = Row(
             id=point.row if unworded else next(ids),
             kind="question" if first.kind == "unknown" else "claim",
-            text=_worded(first),
+            text=first.row_text,
             title=(first.title or point.title) if len(point.newcomers) == 1 else (point.title or first.title),
             positions=(*_positions(point), *(each for rival in point.rivals for each in _positions(rival))),
             excluded_by=lines[0] if lines and all(lines) else None,
@@ -127,11 +127,6 @@ def _stance_that_it_qualifies(point: Point, crux: Row | None) -> str | None:
     if not crux or any(map(calls_for_work, point.newcomers)):
         return None
     return next(filter(None, (stance_on(crux, each.seat) for each in point.newcomers)), None)
-
-
-def _worded(statement: Statement) -> str:
-    """A condition may be an order or half a sentence, and a row must be true or false."""
-    return f"This is required: {statement.text}" if statement.kind == "condition" else statement.text
 
 
 def _claim_to_the_row(point: Point) -> tuple[bool, bool, int]:

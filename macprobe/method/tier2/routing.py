@@ -28,8 +28,7 @@ class Router:
 
     def propose(self, row: Row) -> Staffing:
         state = self._dive.state
-        said = "\n".join([row.text, *(words_of(state, position) for position in row.positions)])
-        skill, because = best_skill(list(self.skills.values()), said, state.brief.kind)
+        skill, because = self._skill_for(row)
         speakers = [state.panel[name] for name in row.stances()]
         models, labs = {speaker.model for speaker in speakers}, {speaker.family for speaker in speakers}
 
@@ -41,6 +40,14 @@ class Router:
         seat, record = min(choices, key=bias)
         standing = "every model has spoken on it" if seat.label in models else f"{seat.name} took no side"
         return Staffing(skill=skill.name, seat=seat.name, why=f"{because}; {standing}; {need} ({record})")
+
+    def _skill_for(self, row: Row) -> tuple[Skill, str]:
+        """Keywords decide only where no clerk named a skill that is still there."""
+        if row.skill in self.skills:
+            return self.skills[row.skill], "the clerk proposed it"
+        state = self._dive.state
+        said = "\n".join([row.text, *(words_of(state, position) for position in row.positions)])
+        return best_skill(list(self.skills.values()), said, state.brief.kind)
 
     def _for(self, rows: Sequence[Row]) -> tuple[str, list[Ranked]]:
         if any(row.contested or row.blocking for row in rows):

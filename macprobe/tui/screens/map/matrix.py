@@ -7,7 +7,7 @@ from rich.text import Text
 
 from macprobe.records.dive import DiveState
 from macprobe.records.map.row import DECISION, FALSE, Row
-from macprobe.records.map.wording import words_of
+from macprobe.records.map.wording import cited_for, words_of
 from macprobe.records.text import clip, counted
 from macprobe.tui.widgets.cursor_list import CursorList, ListLine, fitted
 from macprobe.views.model.rows import RowView
@@ -103,7 +103,7 @@ class Matrix(CursorList):
         facts = [row.id, row.title, row.reading, row.bucket, row.status, *shown.tags, "blocking" * row.blocking]
         for position in row.positions:
             facts += [position.seat, words_of(self._state, position)]
-            facts += [f"{c.place} {c.verdict}" for c in self._state.statements[position.statement].citations]
+            facts += [f"{c.place} {c.verdict}" for c in cited_for(self._state, position)]
         text = "\n".join(facts).casefold()
         return all(word in text for word in self.search.casefold().split())
 
