@@ -45,9 +45,9 @@ def shipped(shop, provider):
     shop.git("commit", "-qm", "Ship")
     provider.requests.clear()
     looking = [Call("search_evidence", {"text": words}) for words in ("Marmalade", "cents", "Debezium", "MySQL")]
-    provider.script("a", *looking, files(packet("o2", claim(BYPASS, IN_SETTLE, leans="against"))))
-    provider.script("b", files(packet("o2", claim("Exports time out on large shops.", leans="against"))))
-    provider.script("c", files(packet("o1", claim("The README has a title.", leans="for"))))
+    provider.script("a", *looking, files(packet("o2", claim(BYPASS, IN_SETTLE, kind="problem"))))
+    provider.script("b", files(packet("o2", claim("Exports time out on large shops.", kind="problem"))))
+    provider.script("c", files(packet("o1", claim("The README has a title.", kind="fact"))))
     return shop
 
 
@@ -66,15 +66,16 @@ def test_no_seat_sees_the_plan_the_earlier_dive_or_the_doctrine_and_the_gate_doe
     assert "Change data capture" in audit["tenets"][0]["text"]
     assert audit["tenets"][2]["text"] == "Prices are kept in whole cents, never floats."
     plan = shipped.then("resume", "--until", "plan").json["plan"]
-    assert [item["title"] for item in plan["work"]] == [
-        f"Fix: {BYPASS} (It breaks: Every write to orders goes through the OrderRepo class.)",
-        "Fix: Exports time out on large shops.",
-    ]
+    assert {item["title"] for item in plan["work"]} == {
+        "Honour: Every write to orders goes through the OrderRepo class",
+        "Fix: Exports time out on large shops",
+    }
+    assert audit["deltas"][0] == f"Fix: {BYPASS} (It breaks: Every write to orders goes through the OrderRepo class.)"
 
 
 def test_an_audit_that_finds_nothing_says_stop(shipped, provider):
     for seat in "abc":
-        provider.script(seat, files(packet("o1", claim("It works.", leans="for"))))
+        provider.script(seat, files(packet("o1", claim("It works.", kind="fact"))))
     result = shipped.then("audit", "--until", "plan")
     assert (result.status, result.json["plan"]["decision"], result.json["plan"]["work"]) == (0, "Stop", [])
 

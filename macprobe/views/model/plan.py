@@ -1,6 +1,6 @@
 """What a plan shows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from macprobe.records.answer import answer_of
@@ -9,7 +9,7 @@ from macprobe.records.map.context import choices_of
 from macprobe.records.map.row import DECISION, Row
 from macprobe.records.map.wording import exclusion, side_text
 from macprobe.records.plan import Plan, Point, WorkItem, waves
-from macprobe.records.problems import Placement, fingerprint, placements, problem_text, problem_title
+from macprobe.records.problems import Placement, fingerprint, placements, problem_text, problem_title, unsorted
 from macprobe.records.text import clip
 
 _BY_CODE = "Code read these steps off the map"
@@ -55,6 +55,7 @@ class PlanView(NamedTuple):
         items = state.items_of(plan)
         work = [item for item in items if item.status != "dropped"]
         placed = [each for each in placements(state, items) if not _goes_with_its_cause(state, each.row)]
+        placed += _dropped_unsorted(state, items)
         in_work = [each.row for each in placed if each.place == "work"]
         held = {DECISION, *(key for item in items for key in item.rows), *(each.row.id for each in placed)}
         return cls(
@@ -80,16 +81,16 @@ class PlanView(NamedTuple):
                 _point(state, each.row, _avoided(state, each.row)) for each in placed if each.place == "avoided"
             ),
             unverified=tuple(
-                _point(state, row, f"only {row.standing[0].seat} says so") for row in in_work if _lone(row)
+                _point(state, row, f"from seat {row.standing[0].seat} alone") for row in in_work if _lone(row)
             ),
             still_open=tuple(point for point in plan.risks if point.blocking and point.row not in held),
         )
 
     @property
     def shows_waves(self) -> bool:
-        """Waves mean something only where some work must wait, and some can go side by side."""
-        building = [[item for item in wave if item.paths] for wave in self.waves]
-        return sum(map(bool, building)) > 1 and any(len(wave) > 1 for wave in building)
+        """Waves mean something only where some work must wait, and most can go side by side."""
+        sizes = [size for wave in self.waves if (size := sum(bool(item.paths) for item in wave))]
+        return 1 < len(sizes) <= sum(sizes) / 2
 
     @property
     def lists(self) -> dict[str, tuple[Point, ...]]:
@@ -131,6 +132,12 @@ def _provenance(state: DiveState) -> str:
     return f"Drafted by {draft.seat}, " + (
         f"approved by {draft.approved_by}." if draft.approved_by else "and not approved yet."
     )
+
+
+def _dropped_unsorted(state: DiveState, items: Sequence[WorkItem]) -> list[Placement]:
+    """Dropping the item that sorts them accepts whatever they turn out to be."""
+    dropped = {key: item for item in items if item.status == "dropped" for key in item.rows}
+    return [Placement(row, "accepted", dropped[row.id]) for row in unsorted(state) if row.id in dropped]
 
 
 def _goes_with_its_cause(state: DiveState, row: Row) -> bool:
