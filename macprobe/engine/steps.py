@@ -75,7 +75,7 @@ class Steps:
         if self._dive.state.hardening:
             return self._of_hardening()
         steps = [self._named(name) for name in _ROUTE if self._is_due(name)]
-        steps += filter(None, [self.offered_planner()] if self._dive.state.stage in ("plan", "retro") else [])
+        steps += filter(None, [self.offered_planner()] if self._dive.state.stage == "retro" else [])
         challenges = [step for step in self.challenges() if step.calls] if self._dive.state.draft else []
         return sorted([*steps, *challenges], key=lambda step: (not step.proposed, step.name == "plan"))
 

@@ -62,6 +62,7 @@ def github(tmp_path, monkeypatch):
 @pytest.fixture
 def planned(shop):
     shop.dive("--until", "plan")
+    shop.then("plan add", "Write the runbook")
     return shop
 
 
@@ -86,7 +87,7 @@ def exported(shop, kind, *arguments):
     return result.stdout
 
 
-@pytest.mark.parametrize("kind", ["markdown", "json", "html", "adr", "order q-x1"])
+@pytest.mark.parametrize("kind", ["markdown", "json", "html", "adr", "order q-sort"])
 def test_every_export_is_marked_and_leads_with_its_caveats(planned, kind):
     planned.then("map add", "The map moves on.")
     text = exported(planned, *kind.split())
@@ -96,7 +97,7 @@ def test_every_export_is_marked_and_leads_with_its_caveats(planned, kind):
 
 
 def test_only_an_export_is_overwritten_without_force(planned):
-    planned.write({"notes.md": "mine", "out/q-x1.md": "mine"})
+    planned.write({"notes.md": "mine", "out/q-sort.md": "mine"})
     for kind in ("export markdown", "export brief"):
         refused = planned.then(kind, "--to", "notes.md")
         assert (refused.status, "--force" in refused.stderr) == (2, True)
@@ -134,7 +135,7 @@ def test_a_thin_plan_keeps_the_deltas_and_the_dissent(planned):
     upkeep.catch_up()
     thin = (planned.folder / "plan.md").read_text()
     assert re.findall("^## (.*)", thin, re.MULTILINE) == ["Decision", "Deltas", "Dissent"]
-    assert "q-x1" in thin
+    assert "q-sort" in thin
     assert "Only the binlog sees every write." in thin
 
 

@@ -19,8 +19,7 @@ def rejected(shop):
 
 
 def leads(text):
-    """What stands before each mention, other than a work item's aim."""
-    text = text.replace(f"It is made true, or nothing relies on it: {CRUX}", "")
+    """What stands before each mention."""
     return set(re.findall(rf"(\S+) +{CRUX}", " ".join(re.sub("<[^>]*>", " ", text).split())))
 
 
@@ -33,8 +32,7 @@ def test_in_json_and_views(rejected):
     shown = rejected.then("show")
     assert (shown.row("x1")["held"], shown.row("x1")["reading"]) == ("against", f"False: {CRUX}.")
     assert [point["text"] for point in shown.json["plan"]["settled"]] == [f"False: {CRUX}."]
-    for name in ("map.md", "plan.md"):
-        assert {lead.title() for lead in leads((rejected.folder / name).read_text())} == {"False:"}
+    assert {lead.title() for lead in leads((rejected.folder / "map.md").read_text())} == {"False:"}
 
 
 async def test_in_the_console(shop):

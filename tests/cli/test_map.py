@@ -183,6 +183,7 @@ def test_an_edit_after_signing_makes_the_signature_stale_and_a_settled_question_
     shop.then("map park", "x1", rollback, "--why", "Later.")
     shop.then("map sign")
     assert [(item["id"], item["status"]) for item in shop.then("plan write").json["plan"]["work"]] == [
-        ("w-decision", "todo")
+        ("q-sort", "todo"),
+        ("w-decision", "todo"),
     ]
     assert shop.then("map move", "x1", "--to", "agree", "--why", "So.").json["gate"]["status"] == "stale"

@@ -29,8 +29,8 @@ def test_a_journalled_ruling_with_no_side_settles_nothing(shop):
     row = shop.dive().row("rehearsed")["id"]
     shop.workspace.open_dive(shop.folder.name).record(Edited(edit=Rule(rows=(row, "x1"), why="False alarm.")))
 
-    assert set(work(shop)) == {"q-decision", "q-x1", f"q-{row}"}
-    assert shop.then("plan done", "q-x1").status == 5
+    assert set(work(shop)) == {"q-decision", "q-sort"}
+    assert shop.then("plan done", "q-sort").status == 5
 
 
 async def test_the_console_offers_no_side_only_where_one_is_not_needed(shop):

@@ -52,7 +52,7 @@ def test_a_bug_is_proved_audited_planned_and_accepted_only_once_the_fix_is_commi
     assert "One cent" not in provider.requests_for("d")[0].text
 
     bug.then("map rule", "decision", "--side", "o2", "--why", "It loses money.")
-    item = bug.then("plan write").json["plan"]["work"][0]
+    (item,) = [each for each in bug.then("plan write").json["plan"]["work"] if each["rows"] == ["x1"]]
     assert [item[key] for key in ("id", "title", "paths", "check")] == ["w-x1", PROOF["fix"], ["split.py"], TEST]
 
     bug.then("plan start", "w-x1")
@@ -180,18 +180,18 @@ async def test_the_plan_is_worked_through_in_the_console(shop, provider):
     async with console(shop, (80, 24), dive=shop.workspace.open_dive(shop.folder.name)) as user:
         await user.sees("Retro")
         await user.press("left_square_bracket")
-        await user.sees("Undecided", "Wave 1")
+        await user.sees("Undecided", "Decide:")
         await user.press("plus")
         await user.type("Write the runbook", "enter")
         await user.sees("Which row")
         await user.press("enter")
         await user.type("RUNBOOK.md", "enter")
-        await user.sees("Wave 2  Write the runbook")
+        await user.sees("3  Write the runbook")
         await user.press("end", "e")
         await user.type("Check command", "enter")
         await user.type("test -f RUNBOOK.md", "enter")
         await user.press("s")
-        await user.sees("locked by Integrator")
+        await user.sees("started by Integrator")
         shop.commit({"RUNBOOK.md": "Steps"})
         await user.press("d")
         await user.sees("Audit w-1 at HEAD?")

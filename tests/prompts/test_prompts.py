@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.clerk import clerk
 from tests.support.hardening import author, judge
+from tests.support.planning import STEPS, decided, drafts
 from tests.support.provider import Call, Say
 from tests.support.shop import BRIEF, FILES, IN_SETTLE, PACKETS, claim, files, packet
 
@@ -130,6 +131,13 @@ def test_a_specialist_and_the_auditor(shop, provider, golden):
     shop.then("plan add", "Settle in one statement", "--check", CHECK)
     assert shop.then("plan done", "w-1").status == 0
     golden("auditor-of-work", provider.requests[-1])
+
+
+def test_the_planner(shop, provider, golden):
+    decided(shop, provider)
+    provider.script("d", drafts(*STEPS))
+    assert shop.then("plan draft", "--seat", "d").status == 0
+    golden("planner", last(provider, "d"))
 
 
 def test_an_audit_and_its_overlay(shop, provider, golden):
