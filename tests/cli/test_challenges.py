@@ -113,8 +113,13 @@ def test_partly_is_no_support_and_stays_on_the_row_for_the_specialist(shop, prov
     partly = {"side": "partly", "holds": "The job writes SQL", "fails": "The binlog still sees it"}
     for seat in "abc":
         provider.script(seat, on_items("submit_ballot", lambda _: partly))
-    row = shop.then("ballot", cause).row(cause)
+    shop.then("map rule", "decision", "--side", "o2", "--why", "It sees every write.")
+    shop.then("map staff", "x1")
+    assert shop.then("map sign").status == 0
+    result = shop.then("ballot", cause)
+    row = result.row(cause)
 
+    assert result.json["gate"]["status"] == "stale"
     assert row["bucket"] == "unknown"
     assert row["reason"].startswith("one seat only; only partly true on a second look")
     assert "Does not hold: The binlog still sees it." in row["remarks"][0]["words"]

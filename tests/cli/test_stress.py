@@ -90,11 +90,9 @@ async def test_the_console_proposes_the_advocate_and_shows_its_cost_first(too_cl
     async with console(too_clean, (80, 24), dive=too_clean.workspace.open_dive(too_clean.folder.name)) as user:
         await user.sees("looks too clean")
         await user.press("b")
-        await user.sees("Stress the map")
-        await user.press("enter")
-        await user.sees("Hold the advocate?", "1 question to d")
+        await user.sees("proposed", "1 question to d")
         assert not provider.requests_for("d")
-        await user.press("y")
+        await user.press("enter")
         await user.sees("DISAGREE 1", "lands on 1 of 2 rows")
 
 
