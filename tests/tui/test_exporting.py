@@ -15,8 +15,8 @@ async def test_a_report_and_issues_leave_the_console_only_on_a_yes(shop, github)
         for answer in "ny":
             assert report.read_text() == "mine"
             await user.press("x")
-            await user.sees("HTML report")
-            await user.press("enter")
+            await user.sees("Summary, to paste", "HTML report")
+            await user.type("HTML", "enter")
             await user.sees("Write it where?")
             await user.press("enter")
             await user.sees("Overwrite?")

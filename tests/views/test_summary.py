@@ -107,7 +107,7 @@ def test_everything_leads_with_the_same_answer_and_keeps_the_texts_a_step_away(r
 
 
 def test_json_says_what_each_claim_is_and_where_its_row_ends(shop):
-    mapped(shop, x=packet("o1", RAW_SQL), y=packet("o1", claim("Replication lags by minutes.")))
+    mapped(shop, x=packet("o1", RAW_SQL, claim("Replication lags by minutes.")), y=packet("o1"))
     report = shop.then("show").json
     told, untold = report["claims"]
     assert told["check"] == RAW_SQL["check"] | {"status": "not_run", "at_base": "not_run"}
@@ -121,7 +121,7 @@ def test_json_says_what_each_claim_is_and_where_its_row_ends(shop):
     assert [report["claims"][1][key] for key in ("kind", "options")] == ["problem", ["o2"]]
     assert {each["claims"][0]: each["place"] for each in report["rows"] if each["claims"]} == {
         "x.c1": "work",
-        "y.c1": "avoided",
+        "x.c2": "avoided",
     }
 
 
