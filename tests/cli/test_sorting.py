@@ -8,7 +8,7 @@ from tests.support.shop import claim, files, packet
 @pytest.fixture
 def rows(shop, provider):
     """Two problems that nobody disputes."""
-    provider.script("c", files(packet("o1", claim("Refunds go unrecorded.", kind="problem", basis="recalled"))))
+    provider.script("c", files(packet("o1", claim("Refunds go.", kind="problem", severity="minor", basis="recalled"))))
     provider.script("a", files(packet("o1", claim("Ids run out.", kind="problem"), cruxes={"x1": "for"})))
     dive = shop.dive()
     return dive.row("Ids run")["id"], dive.row("Refunds go")["id"]

@@ -48,7 +48,7 @@ async def test_the_answer_leads_and_the_gravest_problem_is_open(shop, agreed, si
         answer = next(line for line in user.lines[1:] if line.strip())
         assert "Change data capture. 3 of 3 agree, with 1 condition." in answer
         assert "Settlement skips the repo" in line_of(user, "▌")
-        assert "look-alike" not in user.text
+        assert "≈" not in user.text
         assert "peak rate" not in user.text
         await user.press("J", "J")
         await user.sees("UPDATE orders SET state")
