@@ -69,8 +69,8 @@ def stated_secrets(text: str) -> Iterator[Span]:
         if could_be_secret(found["name"] or "password", found[part]):
             yield found.span(part)
     for found in on_lines_of(_USERS, text, places(text, *_USERS_HINTS)):
-        if (part := found.lastgroup) and (part == "spring" or _is_made_up(found[part])):
-            yield found.span(part)
+        if (form := found.lastgroup) and (form == "spring" or _is_made_up(found[form])):
+            yield found.span(form)
     for found in starting_at(_LABELLED, text, hinted):
         if looks_generated(found["value"], 12) and could_be_secret("password", found["value"]):
             yield found.span("value")
