@@ -152,6 +152,8 @@ def _spellings(name: str) -> Iterator[tuple[str, Span | None]]:
         yield name, lines
         if name[:1] + name[-1:] in ('""', "''", "<>", "[]", "()", "**", "“”"):
             name = name[1:-1]
+        elif name.startswith("HEAD:"):
+            name = name.removeprefix("HEAD:")
         elif place := _LINES.search(name):
             name, lines = name[: place.start()], (int(place[1]), int(place[2] or place[1]))
         elif detail := _DETAIL.search(name):

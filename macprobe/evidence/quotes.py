@@ -19,7 +19,8 @@ MAX_ELIDED_LINES = 80
 # PDFs and pages also bring ligatures, soft hyphens and spaces of no width.
 _LOOKALIKES = str.maketrans("‘’“”–—", "''\"\"--", "\u00ad\u200b")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
-_LINE_NUMBER = re.compile(r"^[ \t]*(?:(?:old )?\d+)?\| ?", re.MULTILINE)
+# Ours, and those of `grep -n` and `cat -n`.
+_LINE_NUMBER = re.compile(r"^[ \t]*(?:(?:(?:old )?\d+)?\| ?|\d+(?::(?!\d)|\t))", re.MULTILINE)
 _ELLIPSIS = re.compile(r"\[(?:\.{3}|…)\]|\.{3,}|…")
 _WRAPPED = re.compile(r"```\w*\n(.+)```|`(.+)`|[\"“](.+)[\"”]", re.DOTALL)
 _SPACED_LETTER = r"[^\W\u0e00-\U0010ffff]"  # later scripts, such as Thai and Chinese, put no space between words
@@ -34,8 +35,9 @@ def occurrences(quote: str, lines: Sequence[str]) -> list[Span]:
 
 def _readings(quote: str) -> Iterator[list[str]]:
     wrapped = _WRAPPED.fullmatch(quote.strip())
-    unnumbered = _LINE_NUMBER.sub("", wrapped[wrapped.lastindex or 0] if wrapped else quote)
-    for reading in dict.fromkeys([(quote,), (unnumbered,), tuple(_ELLIPSIS.split(unnumbered))]):
+    bare = wrapped[wrapped.lastindex or 0] if wrapped else quote
+    forms = (quote, bare, _LINE_NUMBER.sub("", bare))
+    for reading in dict.fromkeys([*((form,) for form in forms), *(tuple(_ELLIPSIS.split(form)) for form in forms[1:])]):
         if pieces := list(filter(None, map(_squeeze, reading))):
             yield pieces
 
