@@ -11,7 +11,7 @@ async def test_a_report_and_issues_leave_the_console_only_on_a_yes(shop, github)
     async with console(shop, (80, 24), dive=shop.workspace.open_dive(shop.folder.name)) as user:
         await user.sees("Retro")
         await user.press("left_square_bracket")
-        await user.sees("Wave 1")
+        await user.sees("Done when")
         for answer in "ny":
             assert report.read_text() == "mine"
             await user.press("x")

@@ -18,7 +18,8 @@ def tally_page(state: DiveState) -> Group:
     failures = (Text(f"✗ {seat}: {error}", "bad") for seat, error in state.failures.items())
     dive = DiveView(state)
     answer = dive.headline.answer
-    lead = [Text(state.brief.question, "bold"), answer and marks.answer_text(answer), marks.headline_text(state)]
+    verdict = marks.answer_text(answer) if answer else None
+    lead = [Text(state.brief.question, "bold"), verdict, marks.headline_text(state)]
     return stack([*lead, *failures, *(_parts(dive) if answer else ())])
 
 
