@@ -162,7 +162,7 @@ async def test_an_audit(shop, tour):
     stored(shop, "audit", entries=13)
     async with tour() as (press, take):
         await press("enter")
-        await take("audit-map", "DISAGREE")
+        await take("audit-map", "AGREE")
         await press("D")
         await take("audit-doctrine", "Add doctrine")
 
@@ -177,4 +177,4 @@ async def test_a_hardening(shop, tour):
         await press("escape", "enter")
         await take("harden-cost", "Run round 4?")
         await press("escape", "m")
-        await take("harden-map", "DISAGREE")
+        await take("harden-map", "AGREE")

@@ -1,16 +1,19 @@
 """Choosing a ballot, an advocate, a debate or a specialist, with its cost in view."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from rich.text import Text
 from textual.app import App
 
+from macprobe.engine import Untrusted
 from macprobe.engine.steps import Step
-from macprobe.errors import BadInput
+from macprobe.errors import BadInput, MacprobeError
 from macprobe.records.map.row import Row
 from macprobe.records.text import counted, plain
 from macprobe.tui.asking import ask, say
+from macprobe.tui.remedies import explained
 from macprobe.tui.screens.map.questions import subject
 from macprobe.tui.screens.map.weighing import Alternative, Weigh
 from macprobe.tui.visit import Visit
@@ -20,9 +23,11 @@ async def challenge(app: App[Any], visit: Visit, rows: Sequence[Row]) -> str:
     """Challenges the rows or, given none, the whole map. Returns what came of it."""
     if visit.busy:
         raise BadInput("Wait for the work that is running.")
-    steps = {step.name: step for step in visit.dive.step.challenges([row.id for row in rows])}
+    offered = visit.dive.step.challenges([row.id for row in rows])
     say(app, "Estimating the cost…")
-    choices = await visit.doing(_priced(list(steps.values())))
+    priced = await visit.doing(_priced(offered))
+    steps = {step.name: step for step, _ in priced}
+    choices = {step.name: _alternative(step, cost) for step, cost in priced}
     app.clear_notifications()
     title = "Challenge it how?" if rows else "Challenge the whole map how?"
     about = subject(rows) if rows else "Each is a labelled appendix. Packets and blind stances never change."
@@ -36,8 +41,18 @@ async def challenge(app: App[Any], visit: Visit, rows: Sequence[Row]) -> str:
     return plain("\n".join(results))
 
 
-async def _priced(steps: Sequence[Step]) -> dict[str, Alternative]:
-    return {step.name: _alternative(step, await step.quote()) for step in steps}
+async def _priced(steps: Sequence[Step]) -> list[tuple[Step, str]]:
+    return [await _with_cost(step) for step in steps]
+
+
+async def _with_cost(step: Step) -> tuple[Step, str]:
+    """A step that cannot be priced cannot run, and must not take the others with it."""
+    try:
+        return step, await step.quote()
+    except Untrusted:
+        raise
+    except MacprobeError as error:
+        return replace(step, calls=(), advice=explained(error)), ""
 
 
 def _alternative(step: Step, cost: str) -> Alternative:

@@ -71,6 +71,8 @@ class Matrix(CursorList):
     def on_resize(self) -> None:
         if self._listed_for != self.scrollable_content_region.width:
             self.relist()
+        self.scroll_to(y=0, animate=False, immediate=True)  # it may have scrolled while it was smaller
+        self._reveal()
 
     def toggle_fold(self) -> None:
         self._shut ^= {self.fold} if self.fold else set()
