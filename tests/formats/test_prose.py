@@ -268,3 +268,12 @@ def test_any_text_is_read_or_refused(text):
 )
 def test_a_cited_path_is_read_whole(text, source):
     assert [(citation.source, citation.lines) for citation in citations_in(text)] == [(source, (3, 3))]
+
+
+def test_a_claim_is_titled_by_its_first_sentence_and_has_no_kind():
+    text = "- The nightly job is broken. It writes raw SQL.\n- Small thing. The ids are integers."
+    claims = read_prose(text, BRIEF).packet.claims
+    assert [(each.title, each.kind) for each in claims] == [
+        ("The nightly job is broken.", None),
+        ("Small thing. The ids are integers.", None),
+    ]

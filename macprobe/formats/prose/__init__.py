@@ -17,10 +17,11 @@ from macprobe.formats.prose.severity import may_report_none, reports_none, sever
 from macprobe.formats.replies.scanning import without_reasoning
 from macprobe.records.brief import Brief
 from macprobe.records.packet import MAX_CITATIONS, MAX_CLAIMS, Claim, Packet
-from macprobe.records.text import clip, plain
+from macprobe.records.text import clip, one_line, plain
 
 MAX_CHARS = 500_000
 _MAX_POINT_CHARS = 20_000
+_LABEL_WORDS = 3
 
 _Place = Literal["claims", "unknowns", "summary", "would_change_mind"]
 _FENCED_WHOLE = re.compile(r"(`{3,}+)(?:markdown|md|text)? *\r?\n(.*)\n\1", re.DOTALL)
@@ -126,12 +127,18 @@ def _summary_line(point: ProsePoint) -> str:
     return f"{point.under[-1].rstrip(':')}: {point.text}" if bare else point.text
 
 
+def _title(text: str) -> str:
+    """Its first sentence, unless that is only a label such as "Nit."."""
+    first = sentences(one_line(text))[0]
+    return first if len(first.split()) > _LABEL_WORDS else text
+
+
 def _claim(point: ProsePoint, brief: Brief, doubted: bool) -> Claim:
     cruxes, citations = {crux for crux, _ in stances.sides_in(point, brief)}, citations_in(point.text)
     if len(citations) > MAX_CITATIONS:
         raise BadInput(f'the point "{clip(point.text, 40)}" has over {MAX_CITATIONS} citations. Break it up')
     return Claim(
-        title=sentences(point.text.strip().partition("\n")[0])[0],
+        title=_title(point.text),
         text=point.text,
         severity="major" if doubted else severity(point.own, point.under) or "major",
         crux=cruxes.pop() if len(cruxes) == 1 else None,
