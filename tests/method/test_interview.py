@@ -78,6 +78,9 @@ async def test_a_packet_is_made_of_the_models_answers():
         (f"{CAPTURE}: The benefit is that no code has to be touched.", None, ()),
     ]
     assert all(claim.severity != "blocker" for claim in packet.claims)
+    kinds = [(None, ()), ("problem", ("o2",)), ("problem", ("o1",)), ("benefit", ("o2",))]
+    assert [(claim.kind, claim.options) for claim in packet.claims] == kinds
+    assert packet.claims[1].title == "The risk is that replicas lag."
 
 
 @pytest.mark.parametrize("position", [0, 1, 2])
