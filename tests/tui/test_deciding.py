@@ -133,6 +133,16 @@ async def test_a_selected_row_still_shows_that_it_blocks_and_help_has_only_our_k
         assert "^q" not in user.text
 
 
+async def test_a_seat_that_has_left_stops_only_the_challenges_that_need_it(shop):
+    await shop.dive_aside()
+    shop.seat("abd")
+    async with console(shop, dive=shop) as user:
+        await user.press("c")
+        await user.sees("Challenge it how?")
+        assert "cannot run" in line_of(user, "Debate")
+        assert "cannot run" not in line_of(user, "Specialist")
+
+
 async def test_a_design_decision_from_brief_to_retro_takes_few_keys(shop, provider):
     """Every key is counted but the letters of typed text: even the Enter that ends a line of the brief."""
     shop.seat("abcd", top="panel = 3")

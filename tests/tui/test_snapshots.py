@@ -114,8 +114,6 @@ async def test_a_fresh_map(shop, tour):
         await take("map-rule", "Which side stands?")
         await press("escape", "s")
         await take("map-staff", "Which skill?")
-        await press("escape", "c")
-        await take("map-challenge", "Challenge it how?")
         await press("escape", "g")
         await take("map-decide", "What do you decide?")
         await press("escape", "o")

@@ -65,7 +65,7 @@ class MapScreen(DiveScreen):
 
     def on_mount(self) -> None:
         for moving in ("scroll_y", "virtual_size"):
-            self.watch(self._matrix, moving, lambda: self.call_after_refresh(self._point_below))
+            self.watch(self._matrix, moving, self.on_resize)
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._point_below)
