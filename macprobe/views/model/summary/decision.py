@@ -68,7 +68,8 @@ def _is_proved(row: Row) -> bool:
 
 def _doubts(state: DiveState, row: Row) -> list[str]:
     doubts = {
-        "from one seat": len({each.seat for each in row.standing if each.firm}) == 1,
+        "from one seat": len({each.seat for each in row.standing}) == 1,
+        "with unconfirmed look-alikes": row.unconfirmed,
         "recalled": wording.basis_of(state, row) == "recalled",
         "uncited": not any(each.located for claim in wording.claims_of(state, row) for each in claim.citations),
     }
