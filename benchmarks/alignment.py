@@ -13,7 +13,7 @@ import random
 import time
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass
 from itertools import combinations
 from pathlib import Path
@@ -37,6 +37,7 @@ from macprobe.records.seat import outsider
 from macprobe.seats.backends import Backends
 from macprobe.store import trust
 from macprobe.store.dive import DiveFolder
+from macprobe.store.upkeep import upkeep
 from macprobe.store.workspace import Workspace
 
 
@@ -205,7 +206,8 @@ def main(
     started = time.monotonic()
     try:
         cases = sampled(read_cases(file), sample, panel, seed)
-        with TemporaryDirectory() as folder:
+        with TemporaryDirectory() as folder, ExitStack() as first:
+            first.callback(upkeep.catch_up)  # Or views are still being written while the folder is removed.
             os.environ["XDG_STATE_HOME"] = folder  # What is trusted here is forgotten with the folder.
             places, notes = asyncio.run(
                 draft_all(Workspace(Path(folder), config), cases, not withhold_stances, at_once)
