@@ -23,7 +23,7 @@ def test_a_sorted_problem_is_avoided_by_another_option(shop, rows):
     shop.then("map rule", "decision", "--side", "o2", "--why", "Safer.")
     assert "problem of o1, minor, recalled, not checked" in shown(shop, rows[1])
     assert "Avoided by this decision" in shown(shop, rows[1])
-    assert 'no option "o9"' in shop.then("map sort", rows[1], "--kind", "fact", "--option", "o9").stdout
+    assert 'no option "o9"' in shop.then("map sort", rows[1], "--kind", "fact", "--option", "o9").stderr
 
     shop.then("map sort", "x1", "--kind", "problem", "--if-false")
     assert "problem if false" in shown(shop, "x1")
