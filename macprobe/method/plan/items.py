@@ -130,7 +130,9 @@ def _building(state: DiveState, key: str, title: str, rows: Sequence[Row]) -> Wo
 def _done_when(state: DiveState, rows: Sequence[Row], title: str) -> str:
     said = {
         "is met": [row.text for row in rows if row.reports == "condition"],
-        "is no longer true": [problem_title(state, row) for row in rows if row.calls_for_work and row.reports == "problem"],
+        "is no longer true": [
+            problem_title(state, row) for row in rows if row.calls_for_work and row.reports == "problem"
+        ],
     }
     parts = [f'"{_title(words)}" {end}.' for end, each in said.items() for words in each]
     return " ".join(parts) or f"This change is in: {one_line(title)}"
