@@ -130,7 +130,7 @@ def test_a_signed_decision_is_an_accepted_record_that_keeps_the_dissent(planned)
 
 
 def test_a_thin_plan_keeps_the_deltas_and_the_dissent(planned):
-    assert "### Decision Outcome" in (planned.folder / "plan.md").read_text()
+    assert "## Steps" in (planned.folder / "plan.md").read_text()
     PlanEditor(planned.workspace, planned.workspace.open_dive(planned.folder.name)).amend(thin=True)
     upkeep.catch_up()
     thin = (planned.folder / "plan.md").read_text()

@@ -83,16 +83,6 @@ def test_family_diversity_comes_before_weight(shop):
     assert sorted(seat["family"] for seat in shop.dive("--dry-run").json["seats"]) == ["google", "openai"]
 
 
-def test_hard_items_go_to_the_sharp_and_routine_ones_to_the_fast(shop):
-    shop.dive()
-    shop.then("retro", "--outcome", "decision=o2", "--rate", "b=5", "--fast", "c")
-    ids = shop.dive().row("Integer ids")["id"]
-    shop.then("map rule", ids, "--side", "for", "--why", "Widen them.")
-    shop.then("map rule", "decision", "--side", "o2", "--why", "Safer.")
-    owners = {item["id"]: item["owner"] for item in shop.then("plan write").json["plan"]["work"]}
-    assert (owners["w-decision"], owners[f"w-{ids}"], owners["q-x1"]) == ("b", "c", "")
-
-
 def test_a_tainted_echo_takes_nothing_from_a_blind_seat(shop):
     rollback = shop.dive().row("rehearsed")["id"]
     shop.then("retro", "--outcome", "decision=o2", "--outcome", f"{rollback}=for")

@@ -164,7 +164,8 @@ def test_items_that_share_a_path_are_in_different_waves_and_lock_each_other_out(
     bug.then("plan release", "w-1")
     bug.then("plan edit", "w-2", "--title", "Second")
     bug.then("map add", "The map moves on.")
-    assert [item["title"] for item in bug.then("plan write").json["plan"]["work"]] == ["One", "Second", "Three"]
+    titles = [item["title"] for item in bug.then("plan write").json["plan"]["work"]]
+    assert titles == ["Fix: The map moves on", "One", "Second", "Three"]
     assert bug.then("plan start", "w-2").status == 0
 
     bug.dive("--until", "plan")

@@ -50,10 +50,11 @@ def test_a_crux_that_is_worded_as_a_fault_is_work_when_true(shop, provider, side
     ]:
         provider.script(seat, files(packet("o1", said | {"crux": "x1"}, cruxes={"x1": its_side})))
     provider.script("c", files(packet("o1")))
-    shop.dive(
+    result = shop.dive(
         brief="# Question\nShip?\n# Options\n- Ship\n- Hold\n# Cruxes\n- Pages go missing.\n# Anti-brief\n- Not style\n"
     )
-    shop.then("map rule", "x1", "--side", side, "--why", "I looked.")
+    reason = result.row(SKIPS)["id"]
+    shop.then("map rule", *{"x1", reason}, "--side", side, "--why", "I looked.")
     assert list(work(shop).values()) == titles
 
 

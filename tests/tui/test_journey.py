@@ -75,6 +75,10 @@ async def test_a_whole_dive_and_the_start_of_the_next(shop, provider, size):
             assert "There is a single writer, so dual-writing is cheap." in plan
             assert "unreviewed" not in plan
             await user.press("enter")
+            await user.sees("Draft the steps?")
+            await user.press("n")
+            await user.sees("Go on to the retro")
+            await user.press("enter")
 
             await user.sees("How did the contested rows turn out?", "false", "1 of 1 citations")
             await user.press("down", "down", "1", "5", "3", "down", "enter")

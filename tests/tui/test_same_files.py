@@ -127,7 +127,7 @@ async def a_dive_by_keys(user):
     await user.press("s", "x", "enter", "ctrl+u")
     await user.type("report.html", "enter")
     await user.sees("Wrote report.html")
-    await user.press("enter")
+    await user.press("right_square_bracket")
 
     await user.sees("How did the contested rows turn out?")
     await user.press("down", "down", "2", "down", "down", "down", "enter")

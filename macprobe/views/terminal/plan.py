@@ -19,7 +19,7 @@ def plan_page(state: DiveState, record: Plan) -> Group:
     title = heading("Decision" if plan.reviewed else "Decision (unreviewed)", "accent.bold")
     stale = Text("The map has changed since this plan was written.", "caution") if plan.stale else None
     steps = [Group(BLANK, item_detail(item, plan.notes_on(item))) for item in plan.work]
-    work = [BLANK, heading("Steps", "accent.bold"), provenance(plan), *steps] if steps else []
+    work: list[RenderableType] = [BLANK, heading("Steps", "accent.bold"), provenance(plan), *steps] if steps else []
     return stack([title, decision_text(plan), stale, *work, beyond_the_steps(plan)])
 
 
