@@ -43,7 +43,7 @@ def test_a_fix_outlives_a_ruling_that_agrees_and_falls_to_one_that_does_not(shop
 
 
 @pytest.mark.parametrize(("side", "titles"), [("for", [fix(SKIPS)]), ("against", [])])
-def test_a_crux_that_is_worded_as_a_fault_is_work_when_true(shop, provider, side, titles):
+def test_a_problem_given_as_the_reason_on_a_crux_is_work_when_true(shop, provider, side, titles):
     for seat, its_side, said in [
         ("a", "for", claim(SKIPS, kind="problem")),
         ("b", "against", claim(READS, kind="benefit")),

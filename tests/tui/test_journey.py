@@ -89,7 +89,7 @@ async def test_a_whole_dive_and_the_start_of_the_next(shop, provider, size):
             await user.sees("Done", "1 outcome open", "Tier 2 skipped in 0 of 1")
 
             await user.press("w")
-            await user.sees("openai/a", "▼", "▲")
+            await user.sees("openai/a", "too little evidence")
             await user.press("escape", "n")
             await user.sees("From earlier dives", "Not the reporting replica", "Was parked")
             await user.press("plus", "minus", "enter")

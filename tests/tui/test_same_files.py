@@ -124,7 +124,7 @@ async def a_dive_by_keys(user):
     await user.press("e")
     await user.type("Check command", "enter")
     await user.type("test -f RUNBOOK.md", "enter")
-    await user.press("s", "x", "enter", "ctrl+u")
+    await user.press("s", "x", "down", "enter", "ctrl+u")
     await user.type("report.html", "enter")
     await user.sees("Wrote report.html")
     await user.press("right_square_bracket")

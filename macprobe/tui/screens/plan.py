@@ -103,8 +103,8 @@ class PlanScreen(DiveScreen):
         if item and item.status == "started":
             return next_step("{plan.done}", "Report it done", keyed("commit first; or {plan.start} to release it"))
         if self._offer and not self._declined:
-            aside = keyed("the cost comes first; or {dive.next_stage} to go on")
-            return next_step("{plan.go_on}", f"Have {self._offer.calls[0]} draft the steps", aside)
+            aside = keyed("cost shown first; {dive.next_stage} skips")
+            return next_step("{plan.go_on}", f"Draft the steps with seat {self._offer.calls[0]}", aside)
         return next_step(
             "{plan.go_on}", "Go on to the retro", keyed("or {plan.export} to export, {plan.start} to start the step")
         )
