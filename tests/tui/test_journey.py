@@ -71,6 +71,7 @@ async def test_a_whole_dive_and_the_start_of_the_next(shop, provider, size):
             await user.press("enter")
 
             await user.sees("o2: Change data capture", "Dissent")
+            await user.until((shop.folder / "plan.md").exists)
             plan = (shop.folder / "plan.md").read_text()
             assert "There is a single writer, so dual-writing is cheap." in plan
             assert "unreviewed" not in plan
