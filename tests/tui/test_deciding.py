@@ -181,7 +181,7 @@ async def test_a_design_decision_from_brief_to_retro_takes_few_keys(shop, provid
         await user.sees("▌o2: Change data capture")
         await user.type("Only the binlog sees every write.", "enter")
 
-        await user.sees("Have a draft the steps")
+        await user.sees("Draft the steps with seat a")
         await user.press("enter")
         await user.sees("unknown price", "y yes")
         await user.press("y")
