@@ -106,7 +106,12 @@ async def ask(
         passages = joined(await asyncio.to_thread(reader.opening, subject, chars, excerpts))
         shown = {"passages": passages, "contents": reader.contents(), "freeze": evidence.freeze}
         opening = question.opening(
-            has_tools, **shown, steps=MAX_STEPS, in_folder=caller.seat.agent, search=caller.search
+            has_tools,
+            **shown,
+            steps=MAX_STEPS,
+            lookups=MAX_LOOKUPS_PER_STEP,
+            in_folder=caller.seat.agent,
+            search=caller.search,
         )
         try:
             content = await asyncio.to_thread(_illustrated, opening, pictures, caller, evidence)
@@ -256,7 +261,9 @@ class _Conversation(Generic[T]):
         for number, call in enumerate(calls):
             allowed = number < MAX_LOOKUPS_PER_STEP and not self._is_full()
             self.caller.listener.note(f"{call.name.partition('_')[0]} {clip(_gist(call.arguments), 120)}")
-            self._answer(call, await self._use(call) if allowed else "Error: too many lookups.")
+            self._answer(
+                call, await self._use(call) if allowed else "Error: too many lookups in one step. Ask again if you may."
+            )
         if self.steps == MAX_STEPS or self._is_full():
             self.messages.append({"role": "user", "content": prompt("last_step", tool=self.question.tool)})
 

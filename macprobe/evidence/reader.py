@@ -43,7 +43,7 @@ class SearchEvidence(Written):
 
 
 class ReadEvidence(Written):
-    """Read lines of one source in the frozen evidence."""
+    """Read lines of one source in the frozen evidence, about 400 at a time."""
 
     source: str
     first_line: int = 1

@@ -67,8 +67,10 @@ class Citation(Written):
 
 
 class ClaimCheck(Written):
-    command: Words = Field(description="A shell command, run from the root of the evidence with no network.")
-    shows: Words = Field(description="Text that its output holds only if the claim is true.")
+    command: Words = Field(
+        description="A shell command that someone could run from the root of the evidence, offline, with the project's own tools."
+    )
+    shows: Words = Field(description="Text that its stdout or stderr holds only if the claim is true.")
 
 
 class Claim(Written):

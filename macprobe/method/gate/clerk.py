@@ -16,7 +16,7 @@ from macprobe.records.sealed import Statement
 from macprobe.records.skill import Skill
 from macprobe.records.text import clip
 
-_LANE_CHARS = 160
+_LANE_CHARS = 240
 
 
 class _Group(Written):

@@ -129,12 +129,10 @@ def _building(state: DiveState, key: str, title: str, rows: Sequence[Row]) -> Wo
 
 def _done_when(state: DiveState, rows: Sequence[Row], title: str) -> str:
     said = {
-        "is met": [row.text for row in rows if row.reports == "condition"],
-        "is no longer true": [
-            problem_title(state, row) for row in rows if row.calls_for_work and row.reports == "problem"
-        ],
+        "This is met": [row.text for row in rows if row.reports == "condition"],
+        "This is fixed": [problem_title(state, row) for row in rows if row.calls_for_work and row.reports == "problem"],
     }
-    parts = [f'"{_title(words)}" {end}.' for end, each in said.items() for words in each]
+    parts = [f"{lead}: {'; '.join(map(_title, each))}." for lead, each in said.items() if each]
     return " ".join(parts) or f"This change is in: {one_line(title)}"
 
 

@@ -106,6 +106,8 @@ def _schema(brief: Brief) -> Json:
     if brief.cruxes:
         schema["properties"]["cruxes"] = {"type": "object", "properties": dict.fromkeys(brief.cruxes_by_id, side)}
         schema["required"].append("cruxes")
+    else:
+        del claim["properties"]["crux"]
     return schema
 
 
