@@ -91,15 +91,29 @@ def answer_of(state: DiveState) -> Answer:
             (_words(state, side), sides.count(side))
             for side in sorted(set(sides), key=lambda side: (-sides.count(side), side))
         ),
-        conditions=tuple(
-            each for seat in (backers if decision.answered else state.packets) for each in conditions_of(state, seat)
-        ),
+        conditions=_once_each(state, backers if decision.answered else tuple(state.packets)),
         blockers=blockers,
         problems=tuple(row for row in problems if row.severity != "blocker"),
         unsorted=tuple(row for row in untold if row.severity != "blocker"),
         disputes=tuple(row for row in state.map.rows.values() if row.bucket == "disagree" and row.unsettled),
         broken=tuple(tenet for tenet in state.tenets or () if tenet.standing == "broken"),
     )
+
+
+def _once_each(state: DiveState, seats: tuple[str, ...]) -> tuple[Statement, ...]:
+    """These seats' conditions. Those that share a row are one, under its title."""
+    homes = {each.statement: row for row in state.map.rows.values() if row.id != DECISION for each in row.positions}
+    alike: dict[str, list[Statement]] = {}
+    for condition in (each for seat in seats for each in conditions_of(state, seat)):
+        row = homes.get(condition.id)
+        alike.setdefault(row.id if row and row.agreed else condition.id, []).append(condition)
+
+    def joined(same: list[Statement]) -> Statement:
+        title = row.title if (row := homes.get(same[0].id)) and row.reports == "condition" and not row.contested else ""
+        who = ", ".join(dict.fromkeys(each.seat for each in same))
+        return same[0].model_copy(update={"text": title or same[0].text, "seat": who})
+
+    return tuple(map(joined, alike.values()))
 
 
 def lead_of(state: DiveState) -> Lead | None:

@@ -111,7 +111,8 @@ def _lines(statements: Mapping[str, Statement]) -> list[str]:
         kind = "question" if statement.kind == "unknown" else statement.reports
         tags = ", ".join(filter(None, [kind, *statement.options]))
         title = f"[{statement.title}] " if statement.title not in ("", statement.text) else ""
-        return f"{label}{f' ({tags})' * bool(tags)}: {title}{clip(statement.text, STATEMENT_CHARS)}"
+        at = "".join([f" At {citation.place}." for citation in statement.citations if citation.located][:1])
+        return f"{label}{f' ({tags})' * bool(tags)}: {title}{clip(statement.text, STATEMENT_CHARS)}{at}"
 
     return [line(*each) for each in statements.items()]
 

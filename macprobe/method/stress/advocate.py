@@ -39,7 +39,11 @@ class Advocate:
         if fights >= FULL_OF_FIGHTS and fights >= len(targets):
             return False, f"The map has {fights} fights already."
         unfounded = [
-            row for row in targets if row.id != DECISION and not any(c.located for c in citations_of(state, row))
+            row
+            for row in targets
+            if row.id != DECISION
+            and row.reports != "condition"
+            and not any(c.located for c in citations_of(state, row))
         ]
         signs = {
             "nothing is in Disagree": not fights,

@@ -30,10 +30,14 @@ def side_text(state: DiveState, side: str) -> str:
     return state.brief.options_by_id.get(side) or SIDE_WORDS.get(side, side)
 
 
-def choice_of(state: DiveState, seat: str) -> str:
+def choice_of(state: DiveState, seat: str, *, briefly: bool = False) -> str:
+    """With its conditions. Briefly, several are only counted, since each has a row."""
     choice = state.packets[seat].packet.choice
     option = option_chosen(choice, state.brief)
-    return " ".join([side_name(state, option) if option else choice, *_provisos(state, seat)])
+    chosen, provisos = side_name(state, option) if option else choice, _provisos(state, seat)
+    return (
+        f"{chosen}, on {len(provisos)} conditions" if briefly and len(provisos) > 1 else " ".join([chosen, *provisos])
+    )
 
 
 def _provisos(state: DiveState, seat: str) -> list[str]:

@@ -35,6 +35,7 @@ class PacketView(NamedTuple):
     sealed: SealedPacket
     choice: str
     """With its conditions."""
+    short_choice: str
     confidence: str
     cruxes: tuple[tuple[str, str], ...]
     """Each a side, and the crux that it was taken on."""
@@ -54,6 +55,7 @@ class PacketView(NamedTuple):
             SeatView.of(state, name),
             sealed,
             choice_of(state, name),
+            choice_of(state, name, briefly=True),
             confidence="" if packet.confidence is None else f"{packet.confidence:.0%}",
             cruxes=tuple((side, state.brief.cruxes_by_id[crux]) for crux, side in packet.cruxes.items()),
             claims=tuple(statement for statement in sealed.statements if statement.kind == "claim"),

@@ -62,7 +62,7 @@ def _seats(dive: DiveView) -> Table:
     table = listing("", "Seat", "Family", "Choice")
     for seat in dive.seats:
         packet = dive.packets.get(seat.name)
-        said = Text(packet.choice) if packet else Text(seat.failure or seat.status, "bad")
+        said = Text(packet.short_choice) if packet else Text(seat.failure or seat.status, "bad")
         table.add_row(Text(seat.letter, "muted"), Text(seat.name, "bold"), Text(seat.panelist.family), said)
     return table
 
