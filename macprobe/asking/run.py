@@ -1,9 +1,10 @@
 """What the stages that reach the outside world need in hand."""
 
 import asyncio
+import tempfile
 import threading
 from collections.abc import Awaitable, Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from macprobe.asking.budget import BudgetGuard
 from macprobe.asking.caller import SeatCaller
 from macprobe.asking.clerks import clerk_for
 from macprobe.errors import BadInput, BudgetReached, Remedy, SeatFailed
+from macprobe.evidence.base import freeze_base
 from macprobe.evidence.export import export_tree
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.secrets import load_rules_early
@@ -39,6 +41,8 @@ class Run:
     emit: Emit
     _budget_guard: BudgetGuard = field(default_factory=BudgetGuard)
     _evidence: FrozenEvidence | None = None
+    _base: FrozenEvidence | None = None
+    _closing: ExitStack = field(default_factory=ExitStack)
     _opening: threading.Lock = field(default_factory=threading.Lock)
 
     def job(self, name: str) -> Job:
@@ -98,9 +102,27 @@ class Run:
     async def evidence(self) -> FrozenEvidence:
         return self._evidence or await asyncio.to_thread(self._open_evidence)
 
+    async def base(self) -> FrozenEvidence | None:
+        """The commit that the diff starts from, or None where the evidence is no diff."""
+        head = await self.evidence()
+        if not (head.freeze.commit and head.freeze.commit.base):
+            return None
+        return self._base or await asyncio.to_thread(self._open_base, head)
+
     def close(self) -> None:
+        self._closing.close()
+        self._base = None
         if self._evidence:
             self._evidence.close()
+
+    def _open_base(self, head: FrozenEvidence) -> FrozenEvidence:
+        with self._opening:
+            if self._base is None:
+                brief, raw = self.dive.state.brief, self.dive.raw
+                trust.require(self.dive.folder / "brief.md", outside_permissions(self.workspace, brief.evidence))
+                scratch = self._closing.enter_context(tempfile.TemporaryDirectory(prefix="base-", dir=raw))
+                self._base = self._closing.enter_context(closing(freeze_base(head, brief, raw, Path(scratch))))
+            return self._base
 
     def _open_evidence(self) -> FrozenEvidence:
         with self._opening:
