@@ -13,8 +13,10 @@ from macprobe.records.doctrine import Tenet
 from macprobe.records.freeze import Freeze
 from macprobe.records.hardening import Charter, Hardening, HardeningEntry
 from macprobe.records.map.conflict_map import ConflictMap
+from macprobe.records.packet import ClaimCheck
 from macprobe.records.pending import waiting_rulings
 from macprobe.records.plan import Plan, StepDraft, WorkItem
+from macprobe.records.reproduction import Checked, CheckOutcome
 from macprobe.records.retro import Retro
 from macprobe.records.sealed import SealedPacket, Statement
 from macprobe.records.seat import Panelist
@@ -54,6 +56,7 @@ class DiveState:
     calls: list[Call] = field(default_factory=list)
     packets: dict[str, SealedPacket] = field(default_factory=dict)
     statements: dict[str, Statement] = field(default_factory=dict)
+    checks: dict[ClaimCheck, CheckOutcome] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
     failure_statuses: dict[str, int | None] = field(default_factory=dict)
     failure_counts: Counter[str] = field(default_factory=Counter)
@@ -224,6 +227,9 @@ class DiveState:
                 for row, remark in remarks.items():
                     self.map.hear(row, remark)
                     self.signature_outdated |= remark.move in ("objects", "lands", "partly")
+            case Checked(outcomes=outcomes):
+                self.checks |= {outcome.check: outcome for outcome in outcomes}
+                return any(outcome.reproduced for outcome in outcomes)
             case journal.Debated():
                 self.debate.append(what)
             case journal.Examined(row=row, verdict=verdict):

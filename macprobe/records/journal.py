@@ -16,6 +16,7 @@ from macprobe.records.map.arrivals import Arrival
 from macprobe.records.map.edits import Edit
 from macprobe.records.map.row import Row
 from macprobe.records.plan import Plan, StepDraft, WorkItem
+from macprobe.records.reproduction import Checked
 from macprobe.records.retro import Retro
 from macprobe.records.seat import Panelist, SeatName
 from macprobe.records.settings import Budget
@@ -225,6 +226,7 @@ Happening = Annotated[
     | Called
     | Filed
     | Failed
+    | Checked
     | Drafted
     | Joined
     | Redrafted

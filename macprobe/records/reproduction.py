@@ -40,3 +40,10 @@ class CheckOutcome(Record):
     @property
     def was_there(self) -> bool:
         return self.reproduced and self.at_base == "reproduced"
+
+
+class Checked(Record):
+    """A journal entry. Each outcome takes the place of any earlier one of the same check."""
+
+    kind: Literal["checked"] = "checked"
+    outcomes: tuple[CheckOutcome, ...]

@@ -23,8 +23,14 @@ def dive_permissions(workspace: Workspace, state: DiveState) -> list[str]:
         *brief_permissions(workspace, state.brief),
         *outside_permissions(workspace, frozen),
         *state.budget.permissions(),
+        *(check_permission(claim.check.command) for claim in state.statements.values() if claim.check),
     ]
     return list(dict.fromkeys(lines)) + [SEARCH_PERMISSION] * bool(state.search)
+
+
+def check_permission(command: str) -> str:
+    """Sealing a packet on this machine grants it for the packet's checks."""
+    return f"Run in the sandbox: {command!r}"
 
 
 def outside_permissions(workspace: Workspace, evidence: Evidence) -> list[str]:

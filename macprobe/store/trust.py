@@ -24,9 +24,13 @@ def grant(file: Path, permissions: Iterable[str]) -> None:
         _token(file, line).write_text(f"{file}\n{line}\n", encoding="utf-8")
 
 
+def allows(file: Path, line: str) -> bool:
+    return _token(file, line).exists()
+
+
 def require(file: Path, permissions: Iterable[str]) -> None:
     """Each line is trusted by itself, so a changed destination is asked about again and a new comment is not."""
-    if refused := [line for line in permissions if not _token(file, line).exists()]:
+    if refused := [line for line in permissions if not allows(file, line)]:
         raise Untrusted(file, refused)
 
 

@@ -6,8 +6,8 @@ from itertools import zip_longest
 from macprobe.records.answer import conditions_of
 from macprobe.records.brief import option_chosen
 from macprobe.records.dive import DiveState
-from macprobe.records.map.calls import SIDE_WORDS
 from macprobe.records.map.appendix import in_part
+from macprobe.records.map.calls import SIDE_WORDS
 from macprobe.records.map.debate import debate_closed_on
 from macprobe.records.map.row import DECISION, Position, Row
 from macprobe.records.packet import UNSURE, Basis
