@@ -91,7 +91,7 @@ def to_carry_out(state: DiveState, decision: str) -> WorkItem:
 def to_fix(state: DiveState, rows: Sequence[Row], fix: str) -> WorkItem:
     """`rows` share the fix, or follow from the first."""
     row = rows[0]
-    title = fix or (row.text if row.reports == "condition" else f"Fix: {problem_title(state, row)}")
+    title = fix or (_demand(state, row) if row.reports == "condition" else f"Fix: {problem_title(state, row)}")
     return _building(state, row.id, title, rows)
 
 
@@ -115,6 +115,11 @@ def proved_check(rows: Sequence[Row]) -> str:
     return checks[0] if len(checks) == 1 else " && ".join(f"(\n{check}\n)" for check in checks)
 
 
+def _demand(state: DiveState, row: Row) -> str:
+    """A condition as work: by its title, or as its seat or the Integrator put it."""
+    return row.title or (row.text if row.first_text else state.statements[row.positions[0].statement].text)
+
+
 def _building(state: DiveState, key: str, title: str, rows: Sequence[Row]) -> WorkItem:
     return WorkItem(
         id=f"w-{key}",
@@ -129,7 +134,7 @@ def _building(state: DiveState, key: str, title: str, rows: Sequence[Row]) -> Wo
 
 def _done_when(state: DiveState, rows: Sequence[Row], title: str) -> str:
     said = {
-        "This is met": [row.text for row in rows if row.reports == "condition"],
+        "This is met": [_demand(state, row) for row in rows if row.reports == "condition"],
         "This is fixed": [problem_title(state, row) for row in rows if row.calls_for_work and row.reports == "problem"],
     }
     parts = [f"{lead}: {'; '.join(map(_title, each))}." for lead, each in said.items() if each]

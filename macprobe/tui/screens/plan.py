@@ -213,7 +213,9 @@ class PlanScreen(DiveScreen):
 
 def _clipped(plan: PlanView) -> Text:
     """However long the decision is, the steps stay on the screen. The first line of the list opens it whole."""
-    conditions = [Text(clip(f"On condition: {'; '.join(plan.conditions)}", 150))] if plan.conditions else []
+    several = len(plan.conditions) > 1
+    terms = f"On {len(plan.conditions)} conditions" if several else f"On condition: {''.join(plan.conditions)}"
+    conditions = [Text(clip(terms, 150))] if plan.conditions else []
     return Text("\n").join([Text(clip(plan.decision, 150), "bold"), *conditions, provenance(plan)])
 
 
