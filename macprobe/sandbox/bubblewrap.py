@@ -30,6 +30,7 @@ AGENTS_ETC = (
 )
 # An agent may start a sandbox of its own, which root cannot do once its capabilities are gone.
 AS_NOBODY = ("--unshare-user", "--uid", "65534", "--gid", "65534")
+NODE_CACHES = (".cache", ".tmp", ".vite", ".vite-temp", ".vitest")
 PRIVATE_IN_SYSTEM = (Path("/usr/local/etc"), Path("/usr/etc"), Path("/usr/src"))
 
 
@@ -49,7 +50,7 @@ def for_check(view: CheckView, limits: CheckLimits) -> list[str]:
 
 
 def check_environment(view: CheckView) -> dict[str, str]:
-    return {"HOME": "/tmp", "TMPDIR": "/tmp"}
+    return {"PWD": str(TREE), "HOME": "/tmp", "TMPDIR": "/tmp"}
 
 
 def for_agent(view: AgentView) -> list[str]:
@@ -130,7 +131,25 @@ def _project(view: CheckView) -> Iterator[str]:
     for place in (TREE, *checkout):
         yield from ("--bind", str(view.tree), str(place))
         for name, real in inner.items():
-            yield from _toolchain(real, place / _mount_point(view.tree, name))
+            at = place / _mount_point(view.tree, name)
+            if name.name == "node_modules" and place == TREE:
+                _link_modules(real, view.tree / name)
+            else:
+                yield from _toolchain(real, at)
+
+
+def _link_modules(real: Path, folder: Path) -> None:
+    """Vite and others write their caches into node_modules, so it is a writable folder of links to the real one."""
+    if folder.exists():
+        return
+    folder.mkdir(parents=True)
+    for entry in (entry for entry in real.iterdir() if entry.name not in NODE_CACHES):
+        if entry.is_symlink():  # a workspace's own package, which must stay the copy's
+            (folder / entry.name).symlink_to(entry.readlink())
+        elif entry.name.startswith("@") and entry.is_dir():
+            _link_modules(entry, folder / entry.name)
+        else:
+            (folder / entry.name).symlink_to(entry)
 
 
 def _toolchain(real: Path, at: Path) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Runs a shell command that a model wrote."""
 
 import asyncio
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -10,13 +11,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from macprobe.errors import BadInput
+from macprobe.sandbox.compilers import OFFLINE
 from macprobe.sandbox.limits import MB, CheckLimits, crowding, disk_use, filling
 from macprobe.sandbox.process import Excerpt, drain, tethered
-from macprobe.sandbox.system import SYSTEM_PATH, NoSandbox, sandbox_problem, walls
+from macprobe.sandbox.python_project import own_code_first
+from macprobe.sandbox.system import NoSandbox, sandbox_problem, walls
 from macprobe.sandbox.toolchain import tools_in
 from macprobe.sandbox.views import CheckView
 
 MAX_COMMAND_BYTES = 100_000
+USUAL_PROGRAMS = ("python", "python3", "pytest", "node", "npm", "go", "cargo", "java", "ruby", "cc", "make")
 
 
 @dataclass(frozen=True)
@@ -84,5 +88,19 @@ async def _first(*tasks: asyncio.Task[str] | asyncio.Task[None]) -> str | None:
 
 
 def _environment(view: CheckView) -> dict[str, str]:
-    path = ":".join([*map(str, view.tools.bins), SYSTEM_PATH])
-    return {"PATH": path, "LANG": "C.UTF-8", "TERM": "dumb", "NO_COLOR": "1", "CI": "1"} | walls.check_environment(view)
+    own = walls.check_environment(view)
+    tree, home = Path(own["PWD"]), Path(own["HOME"])
+    return {
+        **{"PATH": view.tools.path, "LANG": "C.UTF-8", "TERM": "dumb", "NO_COLOR": "1", "CI": "1"},
+        "GOCACHE": str(tree / ".go-build"),  # so that a later command in the same copy need not compile again
+        **OFFLINE,
+        **view.tools.variables,
+        **own_code_first(view.tree, tree, view.scratch / "tmp/.python", home / ".python"),
+        **own,
+    }
+
+
+def programs(read_only: Sequence[Path], checkout: Path) -> list[str]:
+    """Those of the usual interpreters and runners that a check would find."""
+    path = tools_in(read_only, checkout).path
+    return [name for name in USUAL_PROGRAMS if shutil.which(name, path=path)]

@@ -60,11 +60,11 @@ def for_check(view: CheckView, limits: CheckLimits) -> list[str]:
 
 
 def check_environment(view: CheckView) -> dict[str, str]:
-    """The tree cannot take the checkout's place, so it comes first on the interpreters' search paths."""
+    """The tree cannot take the checkout's place, so Node is told where the modules are."""
     return {
+        "PWD": str(view.tree),
         "HOME": str(view.scratch / "tmp"),
         "TMPDIR": str(view.scratch / "tmp"),
-        "PYTHONPATH": f"{view.tree}:{view.tree / 'src'}",
         "NODE_PATH": ":".join(str(folder) for folder in view.tools.folders if folder.name == "node_modules"),
     }
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from macprobe.errors import MacprobeError
 from macprobe.records.text import clip, plain
 from macprobe.sandbox.limits import CheckLimits
-from macprobe.sandbox.views import CheckView, Tools
+from macprobe.sandbox.views import SYSTEM_PATH, CheckView, Tools
 
 if sys.platform == "darwin":
     from macprobe.sandbox import seatbelt as walls
@@ -18,8 +18,6 @@ else:
     from macprobe.sandbox import bubblewrap as walls
 
 __all__ = ["SYSTEM_PATH", "NoSandbox", "sandbox_problem", "walls"]
-
-SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin"
 
 
 class NoSandbox(MacprobeError):

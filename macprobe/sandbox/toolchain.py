@@ -2,28 +2,28 @@
 
 import os
 import re
-import shutil
 import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
-from macprobe.environment import BASICS, XDG_FOLDERS, variables
 from macprobe.errors import BadInput
-from macprobe.sandbox.views import SYSTEM_FOLDERS, Tools, within
+from macprobe.sandbox.compilers import add_cache, compilers
+from macprobe.sandbox.locating import paths_from
+from macprobe.sandbox.projects import projects_in
+from macprobe.sandbox.views import SYSTEM_FOLDERS, SYSTEM_PATH, Tools, within
 
 IN_WORKSPACE = (".venv", "venv", "node_modules")
-# A version manager's shim says nothing about where the interpreter is, so each is asked.
 WHERE_IS = {"python3": ("-I", "-c", "import sys; print(sys.executable)"), "node": ("-p", "process.execPath")}
-_FOR_SHIMS = r"(PYENV|NODENV|ASDF|MISE|VOLTA)_(\w+_)?(ROOT|HOME|DIR|VERSION)"
 INSTALLATION_PARTS = ("bin", "lib", "lib64", "include")
 
 
 def toolchains(root: Path) -> list[Path]:
     """The usual `read_only` folders of a workspace, in their order on PATH."""
     root = root.resolve()
-    found = [root / name for name in IN_WORKSPACE]
+    found = [project / name for project in projects_in(root, *IN_WORKSPACE) for name in IN_WORKSPACE]
     found += [Path(active).absolute()] if (active := os.environ.get("VIRTUAL_ENV")) else []
     found += filter(None, (_prefix_on_path(program, root) for program in WHERE_IS))
+    found += compilers(root)
     return list(dict.fromkeys(folder.resolve() for folder in found if _usable(folder, root)))
 
 
@@ -48,7 +48,7 @@ def _usable(folder: Path, root: Path) -> bool:
         return False
     if folder.is_relative_to(root):
         return (folder.name == "node_modules" or _is_venv(folder) or _is_python(folder)) and not _tracked(folder, root)
-    return not within(folder.resolve(), SYSTEM_FOLDERS)
+    return str(folder.resolve() / "bin") not in SYSTEM_PATH.split(":")
 
 
 def _objection(folder: Path, checkout: Path | None) -> str | None:
@@ -75,22 +75,16 @@ def _tracked(folder: Path, root: Path) -> bool:
 
 
 def _prefix_on_path(program: str, root: Path) -> Path | None:
-    found = shutil.which(program)
-    if not found or Path(found).absolute().is_relative_to(root):
+    if not (said := paths_from(program, WHERE_IS[program], root)):
         return None
-    try:
-        env = variables(BASICS, XDG_FOLDERS, _FOR_SHIMS)
-        said = subprocess.run(
-            [found, *WHERE_IS[program]], cwd="/", env=env, capture_output=True, check=True, timeout=10
-        )
-    except (OSError, subprocess.SubprocessError):
-        return None
-    executable = Path(os.fsdecode(said.stdout.strip()))
+    executable = said[-1]
     prefix = executable.parent.parent if _is_venv(executable.parent.parent) else executable.resolve().parent.parent
     return prefix if _is_venv(prefix) or _is_python(prefix) or (prefix / "bin/node").is_file() else None
 
 
 def _add(tools: Tools, folder: Path) -> None:
+    if add_cache(tools, folder):
+        return
     tools.bins += [folder / name for name in ("bin", ".bin") if (folder / name).is_dir()]
     if _is_python(folder):
         _add_installation(tools, folder, folder)

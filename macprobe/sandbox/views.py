@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 SYSTEM_FOLDERS = tuple(map(Path, ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")))
+SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin"
 
 
 @dataclass
@@ -15,6 +16,12 @@ class Tools:
     links: dict[Path, Path] = field(default_factory=dict)
     """Symbolic links on the way from a virtual environment to its interpreter."""
     bins: list[Path] = field(default_factory=list)
+    variables: dict[str, str] = field(default_factory=dict)
+    """They tell a compiler where its dependencies are."""
+
+    @property
+    def path(self) -> str:
+        return ":".join([*map(str, self.bins), SYSTEM_PATH])
 
 
 def registry_settings(folder: Path) -> list[str]:
