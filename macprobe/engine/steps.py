@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from macprobe.asking.estimate import quote
 from macprobe.asking.run import Run
 from macprobe.errors import BadInput, MacprobeError, Remedy, SeatFailed
+from macprobe.method.checks.checking import checking_meanwhile, run_checks
 from macprobe.method.freeze import freeze, freeze_new
 from macprobe.method.gate.draft import draft
 from macprobe.method.plan.acceptance import acceptance_auditor, report_done
@@ -25,6 +26,7 @@ from macprobe.method.tier2.dispatch import Specialists
 from macprobe.modes.audit.overlay import overlay, overlay_calls
 from macprobe.modes.harden import rounds
 from macprobe.modes.harden.review import review_question
+from macprobe.records.checks import open_checks
 from macprobe.records.text import one_line
 from macprobe.timing import timed
 
@@ -76,6 +78,7 @@ class Steps:
             return self._of_hardening()
         steps = [self._named(name) for name in _ROUTE if self._is_due(name)]
         steps += filter(None, [self.offered_planner()] if self._dive.state.stage == "retro" else [])
+        steps += [self.checks()] if open_checks(self._dive.state) and not self._is_due("map") else []
         challenges = [step for step in self.challenges() if step.calls] if self._dive.state.draft else []
         return sorted([*steps, *challenges], key=lambda step: (not step.proposed, step.name == "plan"))
 
@@ -91,6 +94,10 @@ class Steps:
                 self._dive.panel.launch(to_launch(self._run, self._dive.options.seats))
             if self._is_due(name):
                 await self._named(name).take()
+            elif name == "map":  # drafting would have run them
+                await self.checks().run()
+        if until == "tier1":
+            await self.checks().run()
         if until == "map" and self._dive.state.draft and (advocate := self.advocate()).proposed:
             self._run.job("advice").tell("Reading the map", advocate.advice, Remedy("advocate", self._dive.state.id))
         return None if until == "freeze" else self._report_failures()
@@ -116,13 +123,20 @@ class Steps:
             if launching:
                 await self._run.evidence()  # which refuses if nothing is frozen
                 self._dive.panel.launch(joining)
-            await review(self._run, asked, review_question if self._dive.state.round else None)
+            async with checking_meanwhile(self._run):
+                await review(self._run, asked, review_question if self._dive.state.round else None)
 
         return Step("tier1", "Tier 1", work, self._run, asked)
 
     def map(self) -> Step:
         """Draft the map, or join the packets that came after it."""
         return Step("map", "The map", partial(draft, self._run), self._run)
+
+    def checks(self) -> Step:
+        """Run the claims' checks that have not been run. Drafting the map does so too."""
+        state = self._dive.state
+        untried = any(check not in state.checks for check in open_checks(state))
+        return Step("checks", "The checks", partial(run_checks, self._run), self._run, proposed=untried)
 
     def challenges(self, rows: Sequence[str] = ()) -> list[Step]:
         """For these rows, the best first. With none, for the whole map. One that cannot run has no calls."""

@@ -1,9 +1,11 @@
 """The answer that a dive gives so far. Every screen and export leads with it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 from macprobe.records.base import Record, Text
+from macprobe.records.checks import best_check, with_reproductions
 from macprobe.records.dive import DiveState
 from macprobe.records.doctrine import Tenet
 from macprobe.records.hardening import Hardening
@@ -11,6 +13,7 @@ from macprobe.records.map.row import DECISION, Row
 from macprobe.records.packet import UNSURE
 from macprobe.records.pending import contradictions
 from macprobe.records.problems import open_problems, unsorted
+from macprobe.records.reproduction import CheckOutcome
 from macprobe.records.sealed import Statement
 from macprobe.records.text import clip, counted
 
@@ -44,6 +47,8 @@ class Answer:
     disputes: tuple[Row, ...]
     """The disagreements that wait for the Integrator."""
     broken: tuple[Tenet, ...]
+    checks: Mapping[str, CheckOutcome]
+    """The most telling check of each finding that has one, by row."""
 
     @property
     def verdict(self) -> str:
@@ -65,8 +70,9 @@ class Answer:
         other = "other problem" if self.blockers else "problem"
         counts = {
             f"{counted(len(self.broken), 'tenet')} broken.": self.broken,
-            f"{counted(len(self.blockers), 'blocker')}.": self.blockers,
-            f"{counted(len(self.problems), other)}.": self.problems,
+            with_reproductions(self.blockers, "blocker", self.checks): self.blockers,
+            # Beside blockers the line has no room for more.
+            with_reproductions(self.problems, other, {} if self.blockers else self.checks): self.problems,
             f"{counted(len(self.unsorted), 'finding')} of unknown kind.": self.unsorted,
             "No problem stands.": not (self.blockers or self.problems or self.unsorted or self.broken),
             _waiting(len(self.disputes), "disagreement"): self.disputes,
@@ -97,6 +103,7 @@ def answer_of(state: DiveState) -> Answer:
         unsorted=tuple(row for row in untold if row.severity != "blocker"),
         disputes=tuple(row for row in state.map.rows.values() if row.bucket == "disagree" and row.unsettled),
         broken=tuple(tenet for tenet in state.tenets or () if tenet.standing == "broken"),
+        checks={row.id: outcome for row in (*problems, *untold) if (outcome := best_check(state, row))},
     )
 
 

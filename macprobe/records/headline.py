@@ -3,6 +3,7 @@
 from collections import Counter
 
 from macprobe.records.call import BRIEF_STAGE, spending, tokens, total_cost
+from macprobe.records.checks import check_caveats
 from macprobe.records.dive import DiveState
 from macprobe.records.hardening import STOPS, Hardening
 from macprobe.records.pending import open_tasks, waiting_rulings
@@ -31,7 +32,7 @@ def facts(state: DiveState) -> list[str]:
 
 
 def caveats(state: DiveState) -> list[str]:
-    kinds = (_of_hardening, _of_panel, _of_freeze, _of_packets, _of_review, shared_roles)
+    kinds = (_of_hardening, _of_panel, _of_freeze, _of_packets, check_caveats, _of_review, shared_roles)
     return list(dict.fromkeys(caveat for kind in kinds for caveat in kind(state)))
 
 

@@ -6,6 +6,8 @@ from macprobe.records.base import Record, Text
 from macprobe.records.packet import ClaimCheck
 
 Status = Literal["reproduced", "not_reproduced", "not_run"]
+Obstacle = Literal["no_sandbox", "off", "untrusted", "late", "failed"]
+NEW, OLD = "new in this change", "already there"
 
 
 class Reproduction(Record):
@@ -18,16 +20,30 @@ class Reproduction(Record):
     """Redacted, and cut down to the part around the text, or else to its end."""
     exit_status: int | None = None
 
+    @property
+    def label(self) -> str:
+        return self.status.replace("_", " ")
+
+    @property
+    def account(self) -> str:
+        return f"{self.label}: {self.why}" if self.why else self.label
+
 
 class CheckOutcome(Record):
     check: ClaimCheck
     head: Reproduction
     base: Reproduction | None = None
     """None where the evidence is no diff."""
+    obstacle: Obstacle | None = None
+    """What kept it from running that is no fault of its own. Such a check is tried again."""
 
     @property
     def reproduced(self) -> bool:
         return self.head.status == "reproduced"
+
+    @property
+    def failed(self) -> bool:
+        return self.head.status == "not_reproduced"
 
     @property
     def at_base(self) -> Status:
@@ -40,6 +56,20 @@ class CheckOutcome(Record):
     @property
     def was_there(self) -> bool:
         return self.reproduced and self.at_base == "reproduced"
+
+    @property
+    def label(self) -> str:
+        return self.head.label + f", {NEW}" * self.is_new + f", {OLD}" * self.was_there
+
+    @property
+    def rank(self) -> int:
+        """The lower, the more it tells."""
+        return (self.is_new, self.was_there, self.reproduced, self.failed, True).index(True)
+
+    @property
+    def runs(self) -> list[tuple[str, Reproduction]]:
+        """Each under the name of what it ran on."""
+        return [("this change", self.head), ("base", self.base)] if self.base else [("result", self.head)]
 
 
 class Checked(Record):

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from macprobe.asking.run import Run
+from macprobe.asking.run import Run, all_of
+from macprobe.method.checks.checking import run_checks
 from macprobe.method.gate.placing import place
 from macprobe.records.brief import Brief
 from macprobe.records.dive import DiveState
@@ -15,6 +16,11 @@ from macprobe.records.sealed import Statement
 
 
 async def draft(run: Run) -> None:
+    """The claims' checks run beside the clerk, which needs nothing of them."""
+    await all_of([_draft(run), run_checks(run)])
+
+
+async def _draft(run: Run) -> None:
     """Make the first draft, or make up for a clerk that failed, and join the packets that came since."""
     dive = run.dive
     with dive.claimed("the drafting"):

@@ -10,6 +10,8 @@ from macprobe.evidence.secrets import redact
 from macprobe.records.packet import Citation, Packet
 from macprobe.records.sealed import CheckedCitation, Reading, SealedPacket
 from macprobe.records.seat import Panelist
+from macprobe.store import trust
+from macprobe.store.permissions import check_permission
 
 
 async def seal(run: Run, author: Panelist, packet: Packet, reading: Reading, *, blind: bool) -> SealedPacket:
@@ -23,6 +25,8 @@ async def checked_packet(run: Run, author: Panelist, packet: Packet, reading: Re
     reading = reading.model_copy(update={"dropped": tuple(map(redact, reading.dropped))})
     checked = await asyncio.to_thread(lambda: tuple(checked_in(evidence, c.citations, reading) for c in packet.claims))
     paths = await asyncio.to_thread(_frozen_paths, packet, evidence)
+    commands = (claim.check.command for claim in packet.claims if claim.check)
+    trust.grant(run.dive.folder / "brief.md", map(check_permission, commands))
     return SealedPacket(
         author=author,
         blind=blind,

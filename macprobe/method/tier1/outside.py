@@ -14,6 +14,7 @@ from macprobe.formats.answers import meant_as_json, read_packet
 from macprobe.formats.prose import authored, read_prose
 from macprobe.formats.prose.review import Review
 from macprobe.formats.replies.scanning import without_reasoning
+from macprobe.method.checks.checking import run_checks
 from macprobe.method.gate.draft import draft
 from macprobe.method.tier1.filing import checked_packet, without_secrets
 from macprobe.method.tier1.review import packet_question
@@ -75,5 +76,4 @@ async def file_review(run: Run, review: Review, author: Panelist, *, blind: bool
     sealed = checked.model_copy(update={"original": review.original, "corrected": review.corrected})
     if run.dive.state.packets.get(author.name) != sealed:
         run.dive.seal_packet(sealed)
-    if run.dive.state.draft:
-        await draft(run)
+    await (draft(run) if run.dive.state.draft else run_checks(run))
