@@ -91,7 +91,11 @@ def _environment(view: CheckView) -> dict[str, str]:
     own = walls.check_environment(view)
     tree, home = Path(own["PWD"]), Path(own["HOME"])
     return {
-        **{"PATH": view.tools.path, "LANG": "C.UTF-8", "TERM": "dumb", "NO_COLOR": "1", "CI": "1"},
+        "PATH": view.tools.path,
+        "LANG": "C.UTF-8",
+        "TERM": "dumb",
+        "NO_COLOR": "1",
+        "CI": "1",
         "GOCACHE": str(tree / ".go-build"),  # so that a later command in the same copy need not compile again
         **OFFLINE,
         **view.tools.variables,

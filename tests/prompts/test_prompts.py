@@ -12,6 +12,8 @@ from tests.support.planning import STEPS, decided, drafts
 from tests.support.provider import Call, Say
 from tests.support.shop import BRIEF, FILES, IN_SETTLE, PACKETS, claim, files, packet
 
+pytestmark = pytest.mark.sandboxed  # seats are told that they can run commands
+
 GOLDEN = Path(__file__).with_name("golden")
 RFC = "# Caching\n\nCaches are always faster.\n\nWe will use Redis.\n"
 CHECK = "grep -c UPDATE jobs/settle.py"
@@ -41,6 +43,7 @@ def golden(shop, request):
         for commit in shop.git("rev-list", "HEAD").split():
             text = re.sub(f"{commit[:7]}[0-9a-f]*", "COMMIT", text)
         text = re.sub(r"call_[0-9a-f]{12}", "CALL", text)
+        text = re.sub(r"(with no network), and has .*?\. (?=Files that)", r"\1, and has PROGRAMS. ", text)
         path = GOLDEN / f"{name}.txt"
         if request.config.getoption("rewrite_golden"):
             path.write_bytes(text.encode())
@@ -109,7 +112,6 @@ def test_stressing_the_map(shop, provider, golden):
         golden(stage, last(provider, seats[0]))
 
 
-@pytest.mark.sandboxed
 def test_a_specialist_and_the_auditor(shop, provider, golden):
     shop.seat("abcde", top="panel = 3")
     shop.write({"skills/writes/SKILL.md": "---\nname: writes\ndescription: Who writes.\n---\nFind every writer.\n"})

@@ -13,6 +13,7 @@ from macprobe.asking.interview import Interviewee
 from macprobe.asking.run import Run
 from macprobe.errors import BadInput
 from macprobe.formats.replies.fitting import Answer
+from macprobe.method.equipment import equipped
 from macprobe.method.stress.items import Item
 from macprobe.method.tier1.filing import checked_in
 from macprobe.records.base import Text
@@ -73,9 +74,10 @@ async def ask_about_rows(
         )
         caller = await run.caller(run.seat(seat), stage, job, may_search=True)
         subject = "\n".join(item.statement for item in labelled.values())
-        reply, reading = await ask(
-            question, caller, evidence, subject, [c for item in labelled.values() for c in item.cited]
-        )
+        async with equipped(question, run, evidence, f"{stage} {seat}") as question:
+            reply, reading = await ask(
+                question, caller, evidence, subject, [c for item in labelled.values() for c in item.cited]
+            )
         for said in reversed(dict(reply)["answers"]):
             if item := labelled.get(said.item.strip().lower()):
                 answered[item.row.id] = said, await asyncio.to_thread(checked_in, evidence, said.citations, reading)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import partial
 
 from macprobe.asking.caller import SeatCaller
@@ -13,6 +14,7 @@ from macprobe.errors import BadInput, BudgetReached, SeatFailed
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.formats.answers import held_to
 from macprobe.method.brief.options import DiveOptions
+from macprobe.method.equipment import equipped
 from macprobe.method.tier1.filing import seal
 from macprobe.method.tier1.panel import propose_panel
 from macprobe.records.brief import Brief
@@ -61,8 +63,12 @@ async def _sit(run: Run, name: str, adapt: Adapt | None) -> None:
             evidence = await run.evidence()
             caller = await run.caller(seat, "tier1", job, may_search=True)
             usual = packet_question(brief, seat.lens)
-            question = adapt(usual, run.dive, name, evidence) if adapt else usual
-            packet, reading = await ask(question, caller, evidence, brief.subject)
+            async with (
+                nullcontext(adapt(usual, run.dive, name, evidence))
+                if adapt
+                else equipped(usual, run, evidence, f"tier1 {name}")
+            ) as question:
+                packet, reading = await ask(question, caller, evidence, brief.subject)
         except (SeatFailed, BudgetReached) as error:
             if isinstance(error, SeatFailed):
                 run.dive.record(Failed(seat=name, error=str(error), status=error.status))

@@ -3,6 +3,8 @@
 import asyncio
 import json
 import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,8 +15,9 @@ from macprobe.evidence.runnable import export_runnable
 from macprobe.evidence.secrets import redact
 from macprobe.records.base import digest
 from macprobe.records.map.appendix import CheckRun
+from macprobe.records.settings import Settings
 from macprobe.records.text import plain
-from macprobe.sandbox import NoSandbox, run_check, sandbox_problem, toolchains
+from macprobe.sandbox import CheckLimits, NoSandbox, programs, run_check, sandbox_problem, toolchains
 from macprobe.store.files import write_json
 from macprobe.store.places import under
 
@@ -44,20 +47,41 @@ class Bench:
     async def afresh(self, command: str) -> CheckRun:
         try:
             if not (problem := await self.problem()):
-                return await self._in_a_sandbox(command)
+                async with self.copy() as tree:
+                    return await self.run_in(tree, command)
         except (NoSandbox, BadInput, OSError) as error:
             problem = str(error)
         return CheckRun(
             command=command, status=None, output="", started=False, problem=f"not run: {problem}", obstacle=problem
         )
 
-    async def _in_a_sandbox(self, command: str) -> CheckRun:
-        root, commit = self.run.workspace.root, self.evidence.freeze.commit
-        checkout = under(root, commit.folder).resolve() if commit else root
-        more = [under(root, name) for name in self.run.workspace.settings(self.run.dive).check_folders]
-        with tempfile.TemporaryDirectory(prefix="macprobe-check-") as folder:
+    @asynccontextmanager
+    async def copy(self) -> AsyncIterator[Path]:
+        with tempfile.TemporaryDirectory(prefix="macprobe-check-", ignore_cleanup_errors=True) as folder:
             tree = Path(folder, "tree")
             await asyncio.to_thread(export_runnable, self.evidence, tree)
-            result = await run_check(command, tree, read_only=[*toolchains(checkout), *more], stand_in_for=checkout)
+            yield tree
+
+    async def run_in(self, tree: Path, command: str, limits: CheckLimits = CheckLimits()) -> CheckRun:  # noqa: B008
+        read_only = await asyncio.to_thread(self._read_only)
+        result = await run_check(command, tree, read_only=read_only, limits=limits, stand_in_for=self._checkout)
         stopped = f"stopped: {result.stopped}" if result.stopped else ""
         return CheckRun(command=command, status=result.status, output=redact(plain(result.output)), problem=stopped)
+
+    def programs(self) -> list[str]:
+        try:
+            return programs(self._read_only(), self._checkout)
+        except BadInput:  # a bad `check_folders`, which each command will name
+            return []
+
+    @property
+    def _checkout(self) -> Path:
+        root, commit = self.run.workspace.root, self.evidence.freeze.commit
+        return under(root, commit.folder).resolve() if commit else root
+
+    def _read_only(self) -> list[Path]:
+        return shown_to_checks(self.run.workspace.root, self._checkout, self.run.workspace.settings(self.run.dive))
+
+
+def shown_to_checks(root: Path, checkout: Path, settings: Settings) -> list[Path]:
+    return [*toolchains(checkout), *(under(root, name) for name in settings.check_folders)]

@@ -7,6 +7,7 @@ from pydantic import Field
 from macprobe.asking.caller import SeatCaller
 from macprobe.asking.conversation import Tool, ask, asking_for
 from macprobe.asking.interview import Interviewee, examine
+from macprobe.method.equipment import base_tools
 from macprobe.method.stress.items import TRUTH, Item, conditions_on, reasons_on
 from macprobe.method.tier2.checks import Bench
 from macprobe.records.dive import DiveState
@@ -45,9 +46,8 @@ async def investigate(caller: SeatCaller, row: Row, skill: Skill, bench: Bench) 
     checks = sorted({(claim.check.command, claim.check.shows) for claim in claims if claim.check})
     values = {"brief": state.brief, "skill": skill, "item": item, "fixes": fixes, "checks": checks}
     question = asking_for(Finding, "tier2", "submit_verdict", **values, can_run=not problem)
-    question = replace(
-        question, interview=interview, more_tools={} if problem else {"run_check": Tool(RunCheck, run_check)}
-    )
+    tools = base_tools(bench.run, evidence) | ({} if problem else {"run_check": Tool(RunCheck, run_check)})
+    question = replace(question, interview=interview, more_tools=tools)
     subject = "\n".join([item.statement, *(argument.words for argument in item.arguments)])
     return *await ask(question, caller, evidence, subject, item.cited), troubles
 
