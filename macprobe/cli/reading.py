@@ -26,10 +26,11 @@ def show(invocation: Invocation, dive: str, row: str | None, in_full: bool) -> N
     from macprobe.views.json import row_report
     from macprobe.views.terminal.layout import BLANK, stack
     from macprobe.views.terminal.marks import headline_text
-    from macprobe.views.terminal.rows import row_citations, row_detail
+    from macprobe.views.terminal.rows import row_checks, row_citations, row_detail
 
     state, shown = opened.state, opened.state.map.row(row)
-    parts = [headline_text(state), BLANK, row_detail(state, shown), BLANK, *row_citations(state, shown, opened.raw)]
+    evidence = [*row_checks(state, shown), *row_citations(state, shown, opened.raw)]
+    parts = [headline_text(state), BLANK, row_detail(state, shown, with_check=False), BLANK, *evidence]
     return invocation.print(row_report(state, shown), lambda: stack(parts))
 
 

@@ -70,9 +70,7 @@ def with_reproductions(rows: Sequence[Row], noun: str, checks: Mapping[str, Chec
     if shown and len(shown) in ages.values():
         age = f" and {next(iter(ages))}"
     else:
-        age = f" ({', '.join(f'{number} {words}' for words, number in sorted(ages.items(), reverse=True))})" * bool(
-            ages
-        )
+        age = f" ({', '.join(f'{ages[words]} {words}' for words in (NEW, OLD) if ages[words])})" * bool(ages)
     parts = [f"{share(len(shown))}reproduced{age}"] * bool(shown) + [f"{share(failed)}not reproduced"] * bool(failed)
     return ", ".join([counted(len(rows), noun), *parts]) + "."
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from macprobe.records.answer import Answer
 from macprobe.records.call import by_seat_and_stage, tokens, total_cost
+from macprobe.records.checks import outcome_of
 from macprobe.records.deltas import deltas, new_rows
 from macprobe.records.dive import DiveState
 from macprobe.records.freeze import EXPORT_MARK, Freeze
@@ -12,6 +13,7 @@ from macprobe.records.listing import listing
 from macprobe.records.map.row import Position, Row
 from macprobe.records.pending import contradictions, open_tasks, waiting_rulings
 from macprobe.records.problems import Placement, placements
+from macprobe.records.reproduction import CheckOutcome
 from macprobe.records.sealed import CheckedCitation, Statement
 from macprobe.views.model import DiveView
 from macprobe.views.model.rows import RowView
@@ -157,21 +159,26 @@ def _claims(state: DiveState) -> list[Json]:
     rows = state.draft.rows.values() if state.draft else ()
     homes = {position.statement: (row, position) for row in rows for position in row.positions}
     return [
-        _claim(claim) | (_as_sorted(*homes[key]) if key in homes and not claim.reports else {})
+        _claim(state, claim) | (_as_sorted(*homes[key]) if key in homes and not claim.reports else {})
         for key, claim in sorted(state.statements.items())
         if claim.kind == "claim"
     ]
 
 
-def _claim(claim: Statement) -> Json:
+def _claim(state: DiveState, claim: Statement) -> Json:
     own = {"id", "seat", "text", "options", "severity", "basis", "fix", "leans", "crux", "frozen_paths"}
     return claim.model_dump(include=own, mode="json") | {
         "title": claim.label,
         "kind": claim.reports,
-        "check": claim.check and claim.check.model_dump() | {"status": "not_run", "at_base": "not_run"},
+        "check": claim.check and _check(outcome_of(state, claim.check)),
         "probability": claim.confidence,
         "citations": [_citation(citation) for citation in claim.citations],
     }
+
+
+def _check(outcome: CheckOutcome) -> Json:
+    base = outcome.base and outcome.base.model_dump(exclude={"status"})
+    return outcome.check.model_dump() | outcome.head.model_dump() | {"at_base": outcome.at_base, "base": base}
 
 
 def _as_sorted(row: Row, position: Position) -> Json:
@@ -210,4 +217,5 @@ def _row(row: RowView, places: dict[str, Placement]) -> Json:
         "blocking": row.blocking,
         "stances": row.record.stances(),
         "claims": list(row.claims),
+        "check": row.check and _check(row.check),
     }

@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from macprobe.records.checks import RowCheck, best_check, checks_on
 from macprobe.records.dive import DiveState
 from macprobe.records.map import wording
 from macprobe.records.map.appendix import Remark
 from macprobe.records.map.calls import Bucket
 from macprobe.records.map.debate import debate_closed_on
 from macprobe.records.map.row import DECISION, FALSE, Position, Row
-from macprobe.records.packet import UNSURE, Basis, ClaimCheck
+from macprobe.records.packet import UNSURE, Basis
 from macprobe.records.problems import fixes_of, problem_title
+from macprobe.records.reproduction import CheckOutcome
 from macprobe.records.sealed import CheckedCitation, Reported
 from macprobe.views.model.seats import SeatView
 from macprobe.views.model.sections import Section, section_of
@@ -142,18 +144,23 @@ class RowView:
         row = self.record
         kind = self.kind or {"claim": "kind unknown"}.get(row.kind, row.kind)
         weighed = self.severity == "blocker" or (row.kind == "claim" and self.kind in ("problem", None))
-        what, *rest = wording.tags(kind, row.options, self.severity * weighed, self.basis)
-        return (what + " if false" * self._reports_if_false, *rest)
+        ran = [self.check.label] if self.check and self.check.head.status != "not_run" else []
+        basis = None if ran and self.basis == "ran" else self.basis  # code's word replaces the seat's
+        what, *rest = wording.tags(kind, row.options, self.severity * weighed, basis)
+        return (what + " if false" * self._reports_if_false, *rest, *ran)
 
     @cached_property
     def fixes(self) -> tuple[str, ...]:
         return tuple(fixes_of(self._state, self.record))
 
     @cached_property
-    def checks(self) -> tuple[ClaimCheck, ...]:
-        """What the seats offer as tests of it. macprobe has not run them."""
-        offered = (claim.check for claim in wording.claims_of(self._state, self.record))
-        return tuple(dict.fromkeys(filter(None, offered)))
+    def checks(self) -> tuple[RowCheck, ...]:
+        return tuple(checks_on(self._state, self.record))
+
+    @cached_property
+    def check(self) -> CheckOutcome | None:
+        """The one that speaks for the row."""
+        return best_check(self._state, self.record)
 
     @cached_property
     def cause(self) -> "RowView | None":

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from string import ascii_uppercase
 from typing import NamedTuple
 
+from macprobe.records.checks import outcome_of
 from macprobe.records.dive import DiveState
 from macprobe.records.map.wording import choice_of
+from macprobe.records.reproduction import CheckOutcome
 from macprobe.records.sealed import SealedPacket, Statement
 from macprobe.records.seat import Panelist
 
@@ -40,6 +42,8 @@ class PacketView(NamedTuple):
     cruxes: tuple[tuple[str, str], ...]
     """Each a side, and the crux that it was taken on."""
     claims: tuple[Statement, ...]
+    checks: Mapping[str, CheckOutcome]
+    """By claim."""
     unknowns: tuple[str, ...]
     notes: tuple[str, ...]
     """What the seat could not do, whether it filed that as a note or as an unknown."""
@@ -59,6 +63,7 @@ class PacketView(NamedTuple):
             confidence="" if packet.confidence is None else f"{packet.confidence:.0%}",
             cruxes=tuple((side, state.brief.cruxes_by_id[crux]) for crux, side in packet.cruxes.items()),
             claims=tuple(statement for statement in sealed.statements if statement.kind == "claim"),
+            checks={each.id: outcome_of(state, each.check) for each in sealed.statements if each.check},
             unknowns=tuple(each.text for each in unknowns if each.id not in state.asides),
             notes=(*packet.notes, *(each.text for each in unknowns if each.id in state.asides)),
             reading={

@@ -13,6 +13,7 @@ from macprobe.records.sealed import CheckedCitation, Statement
 from macprobe.records.text import clip
 from macprobe.views.model.headline import Headline
 from macprobe.views.model.rows import Mark, RowView, signs_used
+from macprobe.views.terminal import checks
 
 _SIDE_STYLES = {"for": "good.bold", "against": "bad.bold", "unsure": "caution.bold", "mixed": "caution.bold"}
 _OPTION_STYLES = ("accent.bold", "violet.bold", "good.bold", "caution.bold")
@@ -88,6 +89,7 @@ def flags(row: RowView, *, with_kind: bool = True) -> Text:
     kind = [row.kind or ""] * (row.kind in ("benefit", "condition")) + ["crux"] * (record.kind == "crux")
     found = [
         (" ".join([*kind, *record.options]) * with_kind, "violet"),
+        checks.flag(row.check),
         ("recalled" * (row.basis == "recalled"), "caution"),
         (row.status * (row.status not in ("open", "folded", "avoided")), STATUS_STYLES[row.status]),
         ("partly" * in_part(record.remarks, record.verdict), "caution"),

@@ -8,6 +8,7 @@ from rich.text import Text
 from macprobe.records.dive import DiveState
 from macprobe.records.map.calls import SIDE_WORDS
 from macprobe.records.map.wording import tags
+from macprobe.records.reproduction import CheckOutcome
 from macprobe.records.sealed import SealedPacket, Statement
 from macprobe.views.model.seats import PacketView
 from macprobe.views.terminal import marks
@@ -46,7 +47,7 @@ def _parts(packet: PacketView) -> Iterator[RenderableType]:
     for side, crux in packet.cruxes:
         yield Text.assemble((f"{SIDE_WORDS.get(side, side).upper()} ", marks.side_style(side)), (crux, "muted"))
     for claim in packet.claims:
-        yield from (BLANK, *_claim(claim))
+        yield from (BLANK, *_claim(claim, packet.checks.get(claim.id)))
     closing = {
         "Unknowns": packet.unknowns,
         "Notes": packet.notes,
@@ -58,12 +59,13 @@ def _parts(packet: PacketView) -> Iterator[RenderableType]:
             yield Group(BLANK, heading(title), *(Text(line, "muted") for line in lines))
 
 
-def _claim(claim: Statement) -> Iterator[Text]:
+def _claim(claim: Statement, ran: CheckOutcome | None) -> Iterator[Text]:
     yield from [Text(claim.title, "bold")] * bool(claim.title)
     said = tags(claim.reports or "", claim.options, claim.severity, claim.basis)
     yield Text(", ".join(said), SEVERITY_STYLES[claim.severity])
     yield Text(claim.text)
     yield from map(marks.citation, claim.citations)
-    for label, words in {"Fix": claim.fix, "Check, not run": claim.check and claim.check.command}.items():
+    checked = {f"Check, {ran.label}": ran.check.command} if ran else {}
+    for label, words in {"Fix": claim.fix, **checked}.items():
         if words:
             yield Text.assemble((f"{label}: ", "muted.bold"), words)

@@ -20,7 +20,7 @@ from macprobe.records.text import clip
 from macprobe.views.model.rows import PositionView, RowView, Side
 from macprobe.views.model.seats import SeatView
 from macprobe.views.model.sections import section_of
-from macprobe.views.terminal import marks
+from macprobe.views.terminal import checks, marks
 from macprobe.views.terminal.layout import BLANK, SideBySide, hanging, heading, stack
 
 OUTPUT_LINES = 12
@@ -36,7 +36,7 @@ def row_preview(state: DiveState, record: Row) -> Group:
     return Group(row_detail(state, record, None if record.contested else PREVIEW_CHARS), *cited)
 
 
-def row_detail(state: DiveState, record: Row, most_chars: int | None = None) -> Group:
+def row_detail(state: DiveState, record: Row, most_chars: int | None = None, *, with_check: bool = True) -> Group:
     row = RowView.of(state, record)
     said = (each._replace(words=clip(each.words, most_chars)) if most_chars else each for each in row.positions)
     cards = [_card(seat, positions, row) for seat, positions in groupby(said, lambda position: position.seat)]
@@ -45,9 +45,9 @@ def row_detail(state: DiveState, record: Row, most_chars: int | None = None) -> 
             *_head(row),
             *_calls(row),
             *_bearings(row),
+            *checks.briefly(row.checks if with_check else ()),
             heading(""),
             SideBySide(cards, least_width=25),
-            *_checks(row),
             *_appendices(row),
         ]
     )
@@ -78,14 +78,6 @@ def _bearings(row: RowView) -> Iterator[RenderableType]:
     }
     if said := [(Text(label, "muted.bold"), Text("\n".join(each))) for label, each in lines.items() if each]:
         yield hanging(said)
-
-
-def _checks(row: RowView) -> Iterator[RenderableType]:
-    if row.checks:
-        yield heading("Check, not run")
-    for check in row.checks:
-        yield Text.assemble(("$ ", "accent"), check.command)
-        yield Text.assemble(("  if true, it shows: ", "muted"), check.shows)
 
 
 def _cited_lines(state: DiveState, record: Row) -> Iterator[RenderableType]:
@@ -168,6 +160,12 @@ def verdict_detail(verdict: Verdict) -> Group:
         *([Text.assemble(("Fix: ", "muted.bold"), verdict.fix)] if verdict.fix else []),
         Text("; ".join(verdict.caveats), "caution"),
     )
+
+
+def row_checks(state: DiveState, record: Row) -> list[RenderableType]:
+    """Each check on the row, with its output."""
+    shown = list(checks.in_full(RowView.of(state, record).checks))
+    return [*shown[1:], BLANK] if shown else []
 
 
 def row_citations(state: DiveState, record: Row, raw: Path) -> list[RenderableType]:

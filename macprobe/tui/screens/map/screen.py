@@ -34,7 +34,7 @@ from macprobe.views.terminal import marks
 from macprobe.views.terminal.layout import hanging
 from macprobe.views.terminal.options import options_page
 from macprobe.views.terminal.overview import review_log
-from macprobe.views.terminal.rows import row_citations, row_detail, row_preview
+from macprobe.views.terminal.rows import row_checks, row_citations, row_detail, row_preview
 
 
 class MapScreen(DiveScreen):
@@ -134,9 +134,10 @@ class MapScreen(DiveScreen):
             return self._matrix.toggle_fold()
         if not (row := self._matrix.row):
             raise BadInput("There is no row here.")
-        cited = row_citations(self.state, row, self.dive.raw)
+        ran, cited = row_checks(self.state, row), row_citations(self.state, row, self.dive.raw)
         title = "Cited lines, from the freeze" if cited else "The row in full; it cites nothing"
-        return self._read(title, Group(*cited, row_detail(self.state, row)))
+        page = Group(*ran, *cited, row_detail(self.state, row, with_check=False))
+        return self._read("Checks and cited lines" if ran else title, page)
 
     def action_options(self) -> None:
         self._read("By option", options_page(DiveView(self.state)))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from macprobe.records.answer import CHOICE_CHARS, Answer, Lead
+from macprobe.records.checks import best_check
 from macprobe.records.dive import DiveState
 from macprobe.records.map import wording
 from macprobe.records.map.row import DECISION, SEVERITIES, Row
@@ -28,7 +29,10 @@ def decision_summary(state: DiveState, dive: DiveView, lead: Lead) -> SummaryVie
     assert answer
 
     def findings(rows: Sequence[Row]) -> tuple[Entry, ...]:
-        return tuple(Entry(excerpt(problem_title(state, row)), _support(state, row), row.id) for row in rows)
+        return tuple(
+            Entry(excerpt(problem_title(state, row)), _support(state, row) + _checked(state, row), row.id)
+            for row in rows
+        )
 
     untold = sorted(answer.unsorted, key=lambda row: (SEVERITIES.index(row.severity), -len(row.blind_seats)))
     parts = filled(
@@ -62,6 +66,11 @@ def _support(state: DiveState, row: Row) -> str:
     return ", ".join([f"{len(row.blind_seats)} agree"] * row.agreed + _doubts(state, row)) or "unconfirmed"
 
 
+def _checked(state: DiveState, row: Row) -> str:
+    outcome = best_check(state, row)
+    return f"; {outcome.label}" if outcome and outcome.head.status != "not_run" else ""
+
+
 def _is_proved(row: Row) -> bool:
     return bool(row.verdict and row.verdict.side and row.verdict.side == row.held)
 
@@ -80,9 +89,11 @@ def _unverified(state: DiveState, dive: DiveView, answer: Answer) -> str:
     rows = (*answer.blockers, *answer.problems, *answer.unsorted)
     unproved = [row for row in rows if not _is_proved(row)]
     doubts = tallied(doubt for row in unproved for doubt in _doubts(state, row))
-    checks = sum(len(dive.rows_by_id[row.id].checks) for row in unproved)
+    checks = sum(each.outcome.head.status == "not_run" for row in unproved for each in dive.rows_by_id[row.id].checks)
+    shown = sum(answer.checks[row.id].reproduced for row in unproved if row.id in answer.checks)
     sentences = {
         f"{len(unproved)} of {counted(len(rows), 'finding')} not proved{f' ({doubts})' if doubts else ''}.": unproved,
+        f"Code reproduced {shown} of those, which is less than proof.": shown,
         f"{counted(checks, 'proposed check')} not run.": checks,
         "Agreement is not verification.": True,
     }
