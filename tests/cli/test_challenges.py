@@ -183,3 +183,16 @@ async def test_tier_2_runs_before_the_decision_and_then_leads_back_to_the_map(sh
         await user.press("enter")
         await user.sees("DISAGREE")
     assert not opened(shop).state.plan
+
+
+def test_a_debate_stops_when_the_sides_only_swap(shop, provider):
+    for seat, text in zip("ab", ["Tabs are best.", "Spaces rule."], strict=True):
+        provider.script(seat, files(PACKETS[seat] | {"claims": [claim(text, IN_REPO)]}))
+    drafted = shop.dive()
+    tabs = drafted.row("Tabs")["id"]
+    shop.then("map merge", tabs, drafted.row("Spaces")["id"], "--opposed")
+    for seat, side in zip("ab", ["false", "true"], strict=True):
+        provider.script(seat, on_items("submit_debate", lambda _, side=side: {"move": "concede", "side": side}))
+
+    (only_round,) = shop.then("debate", tabs).json["debate"]
+    assert "may have two readings" in only_round["stopped"]

@@ -13,7 +13,7 @@ from macprobe.records.base import Text
 from macprobe.records.dive import DiveState
 from macprobe.records.journal import Debated, Remarked
 from macprobe.records.map.appendix import Reaction, Remark
-from macprobe.records.map.debate import debate_closed_on, debating_sides, is_material
+from macprobe.records.map.debate import crossed_over, debate_closed_on, debating_sides, is_material
 from macprobe.records.map.row import DECISION, Row
 from macprobe.records.map.wording import every_citation, side_text
 from macprobe.records.sealed import CheckedCitation
@@ -77,9 +77,13 @@ class Debate:
         return [row for row in disputed if not debate_closed_on(row, before_round or self._next_round)]
 
     def _live(self) -> list[Row]:
-        """The open rows that have a round left, unless nothing moved in their last."""
+        """The open rows that have a round left, unless nothing moved in their last or the sides only swapped."""
         had = [(row, self._rounds_of(row)) for row in self._open()]
-        return [row for row, rounds in had if len(rounds) < self._max_rounds and all(map(self._moved, rounds[-1:]))]
+        return [
+            row
+            for row, rounds in had
+            if len(rounds) < self._max_rounds and all(self._moved(n) and not crossed_over(row, n) for n in rounds[-1:])
+        ]
 
     def _rounds_of(self, row: Row) -> list[int]:
         return [done.round for done in self._state.debate[self._uncounted :] if row.id in done.open]
@@ -104,6 +108,7 @@ class Debate:
         left, job = [row for row in self._open(number + 1) if row.id in argued], self._run.job(f"round {number}")
         reasons = {
             "no item is left open": not left,
+            "the sides swapped, so the statement may have two readings": all(crossed_over(row, number) for row in left),
             "nothing moved": not self._moved(number),
             "the round limit was reached": all(len(self._rounds_of(row)) + 1 >= self._max_rounds for row in left),
         }

@@ -19,6 +19,14 @@ def debate_closed_on(row: Row, before_round: int | None = None) -> str | None:
     return sides.pop() if len(sides) == 1 else None
 
 
+def crossed_over(row: Row, number: int) -> bool:
+    """In that round both sides conceded to each other, as seats do who differ only over what the words mean."""
+    conceded = {
+        each.side for each in row.remarks if (each.stage, each.round, each.move) == ("debate", number, "concedes")
+    }
+    return conceded >= {"for", "against"}
+
+
 def is_material(row: Row) -> bool:
     undecided = row.bucket == "disagree" and row.status in ("open", "staffed", "inconclusive")
     return undecided and row.contested and (row.blocking or row.severity != "minor")

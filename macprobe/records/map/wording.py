@@ -139,6 +139,7 @@ def _most_opposed_first(state: DiveState, positions: list[Position]) -> list[Pos
 
 
 def voices(state: DiveState, row: Row) -> tuple[Voice, ...]:
+    """Once the decision stands, those who chose it are no part of the dissent from it."""
     return tuple(
         Voice(
             seat=position.seat,
@@ -147,6 +148,7 @@ def voices(state: DiveState, row: Row) -> tuple[Voice, ...]:
             citations=_cited(cited_for(state, position)),
         )
         for position in spoken(state, row)
+        if row.id != DECISION or position.side != row.held
     )
 
 

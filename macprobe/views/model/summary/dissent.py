@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from macprobe.records.map.debate import debating_sides
 from macprobe.records.map.row import DECISION
 from macprobe.records.packet import UNSURE
 from macprobe.views.model import DiveView
@@ -63,7 +64,13 @@ def _entry(dive: DiveView, row: RowView, spoken: _Spoken) -> Entry:
         stance = f"{spoken.who} says {quoted(spoken.words, ENTRY_CHARS)}"
     else:
         stance = f"{spoken.who} says “{excerpt(record.label).rstrip('.')}” is {spoken.side.name}{_saying(spoken.words)}"
-    return Entry(stance, "overruled" if record.held else "parked" if row.bucket == "out" else "still open", row.id)
+    return Entry(stance, _fate(row, spoken.who), row.id)
+
+
+def _fate(row: RowView, seat: str) -> str:
+    if not (held := row.record.held):
+        return "parked" if row.bucket == "out" else "still open"
+    return "conceded in debate" if (seat, held) in debating_sides(row.record) else "overruled"
 
 
 def _saying(words: str) -> str:
