@@ -58,6 +58,18 @@ def test_panel_and_baseline_are_scored_and_a_failed_run_goes_on_unpaid(run, shop
     assert "holds another change" in run(CASES.replace("HEAD~", "HEAD^"), "--only", "clean").stderr
 
 
+@pytest.mark.sandboxed
+def test_only_a_blocker_whose_check_showed_it_counts_as_reproduced(run, provider):
+    checks = {BLOCKER: "cur.commit()", "Refunds are charged to the wrong card.": "refund"}
+    claims = [
+        claim(text, severity="blocker", kind="problem", check={"command": "cat jobs/settle.py", "shows": shows})
+        for text, shows in checks.items()
+    ]
+    for seat in "ab":
+        provider.script(seat, files(packet("o2", *claims)))
+    assert "total ? of 1 1 of 2 -" in " ".join(run(CASES, "--only", "faulty").stdout.split())
+
+
 @pytest.mark.parametrize(
     ("cases", "options", "words"),
     [
