@@ -67,7 +67,7 @@ def test_it_holds_the_skills_the_demo_brief_and_the_example_and_no_other_dive(un
 def test_the_example_opens_verifies_and_exports_from_it(macprobe):
     example = json.loads(macprobe("example", "--json"))
     assert {row["bucket"] for row in example["rows"]} >= {"agree", "disagree"}
-    assert "litellm" in macprobe("example")
+    assert "teammates" in macprobe("example")
     macprobe("verify", example["folder"])
     assert "<style>" in macprobe("export", "html", example["folder"])
 

@@ -15,7 +15,7 @@ from macprobe.views.terminal.rows import row_detail
 
 @pytest.fixture
 def dive(shop):
-    shutil.copytree(Path(__file__).parents[2] / "dives/example", shop.root / "dives/example")
+    shutil.copytree(Path(__file__).parents[1] / "fixtures/format-1-four-seats", shop.root / "dives/example")
     with Project.open(shop.root) as project:
         yield project.dive("example")
 
