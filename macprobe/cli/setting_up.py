@@ -64,7 +64,7 @@ def schema() -> None:
 
 @verb()
 def doctor(invocation: Invocation) -> None:
-    """Check git, the browser, the sandbox and each seat, and say how to mend them."""
+    """Check git, the browser, the sandbox, this project's tests and each seat, and say how to mend them."""
     from macprobe.cli import tables
 
     checkups = invocation.perform(invocation.project.examine())

@@ -12,6 +12,7 @@ from macprobe.asking.preflight import probe
 from macprobe.engine.debug_log import log_file
 from macprobe.errors import MacprobeError, Remedy, worded
 from macprobe.evidence.site.browser import HOW_TO_GET_ONE, find_browser
+from macprobe.method.readiness import try_runners
 from macprobe.records.events import Job
 from macprobe.records.family import UNKNOWN_FAMILY
 from macprobe.records.headline import TRIAL_WARNING
@@ -39,7 +40,21 @@ async def examine(workspace: Workspace, backends: Backends) -> list[Checkup]:
     except MacprobeError as error:
         return [*await asyncio.to_thread(_machine, Settings()), Checkup("settings", "broken", str(error))]
     seats = asyncio.gather(*(_seat(seat, backends) for seat in settings.seats.values()))
-    return [*await asyncio.to_thread(_machine, settings), _panel(settings), *await seats]
+    machine = await asyncio.to_thread(_machine, settings)
+    return [*machine, *await _tests(workspace, settings), _panel(settings), *await seats]
+
+
+async def _tests(workspace: Workspace, settings: Settings) -> list[Checkup]:
+    if sandbox_problem():
+        return []
+    if not settings.live_checks:
+        return [Checkup("tests", "note", "None is run, because live_checks is off.")]
+    try:
+        tried = await try_runners(workspace.root, settings)
+    except MacprobeError as error:
+        return [Checkup("tests", "note", f"They could not be tried: {error}")]
+    none = Checkup("tests", "note", "No Python, Node, Go or Rust project is tracked here. Seats can still run scripts.")
+    return [Checkup("tests", "ok" if each.starts else "note", each.finding) for each in tried] or [none]
 
 
 def _machine(settings: Settings) -> list[Checkup]:

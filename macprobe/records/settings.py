@@ -32,7 +32,7 @@ class Settings(Record):
     token_budget: PositiveInt = Field(Budget().tokens, description="Tokens of unknown price for one dive.")
     search: bool = Field(False, description="Let seats use their provider's web search.")
     max_rounds: int = Field(3, ge=1, le=20, description="The most rounds in a debate.")
-    live_checks: bool = Field(True, description="Let specialists run commands in the sandbox.")
+    live_checks: bool = Field(True, description="Let seats run commands, and macprobe their checks, in the sandbox.")
     check_folders: tuple[Text, ...] = Field((), description="More folders to mount read-only for live checks.")
     browser: Text | None = Field(None, description="A Chromium to crawl with.")
     keys: dict[str, Keys] = Field(

@@ -90,3 +90,20 @@ def test_where_nothing_can_run_seats_hear_nothing_of_it(shop, provider, monkeypa
     assert shop.dive().status == 0
     sent = str(provider.requests_for("a")[0].body)
     assert not [words for words in ("run_check", "FRESH", "read_base") if words in sent]
+
+
+UNITTEST = "import unittest, {}\nclass T(unittest.TestCase):\n    def test(self): self.fail()\n"
+
+
+@pytest.mark.sandboxed
+@pytest.mark.parametrize(
+    ("imported", "status", "words"),
+    [("jobs.settle", "ok", "unittest loads its tests"), ("absent_lib", "note", "No module named 'absent_lib'")],
+)
+async def test_the_doctor_says_whether_the_tests_can_start_without_running_them(shop, imported, status, words):
+    from macprobe.engine.doctor import examine
+
+    shop.write({"macprobe.toml": ""})
+    shop.commit({"setup.py": "", "tests/test_jobs.py": UNITTEST.format(imported)})
+    (tests,) = [each for each in await examine(shop.workspace, shop.backends) if each.part == "tests"]
+    assert (tests.status, words in tests.finding) == (status, True), tests.finding

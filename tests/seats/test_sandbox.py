@@ -95,6 +95,45 @@ async def test_node_finds_the_projects_modules(tree, tmp_path, standing_in):
 
 
 @sandboxed
+@pytest.mark.parametrize("project", [".", "packages/shop"])
+async def test_the_copy_wins_over_an_installed_package_but_not_over_the_standard_library(tree, tmp_path, project):
+    venv.create(tmp_path / "live/.venv", symlinks=True)
+    write(next(tmp_path.glob("live/.venv/lib/*/site-packages")), {"shop.py": "print('installed')"})
+    own = "import json, importlib.metadata as m; print('frozen', m.version('my-shop'))"
+    manifest = '[project]\nname = "my-shop"\nversion = "2.1"'
+    write(tree / project, {"src/shop.py": own, "src/json.py": "1 / 0", "pyproject.toml": manifest})
+    options = {"read_only": toolchains(tmp_path / "live"), "stand_in_for": tmp_path / "live"}
+    assert (await run_check("cd /tmp && python -c 'import shop'", tree, **options)).output == "frozen 2.1\n"
+
+
+@sandboxed
+@pytest.mark.skipif(not shutil.which("node"), reason="needs node")
+async def test_a_node_workspace_gets_the_copys_packages_and_may_write_a_cache(tree, tmp_path):
+    modules = {"packages/a/index.js": "exports.a = 'live'", "packages/a/node_modules/b/index.js": "exports.b = 'b'"}
+    live = write(tmp_path / "live", modules | {"node_modules/@shop/c/index.js": ""})
+    (live / "node_modules/@shop/a").symlink_to("../../packages/a")
+    write(tree, {"packages/a/index.js": "exports.a = 'frozen ' + require('b').b"})
+    command = """mkdir node_modules/.cache && node -p 'require("@shop/a").a' && ! rm node_modules/@shop/c/index.js"""
+    result = await run_check(command, tree, read_only=toolchains(live), stand_in_for=live)
+    assert (result.status, result.output.splitlines()[0]) == (0, "frozen b")
+    assert not (live / "node_modules/.cache").exists()
+
+
+@sandboxed
+async def test_go_and_cargo_get_their_caches_without_the_logins_beside_them(tree, tmp_path, monkeypatch):
+    shown = ["cargo/registry/index/a", "mod/cache/download/b", "mod/example.com/c"]
+    write(tmp_path, {name: f"{name}\n" for name in [*shown, "cargo/credentials.toml", "mod/cache/vcs/config"]})
+    write(tmp_path, {"bin/go": f"#!/bin/sh\necho {tmp_path}/mod"}).joinpath("bin/go").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}/bin:/usr/bin:/bin")
+    monkeypatch.setenv("CARGO_HOME", str(tmp_path / "cargo"))
+    live = write(tmp_path / "live", {"README": ""})
+    assert not [folder for folder in toolchains(live) if folder.is_relative_to(tmp_path)]
+    write(live, {"go.mod": "", "Cargo.toml": ""})
+    command = "find $CARGO_HOME $GOMODCACHE -type f ! -writable | sort | xargs cat"
+    assert (await run_check(command, tree, read_only=toolchains(live), stand_in_for=live)).output.split() == shown
+
+
+@sandboxed
 async def test_a_forged_environment_gets_no_other_folder_mounted(tree, tmp_path):
     private = write(tmp_path / "private", {"bin/python3": "hunter2", "lib/key": "hunter2"})
     clone = write(tmp_path / "clone", {".venv/pyvenv.cfg": f"home = {private}/bin\n", ".venv/bin/activate": ""})

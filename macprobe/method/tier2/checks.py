@@ -59,7 +59,11 @@ class Bench:
     async def copy(self) -> AsyncIterator[Path]:
         with tempfile.TemporaryDirectory(prefix="macprobe-check-", ignore_cleanup_errors=True) as folder:
             tree = Path(folder, "tree")
-            await asyncio.to_thread(export_runnable, self.evidence, tree)
+            exporting = asyncio.ensure_future(asyncio.to_thread(export_runnable, self.evidence, tree))
+            try:
+                await asyncio.shield(exporting)
+            finally:  # a thread cannot be cancelled, and would write on into a folder that is being removed
+                await asyncio.wait([exporting])
             yield tree
 
     async def run_in(self, tree: Path, command: str, limits: CheckLimits = CheckLimits()) -> CheckRun:  # noqa: B008
