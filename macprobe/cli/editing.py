@@ -76,9 +76,10 @@ def park(dive: "Dive", rows: tuple[str, ...], why: str) -> str:
 @_ROWS
 @click.option("--skill", help="Instead of the proposed skill.")
 @click.option("--seat", help="Instead of the proposed seat.")
-def staff(dive: "Dive", rows: tuple[str, ...], skill: str | None, seat: str | None) -> str:
+@click.option("--note", default="", metavar="TEXT", help="For the specialist to read.")
+def staff(dive: "Dive", rows: tuple[str, ...], skill: str | None, seat: str | None, note: str) -> str:
     """Send rows to a specialist. `macprobe resume DIVE --until plan` runs them."""
-    return dive.router().staff(rows, skill, seat)
+    return dive.router().staff(rows, skill, seat, note)
 
 
 @map_group.add_command

@@ -17,7 +17,7 @@ _ROWS = click.argument("rows", nargs=-1, metavar="[ROW]...")
 _DRY_RUN = click.option("--dry-run", is_flag=True, help="Say what it would cost, and send nothing.")
 
 
-def _take(invocation: Invocation, dive: "Dive", step: "Step", dry_run: bool) -> None:
+def _take(invocation: Invocation, dive: "Dive", step: "Step", dry_run: bool, row: str = "") -> None:
     invocation.note(step.advice)
     if dry_run:
         cost = invocation.perform(step.announce(), dive) if step.calls else None
@@ -25,7 +25,12 @@ def _take(invocation: Invocation, dive: "Dive", step: "Step", dry_run: bool) -> 
         return invocation.print(offer, lambda: "Nothing was sent.")
     if step.calls:
         invocation.perform(step.take(), dive)
-    return invocation.print_dive(dive)
+    if not row:
+        return invocation.print_dive(dive)
+    from macprobe.views.json import report
+    from macprobe.views.terminal.rows import row_detail
+
+    return invocation.print(report(dive.state), lambda: row_detail(dive.state, dive.state.map.row(row)))
 
 
 @verb()
@@ -62,6 +67,18 @@ def debate(invocation: Invocation, dive: str, rows: tuple[str, ...], rounds: int
 
 @verb()
 @_DIVE
+@click.argument("row")
+@click.argument("text")
+@click.option("--seat", metavar="NAME", help="Ask only this seat.")
+@_DRY_RUN
+def ask(invocation: Invocation, dive: str, row: str, text: str, seat: str | None, dry_run: bool) -> None:
+    """Put your own question about a row to the seats. Their answers move nothing."""
+    opened = invocation.dive(dive)
+    _take(invocation, opened, opened.step.ask(row, text, seat), dry_run, row)
+
+
+@verb()
+@_DIVE
 def routes(invocation: Invocation, dive: str) -> None:
     """Propose a skill and a seat for each open row. `macprobe map staff` accepts or changes them."""
     from macprobe.cli.tables import table
@@ -82,8 +99,11 @@ def routes(invocation: Invocation, dive: str) -> None:
 @_DIVE
 @_ROWS
 @click.option("--blocking", is_flag=True, help="First staff every open blocking row as proposed.")
+@click.option("--note", default="", metavar="TEXT", help="For each specialist to read.")
 @_DRY_RUN
-def specialists(invocation: Invocation, dive: str, rows: tuple[str, ...], blocking: bool, dry_run: bool) -> None:
+def specialists(
+    invocation: Invocation, dive: str, rows: tuple[str, ...], blocking: bool, note: str, dry_run: bool
+) -> None:
     """Run Tier 2 on the staffed rows, or staff and run only those named."""
     if blocking and dry_run:
         raise BadInput("--blocking edits the map, so it has no dry run. See `macprobe routes`, then `map staff`.")
@@ -92,7 +112,7 @@ def specialists(invocation: Invocation, dive: str, rows: tuple[str, ...], blocki
     opened = invocation.dive(dive)
     if blocking and (holding := [row.id for row in opened.state.map.routable if row.holds_gate]):
         opened.router().staff(holding)
-    _take(invocation, opened, opened.step.specialist(rows) if rows else opened.step.tier2(), dry_run)
+    _take(invocation, opened, opened.step.specialist(rows, note) if rows else opened.step.tier2(note), dry_run)
 
 
-COMMANDS = (ballot, advocate, debate, routes, specialists)
+COMMANDS = (ask, ballot, advocate, debate, routes, specialists)

@@ -21,6 +21,7 @@ from macprobe.method.stress.ballot import Ballot
 from macprobe.method.stress.choosing import suited_to
 from macprobe.method.stress.debate import Debate
 from macprobe.method.stress.hearing import Challenge
+from macprobe.method.stress.inquiry import Inquiry, askable_seats
 from macprobe.method.tier1.review import review, to_launch
 from macprobe.method.tier2.dispatch import Specialists
 from macprobe.modes.audit.overlay import overlay, overlay_calls
@@ -173,17 +174,24 @@ class Steps:
     def debate(self, rounds: int | None = None, rows: Sequence[str] = ()) -> Step:
         return self._challenge("debate", Debate(self._run, rounds, rows))
 
-    def specialist(self, rows: Sequence[str]) -> Step:
+    def ask(self, row: str, question: str, seat: str | None = None) -> Step:
+        """Put your own question about a row to one seat, or to all that sat."""
+        return self._challenge("ask", Inquiry(self._run, row, question, seat))
+
+    def askable(self) -> list[str]:
+        return askable_seats(self._run)
+
+    def specialist(self, rows: Sequence[str], note: str = "") -> Step:
         """Staff these rows as proposed, unless they are staffed, and run them and no others."""
-        return self._challenge("specialist", Specialists(self._run, rows))
+        return self._challenge("specialist", Specialists(self._run, rows, note))
 
     def overlay(self, documents: Sequence[Path] = ()) -> Step:
         """Lay an audit's doctrine, and these documents, over its map."""
         work = partial(overlay, self._run, [self._dive.project.path(each) for each in documents])
         return Step("overlay", "The overlay", work, self._run, overlay_calls(self._run))
 
-    def tier2(self) -> Step:
-        return replace(self.specialist(()), name="tier2", label="Tier 2")
+    def tier2(self, note: str = "") -> Step:
+        return replace(self.specialist((), note), name="tier2", label="Tier 2")
 
     def plan(self) -> Step:
         async def work() -> None:

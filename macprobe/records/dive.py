@@ -10,6 +10,7 @@ from macprobe.records import journal
 from macprobe.records.brief import Brief
 from macprobe.records.call import Call
 from macprobe.records.doctrine import Tenet
+from macprobe.records.exchange import Exchange
 from macprobe.records.freeze import Freeze
 from macprobe.records.hardening import Charter, Hardening, HardeningEntry
 from macprobe.records.map.conflict_map import ConflictMap
@@ -74,6 +75,7 @@ class DiveState:
     tenets: list[Tenet] | None = None
     remarked: list[journal.Remarked] = field(default_factory=list)
     debate: list[journal.Debated] = field(default_factory=list)
+    exchanges: list[Exchange] = field(default_factory=list)
     tier2_skipped: bool = False
     plan: Plan | None = None
     plan_stale: bool = False
@@ -150,6 +152,9 @@ class DiveState:
     def thin(self) -> bool:
         """A list of deltas, in place of a plan pack."""
         return self.amendment.thin if self.amendment else self.brief.is_audit
+
+    def exchanges_on(self, row_id: str) -> list[Exchange]:
+        return [each for each in self.exchanges if self.map.home_of(each.row) == row_id]
 
     def seat_status(self, name: str) -> str:
         return "filed" if name in self.packets else "failed" if name in self.failures else "waiting"
@@ -230,6 +235,9 @@ class DiveState:
             case Checked(outcomes=outcomes):
                 self.checks |= {outcome.check: outcome for outcome in outcomes}
                 return any(outcome.reproduced for outcome in outcomes)
+            case Exchange():
+                self.exchanges.append(what)
+                return False  # the plan does not rest on it
             case journal.Debated():
                 self.debate.append(what)
             case journal.Examined(row=row, verdict=verdict):

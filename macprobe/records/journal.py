@@ -10,6 +10,7 @@ from macprobe.records.base import Record, Text
 from macprobe.records.brief import Brief
 from macprobe.records.call import Call
 from macprobe.records.doctrine import Tenet
+from macprobe.records.exchange import Exchange
 from macprobe.records.hardening import Charter, HardeningEntry
 from macprobe.records.map.appendix import Remark, Stress, Verdict
 from macprobe.records.map.arrivals import Arrival
@@ -237,6 +238,7 @@ Happening = Annotated[
     | Overlaid
     | Remarked
     | Debated
+    | Exchange
     | Examined
     | Skipped
     | Planned

@@ -7,6 +7,7 @@ from macprobe.records.call import by_seat_and_stage, tokens, total_cost
 from macprobe.records.checks import outcome_of
 from macprobe.records.deltas import deltas, new_rows
 from macprobe.records.dive import DiveState
+from macprobe.records.exchange import Exchange
 from macprobe.records.freeze import EXPORT_MARK, Freeze
 from macprobe.records.hardening import Hardening
 from macprobe.records.listing import listing
@@ -192,6 +193,11 @@ def _citation(citation: CheckedCitation) -> Json:
     return citation.cited.model_dump(mode="json") | checked | {"path": citation.path, "place": citation.place}
 
 
+def _exchange(exchange: Exchange) -> Json:
+    citations = [_citation(citation) for citation in exchange.citations]
+    return exchange.model_dump(mode="json", exclude={"kind"}) | {"citations": citations}
+
+
 def row_report(state: DiveState, row: Row) -> Json:
     return _row(RowView.of(state, row), _places(state))
 
@@ -217,5 +223,6 @@ def _row(row: RowView, places: dict[str, Placement]) -> Json:
         "blocking": row.blocking,
         "stances": row.record.stances(),
         "claims": list(row.claims),
+        "exchanges": [_exchange(each) for asked in row.questions for each in asked.answers],
         "check": row.check and _check(row.check),
     }

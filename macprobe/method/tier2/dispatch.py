@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from macprobe.asking.run import Run, all_of, reporting
 from macprobe.errors import BadInput
+from macprobe.method.gate.editor import MapEditor
+from macprobe.method.operator_words import for_a_seat
 from macprobe.method.stress.choosing import can_be_run
 from macprobe.method.stress.hearing import in_scope
 from macprobe.method.tier1.filing import checked_in
@@ -17,6 +19,7 @@ from macprobe.records.events import Job
 from macprobe.records.headline import TRIAL_WARNING
 from macprobe.records.journal import Examined
 from macprobe.records.map.appendix import Audit, CheckRun, Staffing, Verdict
+from macprobe.records.map.edits import Staff
 from macprobe.records.map.row import DECISION, Row
 from macprobe.records.map.wording import every_citation
 from macprobe.records.seat import Seat
@@ -29,8 +32,9 @@ AT_ONCE = 4
 class Specialists:
     """On the staffed rows, or else on the named ones, which are first staffed as proposed."""
 
-    def __init__(self, run: Run, rows: Sequence[str] = ()) -> None:
+    def __init__(self, run: Run, rows: Sequence[str] = (), note: str = "") -> None:
         self._run, self._state, self._named = run, run.dive.state, rows
+        self._note = for_a_seat(note, "note")
 
     def calls(self) -> list[str]:
         """The seat of each specialist, and of the auditor who may follow it."""
@@ -52,8 +56,8 @@ class Specialists:
 
     async def hold(self) -> None:
         with self._run.dive.claimed("Tier 2"):
-            if unstaffed := [case.row.id for case in self._cases() if not case.row.awaits_specialist]:
-                Router(self._run.workspace, self._run.dive).staff(unstaffed)
+            if new := {case.row.id: case.staffing for case in self._cases() if not case.is_staffed}:
+                MapEditor(self._run.dive).apply(Staff(rows=tuple(new), staffings=tuple(new.values())))
             turn = asyncio.Semaphore(AT_ONCE)
             await all_of(case.settle(turn) for case in self._cases())
 
@@ -70,6 +74,7 @@ class Specialists:
             if not (router.seats or row.staffing):
                 raise BadInput("There is no seat to be the specialist.")
             staffing = row.staffing if row.staffing and row.awaits_specialist else router.propose(row)
+            staffing = staffing.model_copy(update={"note": self._note or staffing.note})
             router.skill(staffing.skill)
             run.seat(staffing.seat)
             auditor = auditor_for(run, router.seats, staffing.seat, row.stances())
@@ -94,6 +99,10 @@ class _Case:
     staffing: Staffing
     auditor: Seat | None
     job: Job
+
+    @property
+    def is_staffed(self) -> bool:
+        return self.row.awaits_specialist and self.row.staffing == self.staffing
 
     async def settle(self, turn: asyncio.Semaphore) -> None:
         async with turn:

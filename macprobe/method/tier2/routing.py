@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from macprobe.errors import BadInput, Remedy
 from macprobe.method.gate.editor import MapEditor
+from macprobe.method.operator_words import for_a_seat
 from macprobe.method.retro.staffing import Ranked, rank, weights_from
 from macprobe.records.journal import Skipped
 from macprobe.records.map.appendix import Staffing
@@ -54,7 +55,7 @@ class Router:
             return "a hard one, for the sharpest seat", self._sharpest
         return "a routine one, for the fastest seat", self._fastest
 
-    def staff(self, row_ids: Sequence[str], skill: str | None = None, seat: str | None = None) -> str:
+    def staff(self, row_ids: Sequence[str], skill: str | None = None, seat: str | None = None, note: str = "") -> str:
         """Staff rows as proposed, but for a skill or seat that the Integrator names."""
         if seat and seat not in self.seats:
             raise BadInput(f'There is no seat "{seat}". The seats are: {", ".join(self.seats)}.')
@@ -64,7 +65,7 @@ class Router:
             proposal = self.propose(row)
             overruled = {name: value for name, value in chosen.items() if value and value != getattr(proposal, name)}
             why = {"why": f"chosen by {self._dive.operator}"} if overruled else {}
-            staffings.append(proposal.model_copy(update=overruled | why))
+            staffings.append(proposal.model_copy(update=overruled | why | {"note": for_a_seat(note, "note")}))
         return MapEditor(self._dive).apply(Staff(rows=tuple(row_ids), staffings=tuple(staffings)))
 
     def skill(self, name: str) -> Skill:

@@ -61,6 +61,8 @@ class Staffing(Record):
     skill: Text
     seat: Text
     why: Text = ""
+    note: Text = ""
+    """From the operator to the specialist."""
 
 
 class CheckRun(Record):

@@ -51,6 +51,13 @@ class ConflictMap:
             raise BadInput(f"When the map was drafted again, row {row_id} became part of {homes[0][0].id}.")
         raise BadInput(f'The map has no row "{row_id}".')
 
+    def home_of(self, row_id: str) -> str | None:
+        """The row itself, or the one that has taken it in."""
+        if row_id in self._plain:
+            return row_id
+        homes = [*self._merged_into(row_id)[-1:], *(row.id for row, _ in self._homes(row_id, self._plain))]
+        return next((home for home in homes if home in self._plain), None)
+
     def _merged_into(self, row_id: str) -> list[str]:
         trail = [row_id]
         for edit, _ in self._done:

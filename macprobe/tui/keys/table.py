@@ -110,6 +110,7 @@ GROUPS = {
         Shown("challenge", "c", "challenge", "Put the row to a ballot, advocate, debate or specialist", "Challenge"),
         Shown("options", "o", "options", "See each option's problems and benefits side by side", "By option"),
         Shown("decide", "g", "decide", "Rule on the decision, sign the gate and go on", "Decide"),
+        Key("ask", "a", "ask", "Put your own question about the row to one seat or to all", "Ask"),
         Key("packets", "v", "packets", "Read whole packets side by side", "Packets"),
         Key("next_open", "n", "next_open", "Jump to the next open row, blocking rows first", "Next open"),
         Key("staff", "s", "edit('staff')", "Choose the row's Tier 2 specialist, to run later", "Staff"),

@@ -16,6 +16,7 @@ from macprobe.records.packet import UNSURE, Basis
 from macprobe.records.problems import fixes_of, problem_title
 from macprobe.records.reproduction import CheckOutcome
 from macprobe.records.sealed import CheckedCitation, Reported
+from macprobe.views.model.questions import QuestionView, questions_on
 from macprobe.views.model.seats import SeatView
 from macprobe.views.model.sections import Section, section_of
 
@@ -207,6 +208,10 @@ class RowView:
     @cached_property
     def remarks(self) -> tuple[tuple[Remark, Side], ...]:
         return tuple((remark, Side.of(self._state, remark.side)) for remark in self.record.remarks)
+
+    @cached_property
+    def questions(self) -> tuple[QuestionView, ...]:
+        return questions_on(self._state, self.record)
 
     @cached_property
     def ruled_side(self) -> Side | None:

@@ -11,7 +11,7 @@ from rich.text import Text
 from macprobe.errors import CheckFailed
 from macprobe.records.dive import DiveState
 from macprobe.records.freeze import Picture
-from macprobe.records.map.appendix import Audit, CheckRun, Remark, Verdict
+from macprobe.records.map.appendix import Audit, CheckRun, Remark, Staffing, Verdict
 from macprobe.records.map.row import DECISION, Row
 from macprobe.records.map.wording import citations_of
 from macprobe.records.packet import UNSURE
@@ -20,7 +20,7 @@ from macprobe.records.text import clip
 from macprobe.views.model.rows import PositionView, RowView, Side
 from macprobe.views.model.seats import SeatView
 from macprobe.views.model.sections import section_of
-from macprobe.views.terminal import checks, marks
+from macprobe.views.terminal import checks, exchanges, marks
 from macprobe.views.terminal.layout import BLANK, SideBySide, hanging, heading, stack
 
 OUTPUT_LINES = 12
@@ -119,6 +119,11 @@ def _calls(row: RowView) -> Iterator[Text]:
         yield Text.assemble(outcome, (" in Tier 2, below", "muted"))
     elif staffing := row.record.staffing:
         yield Text.assemble(("STAFFED", "violet.bold"), (f"  {staffing.skill}, seat {staffing.seat}, not run", "muted"))
+        yield from _note(staffing)
+
+
+def _note(staffing: Staffing) -> list[Text]:
+    return [Text.assemble(("Note: ", "muted.bold"), staffing.note)] if staffing.note else []
 
 
 def _appendices(row: RowView) -> Iterator[RenderableType]:
@@ -127,6 +132,7 @@ def _appendices(row: RowView) -> Iterator[RenderableType]:
         yield hanging((Text(remark.seat, "bold"), _remark(remark, side)) for remark, side in row.remarks)
     if verdict := row.record.verdict:
         yield from (BLANK, verdict_detail(verdict))
+    yield from exchanges.questions(row)
     if history := row.record.history:
         yield from (BLANK, heading("History"), hanging((Text("·", "faint"), Text(past, "muted")) for past in history))
 
@@ -153,6 +159,7 @@ def audit_line(audit: Audit) -> Text:
 def verdict_detail(verdict: Verdict) -> Group:
     return Group(
         heading(f"Appendix: Tier 2, {verdict.staffing.skill}, seat {verdict.staffing.seat}"),
+        *_note(verdict.staffing),
         Text.assemble((f"{verdict.outcome.upper()}  ", marks.STATUS_STYLES[verdict.outcome]), verdict.reasoning),
         *map(marks.citation, verdict.citations),
         *map(check_detail, verdict.checks),
@@ -174,6 +181,7 @@ def row_citations(state: DiveState, record: Row, raw: Path) -> list[RenderableTy
         (seat_label(p.seat), p.words, p.citations) for p in RowView.of(state, record).positions
     ]
     speakers += [(Text(f"{r.seat}, {r.label}", "bold"), r.words, r.citations) for r in record.remarks]
+    speakers += [(Text(f"{e.seat}, when asked", "bold"), e.answer, e.citations) for e in state.exchanges_on(record.id)]
     if record.verdict:
         speakers.append((Text("Tier 2", "bold"), record.verdict.reasoning, record.verdict.citations))
     return [

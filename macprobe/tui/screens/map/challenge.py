@@ -25,9 +25,9 @@ async def challenge(app: App[Any], visit: Visit, rows: Sequence[Row]) -> str:
         raise BadInput("Wait for the work that is running.")
     offered = visit.dive.step.challenges([row.id for row in rows])
     say(app, "Estimating the cost…")
-    priced = await visit.doing(_priced(offered))
-    steps = {step.name: step for step, _ in priced}
-    choices = {step.name: _alternative(step, cost) for step, cost in priced}
+    costs = await visit.doing(priced(offered))
+    steps = {step.name: step for step, _ in costs}
+    choices = {step.name: _alternative(step, cost) for step, cost in costs}
     app.clear_notifications()
     title = "Challenge it how?" if rows else "Challenge the whole map how?"
     about = subject(rows) if rows else "Each is a labelled appendix. Packets and blind stances never change."
@@ -41,7 +41,7 @@ async def challenge(app: App[Any], visit: Visit, rows: Sequence[Row]) -> str:
     return plain("\n".join(results))
 
 
-async def _priced(steps: Sequence[Step]) -> list[tuple[Step, str]]:
+async def priced(steps: Sequence[Step]) -> list[tuple[Step, str]]:
     return [await _with_cost(step) for step in steps]
 
 

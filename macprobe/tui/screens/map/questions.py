@@ -17,6 +17,7 @@ from macprobe.records.text import clip, counted, terms
 from macprobe.tui.asking import ask
 from macprobe.tui.dialogs import Choose, Tick, Write
 from macprobe.tui.screens.map.ruling import rule
+from macprobe.tui.screens.map.weighing import Alternative, Annotate
 from macprobe.views.terminal.marks import side_style
 
 _ANY = "-"
@@ -84,9 +85,12 @@ class Questions:
         skill = await ask(self._node, Choose("Which skill?", skills, about, proposal.skill))
         spoke = self._rows[0].stances()
         seats = {
-            seat: Text.assemble(seat, ("  has spoken on this row" * (seat in spoke), "muted")) for seat in router.seats
+            seat: Alternative(Text(seat), Text("has spoken on this row " * (seat in spoke), "muted"))
+            for seat in router.seats
         }
-        return router.staff(self._ids, skill, await ask(self._node, Choose("Which seat?", seats, about, proposal.seat)))
+        hint = "A note for the specialist, if you have one"
+        dialog = Annotate("Which seat?", about, seats, proposal.seat, hint=hint, note=proposal.note)
+        return router.staff(self._ids, skill, *await ask(self._node, dialog))
 
     async def reword(self) -> str:
         row = self._only("reworded")

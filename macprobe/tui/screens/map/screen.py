@@ -20,6 +20,7 @@ from macprobe.tui.screens.doctrine import DoctrineScreen
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.screens.map.challenge import challenge
 from macprobe.tui.screens.map.guidance import awaits_decision, next_on_map, others_holding, staffed
+from macprobe.tui.screens.map.inquiry import inquire
 from macprobe.tui.screens.map.matrix import Matrix
 from macprobe.tui.screens.map.packets import PacketsDialog
 from macprobe.tui.screens.map.questions import Questions
@@ -31,6 +32,7 @@ from macprobe.views.model import DiveView
 from macprobe.views.model.seats import letters
 from macprobe.views.model.sections import first_to_read
 from macprobe.views.terminal import marks
+from macprobe.views.terminal.exchanges import answers_on
 from macprobe.views.terminal.layout import hanging
 from macprobe.views.terminal.options import options_page
 from macprobe.views.terminal.overview import review_log
@@ -60,7 +62,10 @@ class MapScreen(DiveScreen):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """A round of a hardening leads to its author, and not to a gate or a plan."""
-        of_a_dive = action in ("decide", "challenge", "options", "doctrine") or parameters in (("staff",), ("sort",))
+        of_a_dive = action in ("decide", "challenge", "ask", "options", "doctrine") or parameters in (
+            ("staff",),
+            ("sort",),
+        )
         return not (self.state.round and of_a_dive)
 
     def on_mount(self) -> None:
@@ -165,6 +170,15 @@ class MapScreen(DiveScreen):
     async def action_challenge(self, whole_map: bool = False) -> None:
         console = self.console  # the screen may be gone by the time that it ends
         say(console, await challenge(console, self.visit, () if whole_map else self._targets()))
+
+    @action
+    async def action_ask(self) -> None:
+        row, *others = self._targets()
+        if others:
+            raise BadInput("A question is about one row. Escape clears the selection.")
+        await inquire(self.console, self.visit, row)
+        if self.is_active:
+            self._read("Answers", answers_on(self.state, row))
 
     @action
     async def action_redraft(self) -> None:

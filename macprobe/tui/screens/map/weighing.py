@@ -7,8 +7,10 @@ from typing import NamedTuple
 from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.await_complete import AwaitComplete
 from textual.widgets import Input
 
+from macprobe.records.text import one_line
 from macprobe.tui.dialogs import Dialog
 from macprobe.tui.keys import bindings
 from macprobe.tui.widgets.cursor_list import CursorList, ListLine, fitted
@@ -63,3 +65,19 @@ class Weigh(Dialog[tuple[str, str]]):
             self.dismiss((key, reason))
 
     on_cursor_list_chosen = action_accept
+
+
+class Annotate(Weigh):
+    """A choice, with a note that may be left empty."""
+
+    def __init__(
+        self, title: str, about: str, choices: Mapping[str, Alternative], start: str, *, hint: str, note: str
+    ) -> None:
+        super().__init__(title, about, choices, start, does="choose", why=False)
+        self._note = Input(one_line(note), placeholder=hint, select_on_focus=False)
+
+    def body(self) -> ComposeResult:
+        yield from (self._list, self._note, self._detail)
+
+    def dismiss(self, result: tuple[str, str] | None = None) -> AwaitComplete:
+        return super().dismiss(result and (result[0], self._note.value.strip()))
