@@ -44,6 +44,11 @@ def false_start(output: str) -> str | None:
     return found[0] if found else None
 
 
+def passing_without(command: str, text: str) -> str:
+    """A command that prints what this one does, and fails while that holds the text."""
+    return f'out=$( (\n{command}\n) 2>&1 )\nprintf "%s\\n" "$out"\ncase $out in *{shlex.quote(text)}*) false; esac'
+
+
 def _only_prints(statement: list[str]) -> bool:
     if any(word and not word.strip("|&<>") for word in statement):
         return False

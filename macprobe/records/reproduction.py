@@ -17,7 +17,7 @@ class Reproduction(Record):
     why: Text = ""
     """A clause: why it was not run, or why text that is in the output does not count."""
     output: Text = ""
-    """Redacted, and cut down to the part around the text, or else to its end."""
+    """Redacted, and cut."""
     exit_status: int | None = None
 
     @property
@@ -27,6 +27,14 @@ class Reproduction(Record):
     @property
     def account(self) -> str:
         return f"{self.label}: {self.why}" if self.why else self.label
+
+    def cut(self, text: str, chars: int) -> "Reproduction":
+        """With the part of its output around the text, or else its end."""
+        output = self.output.rstrip()
+        at = output.rfind(text)
+        end = len(output) if at < 0 else min(len(output), max(chars, at + len(text) + chars // 4))
+        start = max(0, end - chars)
+        return self.model_copy(update={"output": "…" * bool(start) + output[start:end] + "…" * (end < len(output))})
 
 
 class CheckOutcome(Record):
@@ -65,6 +73,10 @@ class CheckOutcome(Record):
     def rank(self) -> int:
         """The lower, the more it tells."""
         return (self.is_new, self.was_there, self.reproduced, self.failed, True).index(True)
+
+    def cut(self, chars: int) -> "CheckOutcome":
+        head, base = (each and each.cut(self.check.shows, chars) for each in (self.head, self.base))
+        return self.model_copy(update={"head": head, "base": base})
 
     @property
     def runs(self) -> list[tuple[str, Reproduction]]:

@@ -27,7 +27,8 @@ def judge(check: ClaimCheck, ran: CheckRun, *, at_base: bool = False) -> Reprodu
     """The base may well lack a file or a module that the change adds, so there a false start is an answer."""
 
     def found(status: Status, why: str = "") -> Reproduction:
-        return Reproduction(status=status, why=why, output=_excerpt(ran.output, check.shows), exit_status=ran.status)
+        whole = Reproduction(status=status, why=why, output=ran.output, exit_status=ran.status)
+        return whole.cut(check.shows, KEPT_CHARS)
 
     if ran.status is None:
         return found("not_run", ran.obstacle or ran.problem)
@@ -37,11 +38,3 @@ def judge(check: ClaimCheck, ran: CheckRun, *, at_base: bool = False) -> Reprodu
         return found("not_run", f"it could not start: {clip(line, 200)}")
     echoed = check.shows in ran.output
     return found("not_reproduced", "the text is only in a line that repeats the command" * echoed)
-
-
-def _excerpt(output: str, text: str) -> str:
-    output = output.rstrip()
-    at = output.rfind(text)
-    end = len(output) if at < 0 else min(len(output), max(KEPT_CHARS, at + len(text) + KEPT_CHARS // 4))
-    start = max(0, end - KEPT_CHARS)
-    return "…" * bool(start) + output[start:end] + "…" * (end < len(output))

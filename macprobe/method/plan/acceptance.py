@@ -8,6 +8,7 @@ from pathlib import Path
 from macprobe.asking.run import Run, reporting
 from macprobe.errors import BadInput, CheckFailed, Remedy
 from macprobe.evidence.frozen import FrozenEvidence
+from macprobe.formats.shell import false_start, passing_without
 from macprobe.method.freeze import freeze_files
 from macprobe.method.plan.editor import approved_item, item_named, put_item
 from macprobe.method.plan.writing import make_plan
@@ -17,9 +18,11 @@ from macprobe.method.tier2.routing import Router
 from macprobe.records.brief import Evidence
 from macprobe.records.dive import DiveState
 from macprobe.records.events import Job
+from macprobe.records.map.appendix import CheckRun
 from macprobe.records.plan import Acceptance, WorkItem
 from macprobe.records.problems import problem_text
 from macprobe.records.seat import Seat
+from macprobe.records.text import clip
 from macprobe.store import trust
 from macprobe.store.permissions import brief_permissions
 
@@ -83,6 +86,7 @@ async def _accept(run: Run, job: Job, item: WorkItem, evidence: FrozenEvidence) 
     assert evidence.freeze.commit
     commit, auditor = evidence.freeze.commit.sha, acceptance_auditor(run, item)
     ran = await Bench(run, evidence, commit).afresh(item.check) if item.check else None
+    ran = ran and _minding_false_starts(run.dive.state, ran)
     runs = [ran] if ran and ran.started else []
     if any(each.status != 0 for each in runs):
         return Acceptance(commit=commit, passed=False, run=ran)
@@ -94,6 +98,14 @@ async def _accept(run: Run, job: Job, item: WorkItem, evidence: FrozenEvidence) 
         return Acceptance(commit=commit, passed=True, run=ran)
     judged = await audit(run, job, auditor, _executor(run, item), _claim(run.dive.state, item), runs, evidence)
     return Acceptance(commit=commit, passed=judged.upheld, run=ran, audit=judged)
+
+
+def _minding_false_starts(state: DiveState, ran: CheckRun) -> CheckRun:
+    """A claim's text is gone too when its check no longer starts, and that shows no fix."""
+    from_a_claim = any(passing_without(check.command, check.shows) in ran.command for check in state.checks)
+    if from_a_claim and ran.status == 0 and (line := false_start(ran.output)):
+        return ran.model_copy(update={"status": None, "problem": f"a false start ({clip(line, 200)})"})
+    return ran
 
 
 def _claim(state: DiveState, item: WorkItem) -> str:

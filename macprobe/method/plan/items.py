@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from macprobe.errors import BadInput
+from macprobe.formats.shell import passing_without
+from macprobe.records.checks import best_check
 from macprobe.records.dive import DiveState
 from macprobe.records.doctrine import Tenet
 from macprobe.records.map.row import DECISION, FALSE, Row
@@ -109,15 +111,23 @@ def to_honour(state: DiveState, tenet: Tenet, rows: Sequence[Row]) -> WorkItem:
     return item.model_copy(update={"parts": tuple(dict.fromkeys(fixes)), "done_when": holds})
 
 
-def proved_check(rows: Sequence[Row]) -> str:
-    """The specialists' acceptance commands, as one."""
-    checks = list(dict.fromkeys(fix.acceptance for row in rows if (fix := proved_fix(row)) and fix.acceptance))
+def check_for(state: DiveState, rows: Sequence[Row]) -> str:
+    """The rows' acceptance commands, as one."""
+    checks = list(dict.fromkeys(filter(None, (_acceptance(state, row) for row in rows))))
     return checks[0] if len(checks) == 1 else " && ".join(f"(\n{check}\n)" for check in checks)
 
 
 def _demand(state: DiveState, row: Row) -> str:
     """A condition as work: by its title, or as its seat or the Integrator put it."""
     return row.title or (row.text if row.first_text else state.statements[row.positions[0].statement].text)
+
+
+def _acceptance(state: DiveState, row: Row) -> str:
+    """A problem of some options only is about code yet to be written, so its check need never stop showing."""
+    if (fix := proved_fix(row)) and fix.acceptance:
+        return fix.acceptance
+    outcome = best_check(state, row) if row.calls_for_work and row.reports == "problem" and not row.options else None
+    return passing_without(outcome.check.command, outcome.check.shows) if outcome and outcome.reproduced else ""
 
 
 def _building(state: DiveState, key: str, title: str, rows: Sequence[Row]) -> WorkItem:
@@ -128,7 +138,7 @@ def _building(state: DiveState, key: str, title: str, rows: Sequence[Row]) -> Wo
         because=" ".join(standing(state, row) for row in rows),
         paths=tidy_paths(path for row in rows for path in _paths(state, row)),
         done_when=_done_when(state, rows, title),
-        check=proved_check(rows),
+        check=check_for(state, rows),
     )
 
 

@@ -57,7 +57,7 @@ def work_items(state: DiveState, decision: str | None) -> list[WorkItem]:
     """`decision` is None while it is open."""
     pool = Pool(state)
     questions = pool.take_questions(decided=decision is not None)
-    drafted = [_with_rows(step, pool) for step in current_steps(state) if step.id not in state.items]
+    drafted = [_with_rows(state, step, pool) for step in current_steps(state) if step.id not in state.items]
     mending = [*_honouring(state, pool), *_fixing(state, pool)]
     others = [*questions, *drafted, *pool.kept, *mending]
     carrying = (
@@ -73,10 +73,10 @@ def _hangs(state: DiveState, row: Row) -> bool:
     return bool(choices) and state.map.row(DECISION).held not in choices
 
 
-def _with_rows(step: WorkItem, pool: Pool) -> WorkItem:
+def _with_rows(state: DiveState, step: WorkItem, pool: Pool) -> WorkItem:
     rows = pool.take(step.rows)
     return step.model_copy(
-        update={"rows": tuple(row.id for row in rows), "check": items.proved_check(rows) or step.check}
+        update={"rows": tuple(row.id for row in rows), "check": items.check_for(state, rows) or step.check}
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from macprobe.records.checks import RowCheck, checks_on
 from macprobe.records.dive import DiveState
 from macprobe.records.map.appendix import Remark
 from macprobe.records.map.row import DECISION, Row
@@ -12,6 +13,7 @@ from macprobe.records.sealed import CheckedCitation
 
 TRUTH = {"for": "true", "against": "false"}
 PARTLY = "partly"
+OUTPUT_CHARS = 500
 
 
 class Argument(NamedTuple):
@@ -48,17 +50,27 @@ class Item:
     """Its side on the decision is none of the options of the brief."""
     sides: Sequence[tuple[str, str, Sequence[str]]] = ()
     """On the decision: each side's label, what it would do, and on which conditions."""
+    checks: Sequence[RowCheck] = ()
+    """Of those that were run, one for each way that they came out."""
 
     @classmethod
     def of(cls, state: DiveState, row: Row) -> "Item":
         effects = [state.map.rows[key] for key in row.context.effects]
         cited = [citation for each in (row, *effects) for citation in every_citation(state, each)]
         recalled = basis_of(state, row) == "recalled"
-        return cls(row, row.text, cited, recalled, sorted(effect.text for effect in effects))
+        return cls(row, row.text, cited, recalled, sorted(effect.text for effect in effects), checks=_ran(state, row))
 
     @property
     def places(self) -> str:
         return ", ".join(dict.fromkeys(citation.place for citation in self.cited if citation.located))
+
+
+def _ran(state: DiveState, row: Row) -> list[RowCheck]:
+    alike: dict[tuple[str, str], RowCheck] = {}
+    for each in checks_on(state, row):
+        if each.outcome.head.status != "not_run":
+            alike.setdefault((each.aside, each.outcome.label), each._replace(outcome=each.outcome.cut(OUTPUT_CHARS)))
+    return list(alike.values())
 
 
 def conditions_on(state: DiveState, side: str) -> list[str]:

@@ -10,6 +10,7 @@ from macprobe.asking.interview import Interviewee, examine
 from macprobe.method.equipment import base_tools
 from macprobe.method.stress.items import TRUTH, Item, conditions_on, reasons_on
 from macprobe.method.tier2.checks import Bench
+from macprobe.records.checks import checks_on
 from macprobe.records.dive import DiveState
 from macprobe.records.map.row import DECISION, Row
 from macprobe.records.map.wording import claims_of, side_name
@@ -43,7 +44,8 @@ async def investigate(caller: SeatCaller, row: Row, skill: Skill, bench: Bench) 
         return await examine(item.statement, skill.description, seat)
 
     fixes = sorted({claim.fix for claim in claims if claim.fix})
-    checks = sorted({(claim.check.command, claim.check.shows) for claim in claims if claim.check})
+    untried = [outcome.check for outcome, _ in checks_on(state, row) if outcome.head.status == "not_run"]
+    checks = sorted({(check.command, check.shows) for check in untried})
     values = {"brief": state.brief, "skill": skill, "item": item, "fixes": fixes, "checks": checks}
     question = asking_for(Finding, "tier2", "submit_verdict", **values, can_run=not problem)
     tools = base_tools(bench.run, evidence) | ({} if problem else {"run_check": Tool(RunCheck, run_check)})
