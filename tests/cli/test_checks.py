@@ -8,6 +8,7 @@ import pytest
 from macprobe.engine import Project
 from macprobe.method.checks import checking
 from macprobe.method.tier2 import checks as bench
+from tests.support.provider import Call
 from tests.support.shop import BRIEF, IN_SETTLE, claim, files, packet
 
 pytestmark = pytest.mark.sandboxed
@@ -45,7 +46,7 @@ def filed(shop, *claims, brief=CHANGE, top=""):
 
 
 def mapped(shop):
-    return shop.then("resume", "--seats", "x", "--until", "map")
+    return shop.then("resume", "--seat", "x", "--until", "map")
 
 
 def statuses(result):
@@ -66,28 +67,28 @@ def test_a_check_runs_on_the_change_and_its_base_and_every_view_says_how_it_came
     assert {dive.row(words)["bucket"] for words in ("paid twice", "raw SQL", "midnight")} == {"unknown"}
     name = shop.folder.name
     assert "reproduced, new" in shop.run("show", name).stdout
-    assert "cannot open refund.sh" in shop.run("show", name, dive.row("paid twice")["id"]).stdout.replace("'t", "not")
+    assert "No such file" in shop.run("show", name, dive.row("paid twice")["id"]).stdout
     for kind in ("summary", "markdown", "html"):
-        shop.run("export", kind, name, "--out", f"out.{kind}")
+        shop.run("export", kind, name, "-o", f"out.{kind}")
         text = (shop.root / f"out.{kind}").read_text()
         assert all(words in text for words in ("reproduced, new in this change", "already there", "not reproduced"))
 
 
-def test_a_fix_is_accepted_once_the_text_is_gone_but_not_by_breaking_the_check(shop):
-    filed(shop, problem("Refunds are paid twice.", "sh refund.sh && ./audit.sh", "paid twice"))
+def test_a_fix_is_accepted_once_the_text_is_gone_but_not_by_breaking_the_check(shop, provider):
+    filed(shop, problem("Refunds are paid twice.", ". ./refund.sh", "paid twice"))
     row = mapped(shop).row("paid twice")["id"]
     shop.then("map rule", "decision", "--side", "o1", "--why", "Cheap.")
-    shop.seat("a")
-    shop.then("plan")
-    project = Project.open(shop.root, backends=shop.backends)
-    assert "paid twice" in project.dive(shop.folder.name).plan.item(f"w-{row}").check
+    provider.script("a", Call("submit_audit", {"borne_out": "true", "reasoning": "It pays once."}))
+    shop.then("plan write")
 
     def done():
         return shop.then("plan done", f"w-{row}")
 
-    assert done().status != 0
-    shop.commit({"refund.sh": "echo paid once\n"})
+    assert "ends with exit 1" in done().stderr
+    shop.commit({"refund.sh": "ehco paid once\n"})
     assert "false start" in done().stderr
+    shop.commit({"refund.sh": "echo paid once\n"})
+    assert done().status == 0
 
 
 def test_the_base_withholds_and_redacts_as_the_head_does(shop):
