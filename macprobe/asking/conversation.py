@@ -5,13 +5,15 @@ In a conversation the seat may read the freeze on the way, and gets a chance to 
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, NoReturn, TypeVar
 
 from macprobe.asking.caller import SeatCaller
 from macprobe.asking.interview import EVIDENCE_CHARS, AskBriefly, Interviewee
 from macprobe.asking.prompts import prompt
+from macprobe.asking.schemas import trimmed
+from macprobe.asking.sizes import MIN_OPENING_CHARS, context_chars, opening_chars, passage_chars
 from macprobe.errors import BadInput, SeatFailed
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.reader import TOOLS, Reader
@@ -24,9 +26,7 @@ from macprobe.records.freeze import Picture
 from macprobe.records.packet import Written
 from macprobe.records.passage import Passage
 from macprobe.records.sealed import CheckedCitation, Reading
-from macprobe.records.seat import Seat
 from macprobe.records.text import clip
-from macprobe.seats.backends import Abilities
 from macprobe.seats.wire import Fault, Json, SeatReply, ToolCall
 
 T = TypeVar("T", bound=Written)
@@ -35,9 +35,7 @@ MAX_STEPS = 12
 MAX_REPAIRS = 2
 MAX_PICTURES = 12
 MAX_LOOKUPS_PER_STEP = 8
-CHARS_PER_TOKEN = 3
-MAX_OPENING_CHARS = 400_000
-MIN_OPENING_CHARS = 2_000
+FEW_STEPS = 3
 
 
 class Tool(NamedTuple):
@@ -57,11 +55,23 @@ class Question(Generic[T]):
     """Raises BadInput, in words that tell the seat what to mend. It notes whatever it drops."""
     from_prose: Callable[[str], T | None] = lambda _text: None
     more_tools: Mapping[str, Tool] = field(default_factory=dict)
+    unasked: Collection[str] = ()
+    """Fields of the schema that do not apply this time."""
     interview: Callable[[Interviewee], Awaitable[T]] | None = None
     """How to get the same answer from a model that is too small for a conversation."""
 
     def opening(self, has_tools: bool, **shown: object) -> str:
-        return prompt(self.template, **self.values, **shown, has_tools=has_tools, tool=self.tool, schema=self.schema)
+        schema = trimmed(self.schema, self.unasked)
+        return prompt(self.template, **self.values, **shown, has_tools=has_tools, tool=self.tool, schema=schema)
+
+    def tools(self, lookups: Mapping[str, type[Written]]) -> list[Json]:
+        kinds = {**lookups, **{name: tool.arguments for name, tool in self.more_tools.items()}}
+        tools = {name: (kind.__doc__, trimmed(kind.model_json_schema())) for name, kind in kinds.items()}
+        tools[self.tool] = ("File your answer. Call it once, last.", trimmed(self.schema, self.unasked))
+        return [
+            {"type": "function", "function": {"name": name, "description": description, "parameters": schema}}
+            for name, (description, schema) in tools.items()
+        ]
 
 
 def asking_for(kind: type[T], template: str, tool: str, **values: object) -> Question[T]:
@@ -88,7 +98,10 @@ async def ask(
     cited: Sequence[CheckedCitation] = (),
     most_chars: int | None = None,
 ) -> tuple[T, Reading]:
-    """Evidence that does not all fit is chosen by `subject`. A seat with no tools or little context is given less."""
+    """Evidence that does not all fit is chosen by `subject`. A seat with no tools or little context is given less.
+
+    The first request is kept to `most_chars`, tools and all, where the question itself leaves room.
+    """
     if question.interview and (ask_briefly := small_questions(caller)):
         readers: list[Reader] = []
 
@@ -98,21 +111,18 @@ async def ask(
 
         return await question.interview(Interviewee(ask_briefly, passages_on)), _reading(readers[-1], evidence, caller)
     has_tools, pictures = caller.abilities.tools, evidence.pictures()[: MAX_PICTURES * caller.abilities.vision]
-    room, chars = _room(caller.abilities), opening_chars(caller.seat, caller.abilities)
-    chars = min(chars, most_chars or chars)
+    room, chars = context_chars(caller.abilities), opening_chars(caller.seat, caller.abilities)
     excerpts = [citation.excerpt for citation in cited if citation.excerpt and citation.located]
+    limits = {"steps": MAX_STEPS, "lookups": MAX_LOOKUPS_PER_STEP, "more_tools": bool(question.more_tools)}
+    known = {"freeze": evidence.freeze, "in_folder": caller.seat.agent, "search": caller.search, **limits}
+    known["on_rows"] = bool(most_chars)
     while True:
-        reader = Reader(evidence, has_tools=has_tools or bool(caller.seat.agent))
-        passages = joined(await asyncio.to_thread(reader.opening, subject, chars, excerpts))
-        shown = {"passages": passages, "contents": reader.contents(), "freeze": evidence.freeze}
-        opening = question.opening(
-            has_tools,
-            **shown,
-            steps=MAX_STEPS,
-            lookups=MAX_LOOKUPS_PER_STEP,
-            in_folder=caller.seat.agent,
-            search=caller.search,
-        )
+        reader, share = Reader(evidence, has_tools=has_tools or bool(caller.seat.agent)), chars
+        if most_chars:
+            rest = [question.opening(has_tools, passages=[], contents="", **known), question.tools(TOOLS) * has_tools]
+            share = min(chars, passage_chars(most_chars, len(json.dumps(rest)), can_look=reader.has_tools))
+        passages = joined(await asyncio.to_thread(reader.opening, subject, share, excerpts))
+        opening = question.opening(has_tools, passages=passages, contents=reader.contents(), **known)
         try:
             content = await asyncio.to_thread(_illustrated, opening, pictures, caller, evidence)
             conversation = _Conversation(question, caller, has_tools, reader, room)
@@ -152,18 +162,6 @@ def _illustrated(
     for picture in pictures:
         parts += [{"type": "text", "text": prompt("picture", picture=picture)}, caller.attach(evidence.png(picture))]
     return [*parts, {"type": "text", "text": text}] if parts else text
-
-
-def opening_chars(seat: Seat, abilities: Abilities) -> int:
-    """Filling a million-token context would spend the budget at once, so that takes `context` in the settings."""
-    if seat.trial:
-        return EVIDENCE_CHARS
-    share = _room(abilities) * 2 // 3
-    return share if seat.context else min(share, MAX_OPENING_CHARS)
-
-
-def _room(abilities: Abilities) -> int:
-    return max(abilities.context - abilities.max_tokens, abilities.context // 4) * CHARS_PER_TOKEN
 
 
 class _Short(Written):
@@ -207,8 +205,10 @@ class _Conversation(Generic[T]):
 
     async def hold(self, opening: str | list[Json]) -> T:
         self.messages.append({"role": "user", "content": opening})
+        # A seat that was shown everything is offered no lookups. One that it makes all the same is answered.
+        tools = self.question.tools(TOOLS if self.reader and self.reader.contents() else {}) if self.has_tools else []
         while True:
-            reply = await self.caller.ask(self.messages, self._tools())
+            reply = await self.caller.ask(self.messages, tools)
             if reply.defect:
                 _give_up(self.caller, 1, reply.defect)
             self.messages.append(reply.message)
@@ -224,16 +224,6 @@ class _Conversation(Generic[T]):
     def _lookups(self) -> dict[str, type[Written]]:
         more = {name: tool.arguments for name, tool in self.question.more_tools.items()}
         return (TOOLS if self.reader else {}) | more if self.has_tools else {}
-
-    def _tools(self) -> list[Json]:
-        if not self.has_tools:
-            return []
-        tools = {name: (kind.__doc__, kind.model_json_schema()) for name, kind in self._lookups.items()}
-        tools[self.question.tool] = ("File your answer. Call it once, last.", self.question.schema)
-        return [
-            {"type": "function", "function": {"name": name, "description": description, "parameters": schema}}
-            for name, (description, schema) in tools.items()
-        ]
 
     def _lookups_in(self, reply: SeatReply) -> Sequence[ToolCall]:
         """None, if the reply also answers. A call that came as text has no id."""
@@ -261,11 +251,13 @@ class _Conversation(Generic[T]):
         for number, call in enumerate(calls):
             allowed = number < MAX_LOOKUPS_PER_STEP and not self._is_full()
             self.caller.listener.note(f"{call.name.partition('_')[0]} {clip(_gist(call.arguments), 120)}")
-            self._answer(
-                call, await self._use(call) if allowed else "Error: too many lookups in one step. Ask again if you may."
-            )
-        if self.steps == MAX_STEPS or self._is_full():
+            refusal = prompt("not_looked_up", lookups=MAX_LOOKUPS_PER_STEP, is_full=self._is_full())
+            self._answer(call, await self._use(call) if allowed else refusal)
+        left = 0 if self._is_full() else MAX_STEPS - self.steps
+        if not left:
             self.messages.append({"role": "user", "content": prompt("last_step", tool=self.question.tool)})
+        elif left <= FEW_STEPS:
+            self.messages[-1]["content"] += f"\n\n{prompt('steps_left', left=left)}"
 
     def _is_full(self) -> bool:
         return self.steps > 0 and sum(len(str(message.get("content"))) for message in self.messages) > self.room

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from macprobe.asking.clerks import clerks
-from macprobe.asking.conversation import CHARS_PER_TOKEN, ask_plainly
+from macprobe.asking.conversation import ask_plainly
 from macprobe.asking.estimate import Estimate, total
 from macprobe.asking.run import Run, reporting
+from macprobe.asking.sizes import CHARS_PER_TOKEN
 from macprobe.errors import BadInput, BudgetReached, Remedy, SeatFailed
 from macprobe.formats.brief import brief_markdown
 from macprobe.method.brief.assistant import Request, checking, drafting

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from macprobe.asking.estimate import quote
 from macprobe.asking.run import Run
+from macprobe.asking.sizes import AUDIT_CHARS, PLANNER_CHARS, chars_for_rows
 from macprobe.errors import BadInput, MacprobeError, Remedy, SeatFailed
 from macprobe.method.checks.checking import checking_meanwhile, run_checks
 from macprobe.method.freeze import freeze, freeze_new
@@ -49,13 +50,15 @@ class Step:
     proposed: bool = True
     advice: str = ""
     """Why it is proposed, or why not."""
+    most_chars: int | None = None
+    """What the first request of each question is kept to, if it is."""
 
     async def run(self) -> None:
         with timed(_log, f"step {self.name}"):
             await self._work()
 
     async def quote(self) -> str:
-        return await quote(self._within, self.calls) if self.calls else "free"
+        return await quote(self._within, self.calls, self.most_chars) if self.calls else "free"
 
     async def announce(self) -> str:
         """The quote, told to whoever follows the dive's events."""
@@ -204,7 +207,9 @@ class Steps:
         seat = seat or planner(self._run)
         work, proposed = partial(draft_steps, self._run, seat), not is_tried(self._dive.state)
         advice = "A seat turns the decision and its problems into steps, which you then approve."
-        return Step("planner", "Drafting the steps", work, self._run, [seat] if seat else [], proposed, advice)
+        return Step(
+            "planner", "Drafting the steps", work, self._run, [seat] if seat else [], proposed, advice, PLANNER_CHARS
+        )
 
     def offered_planner(self) -> Step | None:
         with suppress(MacprobeError):  # code's plan needs neither settings nor trust
@@ -215,7 +220,7 @@ class Steps:
         """Check a work item that is reported done, at this commit."""
         auditor = acceptance_auditor(self._run, self._dive.plan.item(item))
         work = partial(report_done, self._run, item, rev)
-        return Step("acceptance", "Audit", work, self._run, [auditor.name] if auditor else [])
+        return Step("acceptance", "Audit", work, self._run, [auditor.name] if auditor else [], most_chars=AUDIT_CHARS)
 
     def round(self) -> Step:
         """A hardening's next reviews, even if it had stopped. Its quote covers the revision that follows them."""
@@ -270,7 +275,8 @@ class Steps:
             raise SeatFailed(f"Not every seat filed:{causes}", Remedy("retry_seats", state.id))
 
     def _challenge(self, name: str, challenge: Challenge) -> Step:
-        return Step(name, name.title(), challenge.hold, self._run, challenge.calls(), *challenge.advice())
+        calls, chars = challenge.calls(), chars_for_rows(challenge.most_rows())
+        return Step(name, name.title(), challenge.hold, self._run, calls, *challenge.advice(), chars)
 
     def _of_hardening(self) -> list[Step]:
         stored = self._dive.stored

@@ -36,7 +36,7 @@ class FrozenEvidence:
         self._lines: dict[str, tuple[str, ...]] = {}
         self._numbers: dict[str, tuple[int, ...]] = {}
         self._remembered: dict[Hashable, Any] = {}
-        self._remembering = threading.Lock()
+        self._remembering = threading.RLock()
 
     @cached_property
     def sizes(self) -> dict[str, int]:

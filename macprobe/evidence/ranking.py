@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from macprobe.evidence.frozen import FrozenEvidence
@@ -20,6 +20,8 @@ MAX_USERS = 30
 USE_SHARE = 0.5
 """What a use of the best name gains, as a share of the best passage's score."""
 SIDELINED = 0.3
+TESTS = 0.5
+"""Tests repeat the words of the code that they test, and decide less."""
 
 _GENERATED = r"""
       (?:^|/) (?: vendor(?:ed)? | _vendor | third[_-]party | node_modules | dist | (?:__)?generated(?:__)?
@@ -35,6 +37,7 @@ _REPETITIVE = r"""
     """
 GENERATED_PATH = re.compile(_GENERATED, re.IGNORECASE | re.VERBOSE)
 _SIDELINED = re.compile(f"{_GENERATED}|{_REPETITIVE}", re.IGNORECASE | re.VERBOSE)
+_TEST = re.compile(r"(?:^|/)(?:tests?/|__tests__/|test_)|[._](?:test|spec)\.\w+$")
 _DEFINITION = re.compile(
     r"\b(?:def|class|function|func|fn|fun|struct|interface|const)[ ](?:\([^()\n]{0,80}\)[ ])?(\w{5,})"
 )
@@ -75,12 +78,12 @@ class _Ranking:
         best = max((each.score for each in scored), default=0)
         shares = {name: best * USE_SHARE * fits[name] * 0.8**rank for rank, name in enumerate(uses)}
         gained = (ScoredPassage(score + _gain(p, uses, shares) * self._standing(p.source), p) for score, p in scored)
-        return _best_first(_with_bodies(gained, uses))
+        return _best_first(gained)
 
     def _texts(self) -> Iterable[tuple[str, bytes]]:
         """A large repository is too slow to redact whole, so there it is raw text that picks the files to read."""
         evidence = self._evidence
-        wanted = self._sources if self._fits else [s for s in self._sources if self._standing(s) == 1] or self._sources
+        wanted = [s for s in self._sources if self._fits or self._standing(s) > SIDELINED] or self._sources
         raw = set() if self._fits else set(filter(evidence.is_tracked, wanted))
         yield from ((source, "\n".join(evidence.lines(source)).encode()) for source in wanted if source not in raw)
         yield from evidence.unredacted(sorted(raw))
@@ -109,7 +112,9 @@ class _Ranking:
 
     def _standing(self, source: str) -> float:
         """Generated, vendored and translated files and release notes repeat the words of everything else."""
-        return SIDELINED if _SIDELINED.search(source) and source.rpartition("/")[2] not in self._subject else 1
+        if source.rpartition("/")[2] in self._subject:
+            return 1
+        return SIDELINED if _SIDELINED.search(source) else TESTS if _TEST.search(source) else 1
 
     def _score(self, counts: Mapping[str, int], length: float) -> float:
         """BM25. `length` is in usual lengths."""
@@ -143,26 +148,6 @@ def _gain(passage: Passage, uses: dict[str, set[str]], shares: dict[str, float])
     lines = [line for line in passage.lines if "import " not in line] if names else []
     used = (shares[name] for name in names if any(name in line for line in lines))
     return max(used, default=0)
-
-
-def _with_bodies(in_order: Iterable[ScoredPassage], names: Collection[str]) -> Iterator[ScoredPassage]:
-    """The rest of a definition belongs with its head, whatever words it uses."""
-    source, depth, inherited = "", 0, 0.0
-    for score, passage in in_order:
-        lines = [line for line in passage.lines if line.strip()]
-        if passage.source != source or (lines and _indent(lines[0]) <= depth):
-            inherited = 0
-        yield ScoredPassage(score := max(score, inherited), passage)
-        for line in lines:
-            if (defined := _DEFINITION.search(line)) and defined[1] in names:
-                source, depth, inherited = passage.source, _indent(line), score
-            elif _indent(line) <= depth and not line.lstrip().startswith(")"):
-                inherited = 0
-        inherited *= 0.75
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
 
 
 def _best_first(scored: Iterable[ScoredPassage]) -> list[ScoredPassage]:

@@ -1,7 +1,7 @@
 """One seat's way into the freeze: what it is shown, what it looks up, and the record of both."""
 
 import sys
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import Any
@@ -10,10 +10,11 @@ from pydantic import Field
 
 from macprobe.errors import BadInput
 from macprobe.evidence.admission import covers
+from macprobe.evidence.contents import contents, entries_of
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.hunks import patch_span
 from macprobe.evidence.passages import around
-from macprobe.evidence.relevance import asked_for, fitting, most_relevant, weight
+from macprobe.evidence.relevance import Selection, most_relevant
 from macprobe.records.freeze import DIFF_PREFIX
 from macprobe.records.packet import Written
 from macprobe.records.passage import Passage, Span, line_label
@@ -24,7 +25,7 @@ RESULT_CHARS = 16_000
 LISTED = 200
 MATCHES = 60
 MATCH_CHARS = 240
-UNASKED_CHARS = 30_000
+UNASKED_CHARS = 24_000
 UNASKED_CHARS_BESIDE_CITED = 3_000
 FLOOR, FLOOR_WITH_TOOLS = 0.15, 0.35
 
@@ -40,6 +41,7 @@ class SearchEvidence(Written):
 
     text: str = Field(min_length=2, max_length=200, pattern=r"^[^\n\x00]*$", description="Exact text, not a pattern.")
     folder: str = Field(".", description="Search only this folder or file.")
+    page: int = Field(1, ge=1, le=1_000)
 
 
 class ReadEvidence(Written):
@@ -67,16 +69,18 @@ class Reader:
 
     def opening(self, subject: str, chars: int, cited: Sequence[Passage] = ()) -> list[Passage]:
         """The cited places, the diff and the brief's named sources, then the most relevant of the rest."""
-        evidence = self._evidence
-        passages = fitting(around(evidence, cited), chars)
-        unasked = UNASKED_CHARS_BESIDE_CITED if passages else UNASKED_CHARS
-        passages += asked_for(evidence, subject, chars - sum(map(weight, passages)), passages)
-        room = chars - sum(map(weight, passages))
+        evidence, chosen = self._evidence, Selection(self._evidence, chars)
+        chosen.add_each(around(evidence, cited))
+        if self.has_tools and chosen.passages:
+            chosen.room = min(chosen.room, UNASKED_CHARS_BESIDE_CITED)
+            if sum(evidence.sizes[source] for source in evidence.named) > chosen.room:
+                return self.show(chosen.passages)
+        chosen.add_asked_for(subject, or_parts=not self.has_tools)
         if self.has_tools:
-            room = 0 if evidence.named else min(room, unasked)
-        if room > 500:
-            passages += fitting(self._unasked(subject, room), room, passages)
-        return self.show(passages)
+            chosen.room = 0 if evidence.named else min(chosen.room, UNASKED_CHARS)
+        if chosen.room > 500:
+            chosen.add_functions(self._unasked(subject, chosen.room), or_parts=not self.has_tools)
+        return self.show(chosen.passages)
 
     def _unasked(self, subject: str, room: int) -> list[Passage]:
         """All the rest if it fits. Otherwise weak matches are left out, and more of them for a seat that can search."""
@@ -93,18 +97,26 @@ class Reader:
         return passages
 
     def contents(self) -> str:
-        """Every source if there are few, else the top folder."""
-        sizes = self._evidence.sizes
-        if len(sizes) > LISTED:
-            return self._list(".")
-        return "\n".join(f"{source} ({size:,} bytes)" for source, size in sizes.items())
+        """A way into what has not been shown, and nothing if all of it has."""
+        evidence = self._evidence
+        if all(map(self._saw_all_of, evidence.sizes)):
+            return ""
+        shown = [source.removeprefix(DIFF_PREFIX) for source, seen in self._seen.items() for _ in seen]
+        return contents(evidence.sizes, shown, [diff for diff in evidence.diffs if not self._saw_all_of(diff)])
+
+    def _saw_all_of(self, source: str) -> bool:
+        """A file's lines may have been seen in its diff."""
+        evidence, diff = self._evidence, DIFF_PREFIX + source
+        in_diff = (evidence.numbers(diff)[place - 1] for place in self._seen.get(diff, ()))
+        seen = {*self._seen.get(source, ()), *(number for number in in_diff if number > 0)}
+        return not evidence.sizes[source] or (bool(seen) and len(seen) >= len(evidence.lines(source)))
 
     def use(self, tool: str, arguments: dict[str, Any]) -> str:
         match TOOLS[tool].model_validate(arguments):
             case ListEvidence(folder=folder):
                 return self._list(_folder(folder))
-            case SearchEvidence(text=text, folder=folder):
-                return self._search(text, _folder(folder))
+            case SearchEvidence(text=text, folder=folder, page=page):
+                return self._search(text, _folder(folder), page)
             case ReadEvidence(source=source, first_line=first, last_line=last, first_character=start):
                 return self._read(source, first, last, start)
         raise AssertionError(tool)
@@ -114,11 +126,7 @@ class Reader:
         read = [self._was_read(source) for source, seen in sorted(self._seen.items()) if seen]
         # With nothing named and no tools, the seat should have seen everything.
         expected = evidence.named or ([] if self.has_tools else list(evidence.sizes))
-        short = [
-            s
-            for s in expected
-            if evidence.sizes[s] and (not self._seen[s] or len(self._seen[s]) < len(evidence.lines(s)))
-        ]
+        short = [source for source in expected if not self._saw_all_of(source)]
         more = [f"and {counted(len(short) - LISTED, 'more source')}"] if len(short) > LISTED else []
         return Reading(read=tuple(read), cut=(*short[:LISTED], *more))
 
@@ -131,26 +139,24 @@ class Reader:
 
     def _list(self, folder: str) -> str:
         prefix = "" if folder == "." else f"{folder}/"
-        inside = [source.removeprefix(prefix) for source in self._evidence.sizes if source.startswith(prefix)]
-        entries = Counter(name if "://" in name else "".join(name.partition("/")[:2]) for name in inside)
-        if not entries:
+        if not (entries := entries_of(prefix, self._evidence.sizes)):
             raise BadInput(f'the freeze has no folder "{folder}"')
-        lines = [
-            f"{prefix}{name}" + (f" ({counted(files, 'file')})" if prefix + name not in self._evidence.sizes else "")
-            for name, files in sorted(entries.items(), key=lambda entry: (not entry[0].endswith("/"), entry[0]))
-        ]
+        lines = [prefix + name + f" ({counted(files, 'file')})" * bool(files) for name, files in entries]
         return "\n".join(lines[:LISTED]) + (f"\n[{len(lines) - LISTED:,} more; search instead]" * (len(lines) > LISTED))
 
-    def _search(self, text: str, folder: str) -> str:
+    def _search(self, text: str, folder: str, page: int) -> str:
         """The answer depends on redacted lines alone, or guesses at a secret could be tried against it."""
-        sources = self._evidence.containing([text])
-        inside = (each for each in sources if covers(folder, each) or covers(folder, each.removeprefix(DIFF_PREFIX)))
-        hits = (hit for source in inside for hit in self._hits(source, text.casefold()))
-        found = list(islice(hits, MATCHES + 1))
-        return (
-            "\n".join(found[:MATCHES]) + "\n[There are more. Narrow the search.]" * (len(found) > MATCHES)
-            or "No match."
-        )
+
+        def is_inside(source: str) -> bool:
+            return covers(folder, source) or covers(folder, source.removeprefix(DIFF_PREFIX))
+
+        if folder != "." and not any(map(is_inside, self._evidence.sizes)):
+            raise BadInput(f'the freeze has no folder or file "{folder}"')
+        sources = filter(is_inside, self._evidence.containing([text]))
+        hits = (hit for source in sources for hit in self._hits(source, text.casefold()))
+        found = list(islice(hits, (page - 1) * MATCHES, page * MATCHES + 1))
+        more = f"\n[There are more. Narrow the search, or ask for page {page + 1}.]" * (len(found) > MATCHES)
+        return "\n".join(found[:MATCHES]) + more or ("No match." if page == 1 else "No more matches.")
 
     def _hits(self, source: str, text: str) -> Iterator[str]:
         whole = self._evidence.passage(source, 1, len(self._evidence.lines(source)))

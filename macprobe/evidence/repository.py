@@ -75,6 +75,16 @@ class Repository:
     def commits_since(self, sha: str) -> int:
         return int(self._git.rev_list("--count", f"{sha}..HEAD", "--"))
 
+    def log(self, base: str, sha: str, most: int) -> list[tuple[str, list[str]]]:
+        """The latest commits after `base` but for merges, each as its message and the paths that it touched."""
+        shas = self._git.rev_list("--no-merges", f"--max-count={most}", f"{base}..{sha}", "--", ".").split()
+        paths = ("diff_tree", "-r", "-z", "--root", "--no-commit-id", "--name-only", "--relative")
+        return [(self._message(each), self._fields(*paths, each, "--")) for each in shas]
+
+    def _message(self, sha: str) -> str:
+        said = self._git.rev_list("-1", "--format=%B", "--encoding=UTF-8", sha, "--", stdout_as_string=False)
+        return bytes(said).decode(errors="replace").partition("\n")[2]
+
     def changed_since(self, sha: str) -> list[str]:
         """The paths that differ between that commit and HEAD."""
         return self._fields("diff_tree", "-r", "-z", "--name-only", "--relative", sha, "HEAD", "--")

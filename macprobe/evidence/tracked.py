@@ -23,6 +23,7 @@ from macprobe.evidence.admission import (
 )
 from macprobe.evidence.diffs import Diff, Unfetched, unshown
 from macprobe.evidence.importer import FileImporter, require_readable
+from macprobe.evidence.messages import messages_of
 from macprobe.evidence.objects import ObjectStore
 from macprobe.evidence.repository import Repository
 from macprobe.evidence.snapshot import Snapshot
@@ -73,7 +74,10 @@ def _freeze(
     frozen = _admit(new, named, importer, barred | (diff.withhold_renamed() if diff else {}))
     changes = diff.freeze(frozen.omitted) if diff else Freeze(unshown=_unshown_edits(new, frozen, importer.withheld))
     deleted = tuple(sorted(filter(str.isprintable, new.deleted)))
-    commit = commit.model_copy(update={"files": _count(new, frozen), "deleted": deleted})
+    # A message may retell what is withheld in other words.
+    is_open = diff and not importer.withheld.holds_anything
+    messages = messages_of(repository, commit, changes, own_files(old.paths | new.paths, ())) if is_open else ()
+    commit = commit.model_copy(update={"files": _count(new, frozen), "deleted": deleted, "messages": messages})
     return (
         changes + frozen + _strays(new, untracked, importer.withheld) + Freeze(commit=commit, encodings=new.encodings)
     )

@@ -46,6 +46,10 @@ class Withheld:
             for content in _contents(place):
                 self.remember(content, self._reasons[place])
 
+    @property
+    def holds_anything(self) -> bool:
+        return any(reason != LOGIN for reason in self._reasons.values())
+
     def in_tree(self, folder: Path, entries: Mapping[str, TreeEntry], store: ObjectStore) -> dict[str, str]:
         """The names in a commit that are withheld, with reasons. From now on copies of them are too."""
         names: dict[str, str] = {}

@@ -99,6 +99,8 @@ class Commit(Record):
     deleted: tuple[Text, ...] = ()
     base: Hash | None = None
     """The commit that the diff starts from."""
+    messages: tuple[Text, ...] = ()
+    """Of the diff's commits, redacted."""
 
 
 class Freeze(Record):
@@ -180,6 +182,8 @@ class Freeze(Record):
         if self.commit and self.commit.base:
             changed = sum(item.kind == "diff" for item in self.stored)
             lines.append(f"the diff of {counted(changed, 'file')} since {self.commit.base[:7]}")
+        if self.commit and self.commit.messages:
+            lines.append(counted(len(self.commit.messages), "commit message"))
         if self.uncommitted:
             lines.append(counted(len(self.uncommitted), "uncommitted change"))
         if documents := sum(item.kind == "document" for item in self.stored):

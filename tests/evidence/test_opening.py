@@ -21,7 +21,7 @@ PROJECT = {
 def test_the_opening_is_a_whole_definition_and_its_uses_without_the_weak_tail(shop, monkeypatch, ranked_bytes):
     monkeypatch.setattr(ranking, "MAX_RANKED_BYTES", ranked_bytes)
     shop.commit(PROJECT)
-    shown = joined(Reader(frozen(shop), has_tools=True).opening(QUESTION, 100_000))
+    shown = sorted(joined(Reader(frozen(shop), has_tools=True).opening(QUESTION, 100_000)), key=lambda p: p.source)
     assert [passage.source for passage in shown] == ["web/dates.py", "web/static.py"]
     assert shown[0].lines[-1] == "    return zebra"
 

@@ -65,7 +65,13 @@ class Clerk:
         lanes = {name: clip(skill.description, _LANE_CHARS) for name, skill in self.skills.items()}
         shown = {"statements": _lines(statements), "choices": _lines(free), "lanes": lanes}
         question = asking_for(_Answer, "clerk", "submit_groups", brief=self.brief, **shown)
-        answer = await ask_plainly(question, self.caller)
+        applies = {
+            "choices": free,
+            "skill": lanes,
+            "options": self.brief.options,
+            "out_of_scope": self.brief.anti_brief,
+        }
+        answer = await ask_plainly(replace(question, unasked=[k for k, on in applies.items() if not on]), self.caller)
 
         ids = _ids(statements, self.brief.cruxes_by_id)
         groups = [(_known(group.members, ids), group) for group in answer.groups]

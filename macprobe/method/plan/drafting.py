@@ -10,6 +10,7 @@ from pydantic import Field
 from macprobe.asking.clerks import clerks
 from macprobe.asking.conversation import ask, asking_for
 from macprobe.asking.run import Run, reporting
+from macprobe.asking.sizes import PLANNER_CHARS
 from macprobe.errors import BadInput, BudgetReached, SeatFailed
 from macprobe.method.plan.items import checked_paths, proved_check
 from macprobe.method.plan.placing import Pool
@@ -28,7 +29,6 @@ from macprobe.records.problems import current_steps, fingerprint, fixes_of, prob
 from macprobe.records.text import counted, one_line
 
 MAX_STEPS = 40
-OPENING_CHARS = 24_000
 
 
 class DraftedStep(Written):
@@ -105,7 +105,7 @@ async def _ask(run: Run, job: Job, seat: str) -> tuple[WorkItem, ...]:
     cited = [citation for row in pool.rows.values() for citation in citations_of(state, row)]
     subject = "\n".join([decision, *(row.text for row in pool.rows.values())])
     caller = await run.caller(run.seat(seat), "plan", job)
-    answer, _ = await ask(question, caller, await run.evidence(), subject, cited, most_chars=OPENING_CHARS)
+    answer, _ = await ask(question, caller, await run.evidence(), subject, cited, PLANNER_CHARS)
     return _as_items(state, answer.steps, seat, decision)
 
 

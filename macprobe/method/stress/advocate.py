@@ -6,7 +6,7 @@ from dataclasses import replace
 from macprobe.asking.clerks import clerks
 from macprobe.asking.run import Run, reporting
 from macprobe.errors import BadInput
-from macprobe.method.stress.hearing import OnRow, ask_about_rows, in_scope, record
+from macprobe.method.stress.hearing import ROWS_PER_QUESTION, OnRow, ask_about_rows, in_scope, record
 from macprobe.method.stress.items import Item, any_quoted, conditions_on
 from macprobe.records.map.appendix import Remark
 from macprobe.records.map.row import DECISION, Row, opposite
@@ -23,6 +23,9 @@ class Advocate:
 
     def calls(self) -> list[str]:
         return [seat] if self._targets() and (seat := self._seat()) else []
+
+    def most_rows(self) -> int:
+        return min(len(self._targets()), ROWS_PER_QUESTION)
 
     def advice(self) -> tuple[bool, str]:
         state, targets = self._state, self._targets()

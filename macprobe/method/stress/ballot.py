@@ -34,6 +34,9 @@ class Ballot:
     def calls(self) -> list[str]:
         return [seat for seat, rows in self._silences().items() for _ in range(ceil(len(rows) / ROWS_PER_QUESTION))]
 
+    def most_rows(self) -> int:
+        return min(max(map(len, self._silences().values()), default=0), ROWS_PER_QUESTION)
+
     def advice(self) -> tuple[bool, str]:
         silences = self._silences()
         if self._named and not self._statements():

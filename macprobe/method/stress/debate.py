@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import Field
 
 from macprobe.asking.run import Run, all_of, reporting
-from macprobe.method.stress.hearing import OnRow, ask_about_rows, callable_seats, in_scope, record
+from macprobe.method.stress.hearing import ROWS_PER_QUESTION, OnRow, ask_about_rows, callable_seats, in_scope, record
 from macprobe.method.stress.items import PARTLY, TRUTH, Item, Reason, any_quoted, conditions_on, reasons_on
 from macprobe.records.base import Text
 from macprobe.records.dive import DiveState
@@ -43,6 +43,9 @@ class Debate:
             for seat, rows in speakers.items()
             if any(len(self._rounds_of(row)) + number < self._max_rounds for row in rows)
         ]
+
+    def most_rows(self) -> int:
+        return min(len(self._live()), ROWS_PER_QUESTION)
 
     def advice(self) -> tuple[bool, str]:
         limit = f"for at most {counted(self._max_rounds, 'round')}"

@@ -11,6 +11,7 @@ from pydantic import create_model
 from macprobe.asking.conversation import ask, asking_for
 from macprobe.asking.interview import Interviewee
 from macprobe.asking.run import Run
+from macprobe.asking.sizes import chars_for_rows
 from macprobe.errors import BadInput
 from macprobe.formats.replies.fitting import Answer
 from macprobe.method.equipment import equipped
@@ -44,6 +45,9 @@ class Challenge(Protocol):
     def calls(self) -> list[str]:
         """The seat of each question that it would put. With none, there is nothing to do."""
 
+    def most_rows(self) -> int:
+        """In one of those questions."""
+
     def advice(self) -> tuple[bool, str]:
         """Whether it is proposed, and why or why not."""
 
@@ -74,10 +78,9 @@ async def ask_about_rows(
         )
         caller = await run.caller(run.seat(seat), stage, job, may_search=True)
         subject = "\n".join(item.statement for item in labelled.values())
+        cited = [citation for item in labelled.values() for citation in item.cited]
         async with equipped(question, run, evidence, f"{stage} {seat}") as question:
-            reply, reading = await ask(
-                question, caller, evidence, subject, [c for item in labelled.values() for c in item.cited]
-            )
+            reply, reading = await ask(question, caller, evidence, subject, cited, chars_for_rows(len(labelled)))
         for said in reversed(dict(reply)["answers"]):
             if item := labelled.get(said.item.strip().lower()):
                 answered[item.row.id] = said, await asyncio.to_thread(checked_in, evidence, said.citations, reading)

@@ -42,6 +42,9 @@ class Inquiry:
     def calls(self) -> list[str]:
         return [seat for seat in self._seats() if not self._has_answered(seat)]
 
+    def most_rows(self) -> int:
+        return 1
+
     def advice(self) -> tuple[bool, str]:
         if not (seats := self.calls()):
             return False, "This question has just been answered."

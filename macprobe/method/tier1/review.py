@@ -99,21 +99,19 @@ def _was_blind(caller: SeatCaller) -> bool:
 def packet_question(brief: Brief, lens: str | None) -> Question[Packet]:
     values: dict[str, object] = {"brief": brief, "lens": lens}
     check, briefly = partial(held_to, brief), partial(interview, brief)
-    return Question("tier1", values, "submit_packet", _schema(brief), Packet, check, interview=briefly)
+    unasked = ["leans", *["crux"] * (not brief.cruxes), *["options"] * (not brief.options)]
+    return Question("tier1", values, "submit_packet", _schema(brief), Packet, check, unasked=unasked, interview=briefly)
 
 
 def _schema(brief: Brief) -> Json:
     """With the cruxes spelled out, since not every provider takes an object with free keys."""
     schema = Packet.model_json_schema()
     claim = schema["$defs"]["Claim"]
-    del claim["properties"]["leans"]
     claim["required"] = ["title", "text", "kind", "severity", "basis"]  # asked for, though only the text is insisted on
     side = schema["properties"].pop("cruxes")["additionalProperties"]
     if brief.cruxes:
         schema["properties"]["cruxes"] = {"type": "object", "properties": dict.fromkeys(brief.cruxes_by_id, side)}
         schema["required"].append("cruxes")
-    else:
-        del claim["properties"]["crux"]
     return schema
 
 

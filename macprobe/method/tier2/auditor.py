@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from macprobe.asking.clerks import clerks
 from macprobe.asking.conversation import ask, asking_for
 from macprobe.asking.run import Run
+from macprobe.asking.sizes import AUDIT_CHARS
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.method.tier1.filing import checked_in
 from macprobe.records.events import Job
@@ -41,7 +42,7 @@ async def audit(
     job.note(f"the auditor, {seat.name}, is judging the real output")
     question = asking_for(Judgement, "auditor", "submit_audit", claim=claim, runs=runs)
     judgement, reading = await ask(
-        question, await run.caller(seat, "audit", job, evidence=evidence), evidence, claim, cited
+        question, await run.caller(seat, "audit", job, evidence=evidence), evidence, claim, cited, AUDIT_CHARS
     )
     founded = bool(runs) or any(citation.located for citation in checked_in(evidence, judgement.citations, reading))
     upheld, partly = judgement.borne_out == "true", judgement.borne_out == "partly"

@@ -41,6 +41,9 @@ class Specialists:
         cases = self._cases()
         return [name for case in cases for name in (case.staffing.seat, case.auditor and case.auditor.name) if name]
 
+    def most_rows(self) -> int:
+        return 1
+
     def advice(self) -> tuple[bool, str]:
         rows = self._rows()
         if not self._named:

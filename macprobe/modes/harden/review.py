@@ -45,7 +45,15 @@ def review_question(usual: Question[Packet], dive: DiveFolder, seat: str, eviden
         },
         "changes": differences(_reviewed_in(earlier[-1]), list(evidence.lines(DOCUMENT))) if earlier else [],
     }
-    return replace(usual, template="review", values=values, from_prose=from_prose, interview=partial(critique, brief))
+    unasked = (*usual.unasked, "conditions", "unknowns", "options", "check")
+    return replace(
+        usual,
+        template="review",
+        values=values,
+        unasked=unasked,
+        from_prose=from_prose,
+        interview=partial(critique, brief),
+    )
 
 
 def _reviewed_in(earlier: DiveFolder) -> list[str]:
