@@ -210,7 +210,7 @@ class BriefScreen(Framed):
         example = hanging([(Text("Example", "muted.bold"), Text(step.example, "muted"))])
         try:
             doubts = (Text(doubt, "caution") for doubt in self._draft.so_far().doubts())
-            self._notes.show(stack([*doubts, example, self._offers(), self._learned()]))
+            self._notes.show(stack([*doubts, example, self._learned(), self._offers()]))
         except BadInput as problem:
             self._notes.show(Group(Text(str(problem), "caution"), example))
         if self._waiting:
