@@ -64,8 +64,8 @@ def test_a_second_look_at_the_opposite_row_says_what_it_supported(shop, provider
     merge(shop, kept, gone, "--opposed")
 
     exported = shop.run("export", "markdown", shop.folder.name).stdout
-    assert "a second look at the opposite statement: supports** (c, against)" in exported
-    assert "a second look: supports** (c, for)" in exported
+    assert "a second look at the opposite statement: supports** (c, false)" in exported
+    assert "a second look: supports** (c, true)" in exported
 
 
 def test_a_merged_row_says_where_it_went(shop):

@@ -37,8 +37,8 @@ async def test_the_console_offers_no_side_only_where_one_is_not_needed(shop):
     await shop.dive_aside()
     async with console(shop, (160, 45), dive=shop.workspace.open_dive(shop.folder.name)) as user:
         await user.sees("DISAGREE")
-        await user.press("r")
-        await user.sees("Which side stands?", "No side")
+        await user.press("up", "r")
+        await user.sees("What do you decide?", "No side")
         await user.press("escape", "down", "r")
-        await user.sees("Which side stands?", "it is not true")
+        await user.sees("Which side stands?", "▌false")
         assert "No side" not in user.text

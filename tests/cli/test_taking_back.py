@@ -73,7 +73,7 @@ def test_a_stance_is_corrected_by_its_claim_or_to_another_option(shop):
 def test_correct_refuses_a_silent_seat_and_a_side_that_the_row_has_not(shop):
     ids = shop.dive().row("Integer ids")["id"]
     assert "said nothing" in refused(shop, "map correct", ids, "b", "for", "--why", "So.")
-    assert "against" in refused(shop, "map correct", "x1", "a", "o2", "--why", "So.")
+    assert "true, false" in refused(shop, "map correct", "x1", "a", "o2", "--why", "So.")
     assert "o1" in refused(shop, "map correct", "decision", "a", "for", "--why", "So.")
 
 

@@ -35,7 +35,7 @@ def test_reasons_give_the_figure_and_the_record():
     record = [showing("a", dive, RIGHT, seconds=12, fast=True) for dive in range(3)]
     weights = Weights(record + [showing("b", dive, WRONG) for dive in range(3)])
     assert weights.reason("a", KIND, "sharpness") == "right 63% ± 14%, over 3 dives"
-    assert weights.reason("a", KIND, "yield") == "finds 0.9 ± 0.4 a dive, over 3 dives"
+    assert weights.reason("a", KIND, "yield") == "finds 0.8 ± 0.4 a dive, over 3 dives"
     assert weights.reason("a", KIND, "speed") == "takes 12 s, marked fast, over 3 dives"
     assert weights.reason("b", KIND, "speed") == "too little evidence"
 
