@@ -17,6 +17,7 @@ from macprobe.cli import (
     measuring,
     planning,
     reading,
+    rechecking,
     setting_up,
     stress,
 )
@@ -31,7 +32,7 @@ SECTIONS: dict[str, tuple[click.Command, ...]] = {
     "Take it to a plan": (*editing.COMMANDS, *stress.COMMANDS, *planning.COMMANDS),
     "Evidence and audits": evidence.COMMANDS,
     "Harden a document": (*hardening.COMMANDS, measuring.compare),
-    "Learn": (*learning.COMMANDS, measuring.calibrate),
+    "Learn": (rechecking.recheck, *learning.COMMANDS, measuring.calibrate),
     "Set up": setting_up.COMMANDS,
 }
 

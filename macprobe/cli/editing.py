@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import click
@@ -55,11 +56,17 @@ def move(dive: "Dive", rows: tuple[str, ...], to: Literal["agree", "disagree", "
 @_ROWS
 @click.option("--side", help="The side that stands: true or false, or on the decision row an option's id.")
 @_REASON
-def rule(dive: "Dive", rows: tuple[str, ...], side: str | None, why: str) -> str:
+@click.option("--rests-on", multiple=True, metavar="ROW|PATH", help="What the ruling depends on. It may be repeated.")
+@click.option("--revisit", default="", metavar="YYYY-MM-DD", help="When to look at it again.")
+def rule(
+    dive: "Dive", rows: tuple[str, ...], side: str | None, why: str, rests_on: tuple[str, ...], revisit: str
+) -> str:
     """Rule on rows. Only the decision and open questions can be ruled on without a side."""
     from macprobe.records.map.edits import Rule
 
-    return dive.apply(Rule(rows=rows, side=side, why=why))
+    here = dive.project.typed_in(Path.cwd())
+    names = [name if name in dive.state.map.rows else here.path_or_root(name) for name in rests_on]
+    return dive.apply(Rule(rows=rows, side=side, why=why, ground=dive.ground(names, revisit)))
 
 
 @map_group.add_command

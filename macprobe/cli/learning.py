@@ -13,6 +13,7 @@ from macprobe.errors import BadInput
 @verb()
 @click.argument("dive")
 @click.option("--outcome", multiple=True, metavar="ROW=SIDE", help="How a row turned out: true, false, o2, open.")
+@click.option("--accept", is_flag=True, help="Record the outcomes that a recheck offers.")
 @click.option("--useful", multiple=True, metavar="ROW", help="Dissent on this row forced a useful check.")
 @click.option("--rate", multiple=True, metavar="SEAT=1..5", help="How sharp a seat was.")
 @click.option("--fast", multiple=True, metavar="SEAT", help="A seat that was fast.")
@@ -28,17 +29,21 @@ def retro(
     rate: tuple[str, ...],
     kind: str | None,
     afresh: bool,
+    accept: bool,
     **lists: tuple[str, ...],
 ) -> None:
     """Add to a dive's retro, or with no option print it with each seat's record. Options may be repeated."""
+    from macprobe.records.outcomes import offered_outcomes
     from macprobe.views.json import report
     from macprobe.views.terminal.outcomes import retro_page
 
     opened = invocation.dive(dive)
     editor = opened.retro  # a dive that can have none is refused, even if it is only read
-    if outcome or rate or kind or afresh or any(lists.values()):
-        editor.add(_pairs(outcome), _pairs(rate), lists, kind=kind, afresh=afresh)
-    invocation.print(report(opened.state), lambda: retro_page(opened.state))
+    accept = accept and bool(offered_outcomes(opened.state, None if afresh else opened.state.retro))
+    if accept or outcome or rate or kind or afresh or any(lists.values()):
+        editor.add(_pairs(outcome), _pairs(rate), lists, kind=kind, afresh=afresh, accept=accept)
+    offered = offered_outcomes(opened.state, opened.state.retro)
+    invocation.print(report(opened.state) | {"offered": offered}, lambda: retro_page(opened.state))
 
 
 def _pairs(typed: Sequence[str]) -> dict[str, str]:

@@ -47,11 +47,13 @@ def cost(invocation: Invocation, dive: str) -> None:
 
 @verb("list")
 def list_dives(invocation: Invocation) -> None:
-    """List the workspace's dives, each with its answer so far."""
-    dives = invocation.project.summaries()
+    """List the workspace's dives, each with its answer so far, and then the rulings whose ground has moved."""
+    from macprobe.engine.later import moved_ground, moved_lines
 
+    root, dives = invocation.project.root, invocation.project.summaries()
     if invocation.as_json:
-        return invocation.print(dives, str)
+        moved = moved_ground(root, dives)
+        return invocation.print([dive | {"moved": moved.get(dive["dive"], {})} for dive in dives], str)
     from macprobe.records.text import plain
 
     # Rich would take longer to lay out a thousand lines than it takes to read them.
@@ -63,7 +65,11 @@ def list_dives(invocation: Invocation) -> None:
         for dive in dives
     ]
     colour = False if os.environ.get("NO_COLOR") else None
-    return click.echo("\n".join(lines) or "No dives yet. Try: macprobe example", color=colour)
+    click.echo("\n".join(lines) or "No dives yet. Try: macprobe example", color=colour)
+    for name, rulings in moved_ground(root, dives).items():  # git is asked only once the list is out
+        said = [click.style(f"\nThe ground has moved under {name}", "yellow"), *moved_lines(rulings)]
+        click.echo("\n  ".join(said), color=colour)
+    return None
 
 
 @verb()

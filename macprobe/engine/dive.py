@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from macprobe.method.tier2.routing import Router
     from macprobe.records.doctrine import Standing
     from macprobe.records.events import Emit
+    from macprobe.records.map.calls import Ground
+    from macprobe.records.recheck import Recheck
     from macprobe.records.seat import Panelist
     from macprobe.views.model import DiveView
 
@@ -154,6 +156,24 @@ class Dive:
 
         freeze = None if self.state.round else self.state.freeze
         return drift(freeze, self.project.root, self.stored.raw) if freeze else None
+
+    async def recheck(self, rev: str = "HEAD") -> "Recheck":
+        """Run its checks and look up its citations at that commit. No model is called."""
+        from macprobe.method.recheck.rechecking import recheck
+
+        return await recheck(self.run, rev)
+
+    def require_trusted_checks(self) -> None:
+        """A recheck passes over commands that wait for trust. This raises, so that the operator can be asked."""
+        from macprobe.method.recheck.rechecking import require_trust
+
+        require_trust(self.stored)
+
+    def ground(self, rests_on: Sequence[str] = (), revisit: str = "") -> "Ground":
+        """For a ruling that is made now: the rows and paths that it rests on, and a date such as 2027-06-30."""
+        from macprobe.method.recheck.ground import pin
+
+        return pin(self.project.root, self.state, rests_on, revisit)
 
     def router(self) -> "Router":
         """Proposes a specialist for a row, and staffs it."""

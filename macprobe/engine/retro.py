@@ -6,6 +6,7 @@ from macprobe.errors import BadInput, Remedy
 from macprobe.method.retro.recording import outcomes_open_to, record_retro, revised
 from macprobe.records.map.calls import stored_side
 from macprobe.records.map.row import Row
+from macprobe.records.outcomes import offered_outcomes
 from macprobe.records.retro import Retro
 from macprobe.store.dive import DiveFolder
 from macprobe.store.drafts import UnsavedText
@@ -35,14 +36,19 @@ class RetroEditor:
         *,
         kind: str | None = None,
         afresh: bool = False,
+        accept: bool = False,
     ) -> None:
-        """Record these on top of the last retro. `lists` is by the names of a Retro's lists, such as "notes"."""
+        """Record these on top of the last retro. `lists` is by the names of a Retro's lists, such as "notes".
+
+        With `accept`, the outcomes that a recheck offers are recorded too.
+        """
         earlier = (None if afresh else self._stored.state.retro) or Retro()
         added = {
             name: tuple(dict.fromkeys(filter(str.strip, (*getattr(earlier, name), *new))))
             for name, new in lists.items()
         }
-        outcomes = {row: stored_side(side) for row, side in outcomes.items()}
+        offered = offered_outcomes(self._stored.state, earlier) if accept else {}
+        outcomes = offered | {row: stored_side(side) for row, side in outcomes.items()}
         marks = {"outcomes": {**earlier.outcomes, **outcomes}, "ratings": {**earlier.ratings, **ratings}}
         self.record(revised(earlier, kind=kind or earlier.kind, **added, **marks))
 

@@ -11,8 +11,8 @@ from macprobe.records.brief import Brief, Evidence
 from macprobe.records.freeze import Freeze, Omitted
 
 
-def freeze_base(head: FrozenEvidence, brief: Brief, raw: Path, scratch: Path) -> FrozenEvidence:
-    """`raw` is the head's folder, and `scratch` an empty one that must outlive the result."""
+def freeze_base(head: FrozenEvidence, brief: Brief, raw: Path, scratch: Path, rev: str | None = None) -> FrozenEvidence:
+    """`raw` is the head's folder, and `scratch` an empty one that must outlive the result. `rev` replaces the base."""
     commit = head.freeze.commit
     assert commit
     (raw / "evidence").mkdir(exist_ok=True)
@@ -20,7 +20,7 @@ def freeze_base(head: FrozenEvidence, brief: Brief, raw: Path, scratch: Path) ->
     # A withheld file may have had another name at the base, and only the diff knows it.
     hidden = [item.path for item in (*head.freeze.omitted, *head.freeze.unshown) if item.reason in HIDDEN]
     importer = FileImporter(scratch, _withheld(head, brief, hidden))
-    frozen = freeze_tracked(head.root, Evidence(repo=commit.folder, rev=commit.base), scratch, importer)
+    frozen = freeze_tracked(head.root, Evidence(repo=commit.folder, rev=rev or commit.base), scratch, importer)
     # Documents from outside the repository are no part of the change, so both sides have them.
     documents = tuple(item for item in head.freeze.stored if item.folder and item.source not in head.committed)
     frozen += Freeze(stored=documents, omitted=tuple(Omitted(path=path, reason=COPY) for path in hidden))

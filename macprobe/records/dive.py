@@ -17,6 +17,7 @@ from macprobe.records.map.conflict_map import ConflictMap
 from macprobe.records.packet import ClaimCheck
 from macprobe.records.pending import waiting_rulings
 from macprobe.records.plan import Plan, StepDraft, WorkItem
+from macprobe.records.recheck import Rechecked, RowNow
 from macprobe.records.reproduction import Checked, CheckOutcome
 from macprobe.records.retro import Retro
 from macprobe.records.sealed import SealedPacket, Statement
@@ -84,6 +85,7 @@ class DiveState:
     items: dict[str, WorkItem] = field(default_factory=dict)
     """The work items that someone has touched."""
     retros: list[tuple[datetime, Retro]] = field(default_factory=list)
+    rechecked: dict[str, RowNow] = field(default_factory=dict)
 
     @property
     def drafting_notes(self) -> list[str]:
@@ -267,3 +269,5 @@ class DiveState:
                 self.items[item.id] = item
             case journal.Reflected(retro=retro):
                 self.retros.append((entry.at, retro))
+            case Rechecked(rows=rows):
+                self.rechecked |= {row.id: row for row in rows}

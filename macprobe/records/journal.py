@@ -17,6 +17,7 @@ from macprobe.records.map.arrivals import Arrival
 from macprobe.records.map.edits import Edit
 from macprobe.records.map.row import Row
 from macprobe.records.plan import Plan, StepDraft, WorkItem
+from macprobe.records.recheck import Rechecked
 from macprobe.records.reproduction import Checked
 from macprobe.records.retro import Retro
 from macprobe.records.seat import Panelist, SeatName
@@ -247,6 +248,7 @@ Happening = Annotated[
     | Amended
     | Itemised
     | Reflected
+    | Rechecked
     | Charter
     | HardeningEntry,
     Field(discriminator="kind"),

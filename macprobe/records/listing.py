@@ -7,6 +7,7 @@ from macprobe.records.answer import Lead, lead_of
 from macprobe.records.base import Record, Text
 from macprobe.records.call import total_cost
 from macprobe.records.dive import DiveState, Stage
+from macprobe.records.ground import Watch, watches
 from macprobe.records.outcomes import open_outcomes
 
 
@@ -26,6 +27,7 @@ class Listing(Record):
     has_retro: bool
     open_outcomes: list[Text]
     items_started: list[Text]
+    watches: list[Watch]
 
 
 def listing(state: DiveState) -> Listing:
@@ -44,4 +46,5 @@ def listing(state: DiveState) -> Listing:
         has_retro=state.retro is not None,
         open_outcomes=[row.id for row in open_outcomes(state)],
         items_started=[item.id for item in state.work if item.status == "started"],
+        watches=watches(state),
     )

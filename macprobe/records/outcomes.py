@@ -72,6 +72,13 @@ def open_outcomes(state: DiveState) -> list[Row]:
     ]
 
 
+def offered_outcomes(state: DiveState, retro: Retro | None) -> dict[str, str]:
+    """What a check showed, and a later commit took away, was real. A row that has its outcome keeps it."""
+    gone = {key: each.side for key, each in state.rechecked.items() if each.now == "gone" and each.side}
+    rows = (row for row in markable(state) if row.id in gone) if gone else ()
+    return {row.id: gone[row.id] for row in rows if not outcome(row, retro)}
+
+
 def seat_record(state: DiveState, seat: str) -> SeatRecord:
     rows = [(row, _blind(row).stances()) for row in state.map.rows.values()]
     judged = [

@@ -19,11 +19,13 @@ def brief_permissions(workspace: Workspace, brief: Brief) -> list[str]:
 
 def dive_permissions(workspace: Workspace, state: DiveState) -> list[str]:
     frozen = Evidence(repo=state.freeze.commit.folder if state.freeze and state.freeze.commit else None)
+    verdicts = [row.verdict for row in state.draft.rows.values() if row.verdict] if state.draft else []
     lines = [
         *brief_permissions(workspace, state.brief),
         *outside_permissions(workspace, frozen),
         *state.budget.permissions(),
         *(check_permission(claim.check.command) for claim in state.statements.values() if claim.check),
+        *(check_permission(verdict.acceptance) for verdict in verdicts if verdict.acceptance),
     ]
     return list(dict.fromkeys(lines)) + [SEARCH_PERMISSION] * bool(state.search)
 

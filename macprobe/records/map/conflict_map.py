@@ -58,6 +58,10 @@ class ConflictMap:
         homes = [*self._merged_into(row_id)[-1:], *(row.id for row, _ in self._homes(row_id, self._plain))]
         return next((home for home in homes if home in self._plain), None)
 
+    def current(self, row_id: str) -> Row | None:
+        """The row, or the one that it has become part of."""
+        return self.rows.get(row_id) or next((row for row, _ in self._homes(row_id, self.rows)), None)
+
     def _merged_into(self, row_id: str) -> list[str]:
         trail = [row_id]
         for edit, _ in self._done:

@@ -7,7 +7,7 @@ from pydantic import Field
 from macprobe.errors import BadInput
 from macprobe.records.base import Record, Text
 from macprobe.records.map.appendix import Staffing
-from macprobe.records.map.calls import Bucket, Overrule, Ruling, Sorting, as_typed
+from macprobe.records.map.calls import Bucket, Ground, Overrule, Ruling, Sorting, as_typed
 from macprobe.records.map.row import DECISION, Position, Row, Rows, opposite
 from macprobe.records.packet import UNSURE, ClaimKind
 
@@ -55,10 +55,12 @@ class Move(BaseEdit):
 class Rule(BaseEdit):
     kind: Literal["rule"] = "rule"
     side: Text | None = None
+    ground: Ground | None = None
 
     def _change(self, row: Row, by: str) -> Row:
-        earlier = f"Earlier ruling by {row.ruling.by}: {row.ruling.why}" if row.ruling else ""
-        return row.changed(earlier, ruling=Ruling(by=by, why=self._reason("A ruling"), side=self.side))
+        earlier = f"Earlier ruling by {row.ruling.by}: {row.ruling.account}" if row.ruling else ""
+        ruling = Ruling(by=by, why=self._reason("A ruling"), side=self.side, ground=self.ground)
+        return row.changed(earlier, ruling=ruling)
 
     def describe(self) -> str:
         return f"rule on {self._names}"

@@ -285,7 +285,7 @@ class Row(Record):
             calls.append(f"{self.verdict.outcome} by {self.verdict.staffing.seat} in Tier 2{found}")
         if self.ruling:
             side = f" ({SIDE_WORDS.get(self.ruling.side, self.ruling.side)})" if self.ruling.side else ""
-            calls.append(f"ruled by {self.ruling.by}{side}: {self.ruling.why}")
+            calls.append(f"ruled by {self.ruling.by}{side}: {self.ruling.account}")
         return calls
 
 

@@ -8,7 +8,8 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from macprobe.records.dive import DiveState
-from macprobe.records.outcomes import open_outcomes, seat_record, view_lines
+from macprobe.records.map.calls import as_typed
+from macprobe.records.outcomes import offered_outcomes, open_outcomes, seat_record, view_lines
 from macprobe.records.weights import ENOUGH_DIVES, TOO_LITTLE, Figure
 from macprobe.views.terminal.layout import BLANK, hanging, heading, listing, stack
 from macprobe.views.terminal.marks import headline_text
@@ -26,7 +27,15 @@ def seat_detail(state: DiveState, seat: str) -> Group:
 def retro_page(state: DiveState) -> Group:
     seats = hanging((Text(seat, "bold"), seat_detail(state, seat)) for seat in state.panel)
     waiting = [Text.assemble((f"{row.id} ", "muted"), row.text) for row in open_outcomes(state)]
-    sections = {"Outcomes still open": waiting, "Recorded": [Text(line) for line in view_lines(state)]}
+    offered = [
+        Text.assemble((f"{key} was {as_typed([side])}, and is gone: ", "muted"), state.map.row(key).label)
+        for key, side in offered_outcomes(state, state.retro).items()
+    ]
+    sections = {
+        "Outcomes still open": waiting,
+        "From a recheck: --accept records them": offered,
+        "Recorded": [Text(line) for line in view_lines(state)],
+    }
     filled = [Group(BLANK, heading(title), *lines) for title, lines in sections.items() if lines]
     return Group(headline_text(state), BLANK, seats, *filled)
 

@@ -1,0 +1,1 @@
+"""Looking at a dive again at a later commit, with no model."""
