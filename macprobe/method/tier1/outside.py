@@ -15,6 +15,7 @@ from macprobe.formats.prose import authored, read_prose
 from macprobe.formats.prose.review import Review
 from macprobe.formats.replies.scanning import without_reasoning
 from macprobe.method.checks.checking import run_checks
+from macprobe.method.equipment import equipped
 from macprobe.method.gate.draft import draft
 from macprobe.method.tier1.filing import checked_packet, without_secrets
 from macprobe.method.tier1.review import packet_question
@@ -32,7 +33,8 @@ async def exported_brief(run: Run, lens: str | None, chars: int) -> str:
     reader = Reader(evidence, has_tools=False)
     passages = joined(await asyncio.to_thread(reader.opening, brief.subject, chars))
     shown = {"passages": passages, "contents": reader.contents(), "freeze": evidence.freeze}
-    return packet_question(brief, lens).opening(has_tools=False, **shown)
+    async with equipped(packet_question(brief, lens), run, evidence, "outside") as question:
+        return question.opening(has_tools=False, **shown)
 
 
 def read_review(path: Path, brief: Brief) -> Review:
