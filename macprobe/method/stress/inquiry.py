@@ -8,6 +8,7 @@ from pydantic import Field
 from macprobe.asking.clerks import clerks
 from macprobe.asking.conversation import ask, asking_for
 from macprobe.asking.run import Run, all_of, reporting
+from macprobe.asking.sizes import ONE_ROW_CHARS
 from macprobe.errors import BadInput
 from macprobe.evidence.secrets import redact
 from macprobe.method.equipment import equipped
@@ -18,8 +19,6 @@ from macprobe.method.tier1.filing import checked_in
 from macprobe.records.exchange import Exchange
 from macprobe.records.map.row import DECISION
 from macprobe.records.packet import Citation, Words, Written
-
-OPENING_CHARS = 8_000
 
 
 class Reply(Written):
@@ -85,7 +84,7 @@ class Inquiry:
         with reporting(job, f"Question to {seat}"):
             evidence, caller = await run.evidence(), await run.caller(run.seat(seat), "ask", job, may_search=True)
             async with equipped(question, run, evidence, f"ask {seat} {self._row.id}") as question:
-                reply, reading = await ask(question, caller, evidence, subject, item.cited, most_chars=OPENING_CHARS)
+                reply, reading = await ask(question, caller, evidence, subject, item.cited, ONE_ROW_CHARS)
         run.dive.record(
             Exchange(
                 row=self._row.id,
