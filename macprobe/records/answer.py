@@ -11,7 +11,7 @@ from macprobe.records.doctrine import Tenet
 from macprobe.records.hardening import Hardening
 from macprobe.records.map.row import DECISION, Row
 from macprobe.records.packet import UNSURE
-from macprobe.records.pending import contradictions
+from macprobe.records.pending import contradictions, waiting_blockers
 from macprobe.records.problems import open_problems, unsorted
 from macprobe.records.reproduction import CheckOutcome
 from macprobe.records.sealed import Statement
@@ -126,14 +126,14 @@ def _once_each(state: DiveState, seats: tuple[str, ...]) -> tuple[Statement, ...
 def lead_of(state: DiveState) -> Lead | None:
     """There is none until the map is drafted, nor for a round of a hardening, which decides nothing."""
     if state.hardening:
-        return _hardened(state.hardening, len(contradictions(state)))
+        return _hardened(state.hardening, len(contradictions(state)), len(waiting_blockers(state)))
     if not state.draft or state.round:
         return None
     answer = answer_of(state)
     return Lead(verdict=answer.verdict, findings=answer.findings)
 
 
-def _hardened(hardening: Hardening, fights: int) -> Lead:
+def _hardened(hardening: Hardening, fights: int, blockers: int) -> Lead:
     answers = [answer for version in hardening.versions for answer in version.revision.answers]
     applied, rounds = sum(answer.applied for answer in answers), counted(len(hardening.closed), "round")
     rejected = sum(len(version.rejected) for version in hardening.versions)
@@ -142,8 +142,12 @@ def _hardened(hardening: Hardening, fights: int) -> Lead:
         f"{counted(rejected, 'change')} rejected.": rejected,
         _waiting(fights, "contradiction"): fights,
     }
+    verdict = f"{'Converged' if hardening.stopped == 'converged' else 'Not converged'} after {rounds}."
+    if blockers:
+        wait = "waits" if blockers == 1 else "wait"
+        verdict = f"Not ready after {rounds}: {counted(blockers, 'blocker')} {wait} for you."
     return Lead(
-        verdict=f"{'Converged' if hardening.stopped == 'converged' else 'Not converged'} after {rounds}.",
+        verdict=verdict,
         findings=" ".join(words for words, applies in counts.items() if applies),
     )
 

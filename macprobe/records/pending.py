@@ -24,6 +24,7 @@ class PendingFinding(NamedTuple):
     fixes: tuple[str, ...] = ()
     follows: str = ""
     """The task that the operator has answered."""
+    blocker: bool = False
 
     @property
     def recalled(self) -> bool:
@@ -61,6 +62,18 @@ def standing_tasks(whole: "DiveState") -> list[Task]:
 
 def open_tasks(whole: "DiveState") -> list[Task]:
     return [task for task in standing_tasks(whole) if task.answer is None]
+
+
+def waiting_blockers(whole: "DiveState") -> list[Task]:
+    """The tasks on which a blocker waits, whether it raised the task or joined it."""
+    versions = whole.hardening.versions if whole.hardening else []
+    answers = [each for version in versions for each in version.revision.answers]
+    joined = {each.same_as for each in answers if each.same_as and is_blocker(_said(whole, each))}
+    return [task for task in open_tasks(whole) if task.id in joined or is_blocker(_said(whole, task.finding))]
+
+
+def is_blocker(said: Sequence[Statement]) -> bool:
+    return any(each.severity == "blocker" for each in said)
 
 
 def left_to_operator(whole: "DiveState", state: "DiveState") -> set[str]:
@@ -186,7 +199,8 @@ def _finding(state: "DiveState", keys: list[str], signal: Signal) -> PendingFind
     if basis != "recalled" and signal != "ruled":  # what one seat recalls must not ride on what another has read
         said = [each for each in said if each.basis != "recalled"]
     wordings, fixes = sorted({each.text for each in said}), sorted({each.fix for each in said} - {""})
-    return PendingFinding(state.round, tuple(keys), tuple(wordings), _quotes(said), signal, basis, tuple(fixes))
+    found = PendingFinding(state.round, tuple(keys), tuple(wordings), _quotes(said), signal, basis, tuple(fixes))
+    return found._replace(blocker=is_blocker(said))
 
 
 def _quotes(said: Sequence[Statement]) -> tuple[str, ...]:

@@ -114,6 +114,17 @@ def test_a_recalled_fact_cannot_ride_on_another_change(desk, provider, named, f1
     assert complaint in provider.requests_for("d")[1].text
 
 
+@pytest.mark.parametrize("new", ["", "Caches are always faster. [unverified]"])
+def test_a_recalled_blocker_has_its_words_cut_or_marked_and_holds_the_lead(desk, shop, provider, new):
+    old, task = "Caches are always faster.", {"action": "task", "needs": "Check it."}
+    tries = ([{"old": old, "new": words, "findings": ["f1"]}] for words in ("Caches are slower.", new))
+    provider.script("d", *(revision(changes, f1=task) for changes in tries))
+    result = desk({"a": [quoting("Cold caches are slower.", old) | {"basis": "recalled", "severity": "blocker"}]})
+    assert "f1 are blockers" in provider.requests_for("d")[1].text
+    assert (result["document"], len(result["tasks"])) == (RFC.replace(old, new), 1)
+    assert "Not ready after 1 round: 1 blocker waits for you." in shop.run("show", shop.folder.name).stdout
+
+
 def test_only_problems_and_claims_of_unknown_kind_reach_the_author(desk, provider):
     kinds = {"It is short.": "benefit", "It names Redis.": "fact", TITLE: "problem", "Eviction is left out.": None}
     result = desk({"a": [claim(text) | {"kind": kind, "fix": "Name the decision."} for text, kind in kinds.items()]})

@@ -58,10 +58,6 @@ def check_answers(
         raise BadInput("; ".join(found))
 
 
-def without_recalled(changes: Sequence[Change], pending: Sequence[PendingFinding]) -> tuple[Change, ...]:
-    return tuple(change for change in changes if not any(pending[place].recalled for place in change.answers))
-
-
 def answered(pending: PendingFinding, reply: Reply, tasks: Sequence[str] = ()) -> Answered:
     """What is only recalled is never applied, whatever the author says: the operator checks it first."""
     held_back, is_task = pending.recalled and reply.action == "applied", reply.action == "task"

@@ -12,8 +12,9 @@ from macprobe.asking.conversation import Question, ask_plainly, asking_for, smal
 from macprobe.asking.interview import EVIDENCE_CHARS, AskBriefly, concession
 from macprobe.errors import BadInput
 from macprobe.formats.markdown import read_markdown, walk
-from macprobe.modes.harden.answers import Findings, Reply, answered, check_answers, without_recalled
+from macprobe.modes.harden.answers import Findings, Reply, answered, check_answers
 from macprobe.modes.harden.charter import MAX_CHARS
+from macprobe.modes.harden.recalled import MARK, check_withdrawn, without_recalled
 from macprobe.modes.harden.settled import Settled, settled_points
 from macprobe.records.base import Text
 from macprobe.records.brief import Brief
@@ -45,7 +46,7 @@ class Draft(Written):
 def author_question(
     brief: Brief, text: str, findings: Findings, settled: Sequence[Settled] = (), tasks: Sequence[Task] = ()
 ) -> Question[Draft]:
-    values = {"text": text, "findings": findings, "settled": settled, "tasks": tasks}
+    values = {"text": text, "findings": findings, "settled": settled, "tasks": tasks, "mark": MARK}
     return asking_for(Draft, "author", "submit_revision", brief=brief, **values)
 
 
@@ -86,6 +87,7 @@ async def revise(caller: SeatCaller, whole: DiveState, pending: Sequence[Pending
     def check(draft: Draft, _notes: list[str]) -> Draft:
         changes = placed_changes(draft, text, list(findings))
         check_answers(draft.answers, findings, changes, task_ids, may_plead=bool(settled))
+        check_withdrawn(text, changes, findings, {each.finding for each in draft.answers if each.action == "declined"})
         _check_settled(settled, text, changes, pending)
         return draft
 
@@ -93,7 +95,7 @@ async def revise(caller: SeatCaller, whole: DiveState, pending: Sequence[Pending
     replies = {reply.finding: reply for reply in draft.answers}
     return Revision(
         round=number,
-        changes=without_recalled(placed_changes(draft, text, list(findings)), pending),
+        changes=without_recalled(text, placed_changes(draft, text, list(findings)), pending),
         answers=tuple(answered(each, replies[key], task_ids) for key, each in findings.items()),
     )
 
@@ -127,4 +129,4 @@ async def _by_sentences(ask_briefly: AskBriefly, text: str, pending: Sequence[Pe
         changes += [Change(start=len(text), end=len(text), new=f"\n{sentence}\n", answers=(place,))] * fresh
         reason = "" if fresh else f"The document says it already: {sentence}"
         answers.append(answered(each, Reply(finding="", action="applied" if fresh else "declined", reason=reason)))
-    return Revision(round=number, changes=without_recalled(changes, pending), answers=tuple(answers))
+    return Revision(round=number, changes=without_recalled(text, changes, pending), answers=tuple(answers))

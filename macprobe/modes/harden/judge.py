@@ -15,6 +15,7 @@ from macprobe.records.pending import faults_on, left_to_operator, point_of
 from macprobe.records.text import clip
 
 MOST_EARLIER = 150
+_FATES = {"applied": "revised", "declined": "declined by the author", "task": "went to the editor"}
 
 
 class Convergence(Written):
@@ -29,8 +30,11 @@ class RoundFindings:
     def __init__(self, state: DiveState, whole: DiveState) -> None:
         before = [each for each in whole.mapped_rounds if each.round < state.round]
         self.rows = {f"n{place}": row for place, row in enumerate(_findings(state), 1)}
-        texts = list(dict.fromkeys(clip(row.text, 240) for each in before for row in _findings(each)))
-        self.earlier = {f"e{place}": text for place, text in enumerate(texts[-MOST_EARLIER:], 1)}
+        latest = {
+            clip(row.text, 240): [row.severity, *_fates(row, each, whole)] for each in before for row in _findings(each)
+        }
+        self.earlier = {f"e{place}": each for place, each in enumerate(list(latest.items())[-MOST_EARLIER:], 1)}
+        self._fates = {key: _fates(row, state, whole) for key, row in self.rows.items()}
         points = {point_of(said) for each in before for said in each.statements.values()}
         self.repeated = self._all_in({key for key, said in state.statements.items() if point_of(said) in points})
         self.waiting = self._all_in(left_to_operator(whole, state))
@@ -55,9 +59,23 @@ class RoundFindings:
             "ruled on by the editor" if row.ruling else row.severity: True,
             "disputed": row.contested and not row.ruling,
             "raised before, word for word": key in self.repeated,
-            "waits for the editor": key in self.waiting,
         }
-        return [label for label, applies in labels.items() if applies]
+        return [*(label for label, applies in labels.items() if applies), *self._fates[key]]
+
+
+def _fates(row: Row, state: DiveState, whole: DiveState) -> list[str]:
+    """What has become of a finding of that round."""
+    assert whole.hardening
+    said = {each.statement for each in faults_on(row)}
+    if said <= left_to_operator(whole, state):
+        return ["waits for the editor"]
+    fates: dict[str, str] = {}
+    for version in whole.hardening.versions:
+        undone = {place for number in version.rejected for place in version.revision.changes[number].answers}
+        for place, answer in enumerate(version.revision.answers):
+            fate = "its change was rejected" if place in undone else _FATES[answer.action]
+            fates |= dict.fromkeys(said.intersection(answer.statements) if answer.round == state.round else (), fate)
+    return sorted(set(fates.values()))
 
 
 async def close(run: Run) -> Closed:
