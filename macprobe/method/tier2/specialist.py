@@ -7,6 +7,7 @@ from pydantic import Field
 from macprobe.asking.caller import SeatCaller
 from macprobe.asking.conversation import Tool, ask, asking_for
 from macprobe.asking.interview import Interviewee, examine
+from macprobe.asking.sizes import ONE_ROW_CHARS
 from macprobe.method.equipment import base_tools
 from macprobe.method.stress.items import TRUTH, Item, conditions_on, reasons_on
 from macprobe.method.tier2.checks import Bench
@@ -51,7 +52,7 @@ async def investigate(caller: SeatCaller, row: Row, skill: Skill, bench: Bench) 
     tools = base_tools(bench.run, evidence) | ({} if problem else {"run_check": Tool(RunCheck, run_check)})
     question = replace(question, interview=interview, more_tools=tools)
     subject = "\n".join([item.statement, *(argument.words for argument in item.arguments)])
-    return *await ask(question, caller, evidence, subject, item.cited), troubles
+    return *await ask(question, caller, evidence, subject, item.cited, ONE_ROW_CHARS), troubles
 
 
 def statement_of(state: DiveState, row: Row) -> str:
