@@ -69,7 +69,7 @@ def test_a_check_runs_on_the_change_and_its_base_and_every_view_says_how_it_came
     assert "reproduced, new" in shop.run("show", name).stdout
     assert "No such file" in shop.run("show", name, dive.row("paid twice")["id"]).stdout
     for kind in ("summary", "markdown", "html"):
-        shop.run("export", kind, name, "-o", f"out.{kind}")
+        shop.run("export", kind, name, "--to", f"out.{kind}")
         text = (shop.root / f"out.{kind}").read_text()
         assert all(words in text for words in ("reproduced, new in this change", "already there", "not reproduced"))
 
