@@ -32,6 +32,8 @@ class CheckResult:
     seconds: float
     stopped: str | None
     """The limit that it passed, as a clause: "it ran for more than 120 s"."""
+    cut: bool = False
+    """The middle of the output was left out."""
 
 
 async def run_check(
@@ -74,7 +76,8 @@ async def _run(command: str, view: CheckView, limits: CheckLimits) -> CheckResul
         )
     if process.returncode == 128 + signal.SIGXFSZ:
         stopped = f"it wrote a file of more than {limits.file_bytes / MB:g} MB"
-    return CheckResult(None if stopped else process.returncode, output.text, time.monotonic() - started, stopped)
+    status, seconds = None if stopped else process.returncode, time.monotonic() - started
+    return CheckResult(status, output.text, seconds, stopped, bool(output.left_out))
 
 
 async def _first(*tasks: asyncio.Task[str] | asyncio.Task[None]) -> str | None:

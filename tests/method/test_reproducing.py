@@ -68,6 +68,8 @@ def test_a_long_output_is_cut_around_the_text(sh):
     check = ClaimCheck(command="seq 5000", shows="2500")
     output = judge(check, sh(check.command)).output
     assert "2499\n2500\n2501" in output and len(output) <= KEPT_CHARS + 2
+    without_its_middle = CheckRun(command=check.command, status=0, output="1\n5000", cut=True)
+    assert judge(check, without_its_middle).status == "not_run"
 
 
 @pytest.mark.parametrize("text", ["it's [a] *leak* $(id)", "two\nlines"])

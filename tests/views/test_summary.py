@@ -23,6 +23,7 @@ RECALLED = claim("Binlogs expire after a week by default.", title="Binlogs expir
 
 
 def mapped(shop, **packets):
+    shop.seat("abc", top="live_checks = false")
     shop.dive("--until", "freeze")
     for seat, answer in packets.items():
         assert shop.file(seat, answer).status == 0
@@ -110,7 +111,7 @@ def test_json_says_what_each_claim_is_and_where_its_row_ends(shop):
     mapped(shop, x=packet("o1", RAW_SQL, claim("Replication lags by minutes.")), y=packet("o1"))
     report = shop.then("show").json
     told, untold = report["claims"]
-    assert told["check"] == RAW_SQL["check"] | {"status": "not_run", "at_base": "not_run"}
+    assert told["check"].items() >= (RAW_SQL["check"] | {"status": "not_run", "at_base": "not_run"}).items()
     assert [told[key] for key in ("title", "kind", "fix")] == [RAW_SQL[key] for key in ("title", "kind", "fix")]
     assert [untold[key] for key in ("title", "kind", "check")] == ["Replication lags by minutes.", None, None]
 

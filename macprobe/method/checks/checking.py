@@ -10,7 +10,7 @@ from macprobe.asking.run import Run, all_of
 from macprobe.errors import BadInput, MacprobeError, Remedy
 from macprobe.method.checks.reproducing import judge, refusal
 from macprobe.method.tier2.checks import Bench
-from macprobe.records.checks import gravest_first, open_checks
+from macprobe.records.checks import gravest_first, open_checks, outcome_of
 from macprobe.records.dive import DiveState
 from macprobe.records.packet import ClaimCheck
 from macprobe.records.reproduction import Checked, CheckOutcome, Obstacle, Reproduction
@@ -62,6 +62,15 @@ async def checking_meanwhile(run: Run) -> AsyncIterator[None]:
             await following
 
 
+def any_can_run(run: Run) -> bool:
+    """Whether `run_checks` would get further than it has."""
+    state = run.dive.state
+    hopeful = [check for check in open_checks(state) if outcome_of(state, check).obstacle != "failed"]
+    with suppress(MacprobeError):  # settings that cannot be read, or are not trusted
+        return any(not _obstructed(run, check) for check in hopeful)
+    return False
+
+
 class _Round:
     def __init__(
         self,
@@ -101,21 +110,21 @@ class _Round:
         if refused := refusal(check) or _past_the_limit(self._run.dive.state, check):
             return CheckOutcome(check=check, head=refused)
         try:
-            return await self._obstructed(check) or await _at_head_and_base(self._run, check)
+            if put_off := await asyncio.to_thread(_obstructed, self._run, check):
+                return put_off
+            if time.monotonic() > self._deadline:
+                return _put_off(check, "late", f"the checks had taken {WAIT_SECONDS // 60} minutes")
+            return await _at_head_and_base(self._run, check)
         except MacprobeError as error:
             return _put_off(check, "failed", error.cause)
 
-    async def _obstructed(self, check: ClaimCheck) -> CheckOutcome | None:
-        dive = self._run.dive
-        if not self._run.workspace.settings(dive).live_checks:
-            return _put_off(check, "off", "live_checks is off")
-        if not trust.allows(dive.folder / "brief.md", check_permission(check.command)):
-            return _put_off(check, "untrusted", "checks that were not filed here wait for trust")
-        if problem := await asyncio.to_thread(sandbox_problem):
-            return _put_off(check, "no_sandbox", problem)
-        if time.monotonic() > self._deadline:
-            return _put_off(check, "late", f"the checks had taken {WAIT_SECONDS // 60} minutes")
-        return None
+
+def _obstructed(run: Run, check: ClaimCheck) -> CheckOutcome | None:
+    if not run.workspace.settings(run.dive).live_checks:
+        return _put_off(check, "off", "live_checks is off")
+    if not trust.allows(run.dive.folder / "brief.md", check_permission(check.command)):
+        return _put_off(check, "untrusted", "checks that were not filed here wait for trust")
+    return _put_off(check, "no_sandbox", problem) if (problem := sandbox_problem()) else None
 
 
 async def _at_head_and_base(run: Run, check: ClaimCheck) -> CheckOutcome:

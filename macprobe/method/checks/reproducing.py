@@ -34,6 +34,8 @@ def judge(check: ClaimCheck, ran: CheckRun, *, at_base: bool = False) -> Reprodu
         return found("not_run", ran.obstacle or ran.problem)
     if check.shows in without_echoes(ran.output, check.command, check.shows):
         return found("reproduced")
+    if ran.cut:
+        return found("not_run", "it printed too much, and the text may be in the part that was left out")
     if not at_base and (line := false_start(ran.output)):
         return found("not_run", f"it could not start: {clip(line, 200)}")
     echoed = check.shows in ran.output

@@ -12,7 +12,7 @@ from macprobe.asking.conversation import ask, asking_for
 from macprobe.asking.run import Run, reporting
 from macprobe.asking.sizes import PLANNER_CHARS
 from macprobe.errors import BadInput, BudgetReached, SeatFailed
-from macprobe.method.plan.items import checked_paths, proved_check
+from macprobe.method.plan.items import check_for, checked_paths
 from macprobe.method.plan.placing import Pool
 from macprobe.method.plan.writing import make_plan, write_plan
 from macprobe.method.tier2.routing import Router
@@ -117,7 +117,7 @@ def _shown(state: DiveState, row: Row, pool: Pool) -> dict[str, object]:
         "effects": [problem_text(state, pool.rows[key]) for key in row.context.effects if key in pool.rows],
         "fixes": fixes_of(state, row),
         "places": sorted({citation.place for citation in citations_of(state, row) if citation.located}),
-        "check": proved_check([row]),
+        "check": check_for(state, [row]),
     }
 
 

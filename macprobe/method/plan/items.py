@@ -111,11 +111,6 @@ def to_honour(state: DiveState, tenet: Tenet, rows: Sequence[Row]) -> WorkItem:
     return item.model_copy(update={"parts": tuple(dict.fromkeys(fixes)), "done_when": holds})
 
 
-def proved_check(rows: Sequence[Row]) -> str:
-    """A specialist's acceptance command."""
-    return next((fix.acceptance for row in rows if (fix := proved_fix(row))), "")
-
-
 def check_for(state: DiveState, rows: Sequence[Row]) -> str:
     """The rows' acceptance commands, as one."""
     checks = list(dict.fromkeys(filter(None, (_acceptance(state, row) for row in rows))))

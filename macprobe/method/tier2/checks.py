@@ -70,7 +70,8 @@ class Bench:
         read_only = await asyncio.to_thread(self._read_only)
         result = await run_check(command, tree, read_only=read_only, limits=limits, stand_in_for=self._checkout)
         stopped = f"stopped: {result.stopped}" if result.stopped else ""
-        return CheckRun(command=command, status=result.status, output=redact(plain(result.output)), problem=stopped)
+        output = redact(plain(result.output))
+        return CheckRun(command=command, status=result.status, output=output, problem=stopped, cut=result.cut)
 
     def programs(self) -> list[str]:
         try:

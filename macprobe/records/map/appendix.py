@@ -76,6 +76,8 @@ class CheckRun(Record):
     """Why it has no status: a limit stopped it, or it could not be run."""
     obstacle: Text = ""
     """What kept it from starting."""
+    cut: bool = False
+    """The middle of the output was left out."""
     claimed_status: int | None = None
     claimed_output: Text = ""
 
