@@ -12,7 +12,7 @@ from macprobe.asking.estimate import quote
 from macprobe.asking.run import Run
 from macprobe.asking.sizes import AUDIT_CHARS, PLANNER_CHARS, chars_for_rows
 from macprobe.errors import BadInput, MacprobeError, Remedy, SeatFailed
-from macprobe.method.checks.checking import checking_meanwhile, run_checks
+from macprobe.method.checks.checking import any_can_run, checking_meanwhile, run_checks
 from macprobe.method.freeze import freeze, freeze_new
 from macprobe.method.gate.draft import draft
 from macprobe.method.plan.acceptance import acceptance_auditor, report_done
@@ -138,9 +138,7 @@ class Steps:
 
     def checks(self) -> Step:
         """Run the claims' checks that have not been run. Drafting the map does so too."""
-        state = self._dive.state
-        untried = any(check not in state.checks for check in open_checks(state))
-        return Step("checks", "The checks", partial(run_checks, self._run), self._run, proposed=untried)
+        return Step("checks", "The checks", partial(run_checks, self._run), self._run, proposed=any_can_run(self._run))
 
     def challenges(self, rows: Sequence[str] = ()) -> list[Step]:
         """For these rows, the best first. With none, for the whole map. One that cannot run has no calls."""

@@ -71,6 +71,13 @@ class MapScreen(DiveScreen):
     def on_mount(self) -> None:
         for moving in ("scroll_y", "virtual_size"):
             self.watch(self._matrix, moving, self.on_resize)
+        self._finish_checks()
+
+    @action
+    async def _finish_checks(self) -> None:
+        """Those that a kill cut short, or that had to wait."""
+        if not self.visit.busy and (step := self.dive.step.checks()).proposed:
+            await self.visit.run(step)
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._point_below)
