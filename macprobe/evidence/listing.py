@@ -7,6 +7,7 @@ from macprobe.evidence.admission import own_files, refusal
 from macprobe.evidence.repository import Repository
 from macprobe.evidence.withheld import Withheld
 from macprobe.records.brief import Brief
+from macprobe.records.decoding import decode, is_binary
 
 
 def tracked(root: Path, rev: str | None = None) -> dict[str, str]:
@@ -25,6 +26,15 @@ def visible_names(root: Path, brief: Brief) -> list[str]:
     if wanted.withheld or wanted.doctrine or wanted.login:
         return [name for name in names if not (withheld.has_blob(files[name]) or withheld.on_disk(root / name))]
     return names
+
+
+def readme(root: Path, brief: Brief, names: list[str]) -> str:
+    """As committed, if it is among these names."""
+    name = min((name for name in names if name.casefold().partition(".")[0] == "readme"), key=len, default=None)
+    if not name:
+        return ""
+    content = Repository(root).read(tracked(root, brief.evidence.revision)[name])
+    return "" if is_binary(content) else decode(content).text
 
 
 def folders_of(names: Iterable[str]) -> set[str]:

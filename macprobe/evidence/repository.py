@@ -93,6 +93,9 @@ class Repository:
         entries = (entry.split("\t", 1) for entry in self._fields("ls_tree", "-r", "-z", "--full-tree", tree))
         return {path: details.split()[2] for details, path in entries}
 
+    def read(self, blob: str) -> bytes:
+        return bytes(self._git.cat_file("-p", blob, stdout_as_string=False))
+
     def uncommitted(self) -> list[str]:
         """The tracked paths that differ from HEAD."""
         prefix = self._git.rev_parse("--show-prefix")

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from macprobe.asking.conversation import Question, asking_for
 from macprobe.errors import BadInput
-from macprobe.evidence.listing import folders_of, shortened, visible_names
+from macprobe.evidence.listing import folders_of, readme, shortened, visible_names
 from macprobe.evidence.secrets import redact
 from macprobe.formats.brief import brief_markdown, parse_draft
 from macprobe.formats.proposal import in_neutral_order
@@ -17,7 +17,8 @@ from macprobe.records.packet import Words, Written
 from macprobe.records.suggestion import Section, Suggestion
 from macprobe.records.text import bare, counted, one_line
 
-MAX_LISTING_CHARS = 30_000
+MAX_LISTING_CHARS = 4_000
+README_CHARS = 2_500
 MAX_DRAFTED = 8
 """Lines in each section."""
 
@@ -55,13 +56,15 @@ def drafting(root: Path, brief: Brief, source: Source | None) -> Request:
         raise BadInput("Type the question first. One sentence will do.")
     names = visible_names(root, brief)
     listed = shortened(names, MAX_LISTING_CHARS)
+    about = redact(readme(root, brief, names))[:README_CHARS].strip()
     values = {"brief": _redacted(brief), "names": redact("\n".join(listed)), "document": source and source.text}
     sends = ["the brief so far", *["the whole document, conclusion included"] * bool(source)]
+    sends += ["the top of the README"] * bool(about)
     sends += [f"the names of {counted(len(listed), 'file')}, without their contents"] * bool(listed)
     return Request(
         "Drafting the brief",
         "; ".join(sends),
-        asking_for(Drafted, "brief_draft", "submit_draft", **values),
+        asking_for(Drafted, "brief_draft", "submit_draft", readme=about, **values),
         lambda drafted: list(_drafted(drafted, brief, names, source)),
     )
 
