@@ -18,7 +18,8 @@ def freeze_base(head: FrozenEvidence, brief: Brief, raw: Path, scratch: Path, re
     (raw / "evidence").mkdir(exist_ok=True)
     (scratch / "evidence").symlink_to((raw / "evidence").resolve())
     # A withheld file may have had another name at the base, and only the diff knows it.
-    hidden = [item.path for item in (*head.freeze.omitted, *head.freeze.unshown) if item.reason in HIDDEN]
+    hidden = [item.path for item in head.freeze.omitted if item.reason in HIDDEN]
+    hidden += [item.path for item in head.freeze.unshown if item.withheld]
     importer = FileImporter(scratch, _withheld(head, brief, hidden))
     frozen = freeze_tracked(head.root, Evidence(repo=commit.folder, rev=rev or commit.base), scratch, importer)
     # Documents from outside the repository are no part of the change, so both sides have them.
