@@ -55,6 +55,7 @@ GROUPS = {
         Shown("harden", "h", "harden", "Improve a document through rounds of blind review", "Harden"),
         Shown("audit", "a", "audit", "Audit what shipped after this dive, blind to it", "Audit"),
         Key("retro", "r", "open('retro')", "Open the dive's retro, to mark how it turned out", "Retro"),
+        Key("recheck", "C", "recheck", "Run the dive's checks and look up its citations at HEAD", "Recheck"),
         Shown("weights", "w", "weights", "See the weights, and what the last retro changed", "Weights"),
         Shown("example", "e", "example", "Open a finished dive; it needs no key and no download", "Example"),
         Key("demo", "d", "demo", "Run the bundled brief; it needs no key", "Demo"),
@@ -74,6 +75,7 @@ GROUPS = {
     "dive": Group("Every screen of a dive", keys=[
         Key("evidence", "E", "browse", "Browse exactly what the seats can see", "Evidence"),
         Key("spending", "$", "spending", "See the running total by seat and stage", "Spending"),
+        Key("recheck", "C", "recheck", "Run the checks and look up the citations at HEAD", "Recheck"),
         Key("home", "escape", "home", "Go to the list of dives; running seats go on", "Home"),
         Key("previous_stage", "[", "neighbour(-1)", "Open the stage before this one", "Previous stage"),
         Key("next_stage", "]", "neighbour(1)", "Open the stage after this one", "Next stage"),
@@ -172,6 +174,7 @@ GROUPS = {
         Shown("fill_in", "enter", "fill_in", "Mark the row's outcome, or add a note", "Fill in"),
         Shown("fast", "f", "fast", "The seat was fast, or was not", "Fast"),
         Shown("useful", "u", "useful", "Dissent on the row forced a useful check", "Useful dissent"),
+        Key("accept", "a", "accept", "Take the outcomes that a recheck offers", "Accept"),
         Key("take_back", "backspace,delete", "take_back", "Remove the last note", "Take back"),
         Shown("save", "s,ctrl+s", "save", "Record the retro; it can be corrected at any time", "Save"),
     ]),
@@ -202,6 +205,7 @@ GROUPS = {
         Key("down", "down", "step(1)", "Go down a choice"),
         Key("up", "up", "step(-1)", "Go up a choice"),
         Key("accept", "enter", "accept", "Take the choice, with the reason typed or proposed", priority=True),
+        Key("ground", "tab", "ground", "Say what a ruling rests on, and when to revisit it", priority=True),
     ]),
     "tick": Group("Several choices", beside=_IN_A_DIALOG, keys=[
         Key("tick", "space", "tick", "Tick the line, or clear it"),

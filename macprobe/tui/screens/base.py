@@ -71,6 +71,12 @@ class DiveScreen(Framed):
         with self.console.typeahead.held():
             self.app.push_screen(BrowseDialog(await self.dive.sources(), headline_text(self.state)))
 
+    @action
+    async def action_recheck(self) -> None:
+        from macprobe.tui.screens.recheck import recheck
+
+        await self.visit.doing(recheck(self.app, self.dive))
+
     def action_spending(self) -> None:
         self.app.push_screen(Read("Spending", spending_table(self.state), headline_text(self.state)))
 

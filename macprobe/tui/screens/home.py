@@ -1,5 +1,6 @@
 """The workspace's dives, and the ways to start one."""
 
+import asyncio
 from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, cast
@@ -9,6 +10,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from macprobe.engine import Dive, Project, Summary, Untrusted
+from macprobe.engine.later import Moved, moved_ground, moved_lines
 from macprobe.errors import BadInput, MacprobeError
 from macprobe.records.answer import lead_of
 from macprobe.records.dive import STAGE_NAMES, DiveState, Stage
@@ -32,6 +34,7 @@ class HomeScreen(Framed):
     def __init__(self) -> None:
         super().__init__()
         self._dives: dict[str, Summary] = {}
+        self._moved: Moved = {}
         self._list, self._about = CursorList(id="dives"), Page(id="about-dive")
         self._about.can_focus = False
 
@@ -44,7 +47,7 @@ class HomeScreen(Framed):
         self.bar.show([("", Text(plain(project.root.name), "muted"))], title)
         dives = sorted(project.summaries(), key=lambda dive: dive.get("opened", ""), reverse=True)
         self._dives = {dive["dive"]: dive for dive in dives}
-        self._list.show([ListLine(dive["dive"], partial(_draw, dive)) for dive in dives])
+        self._list.show([ListLine(dive["dive"], partial(self._draw, dive)) for dive in dives])
         self._list.display = bool(dives)
         trial = Text(
             keyed("No macprobe.toml: two trial-size models will sit. Press {home.set_up} for a real panel."), "caution"
@@ -59,10 +62,13 @@ class HomeScreen(Framed):
             )
         )
         self.on_cursor_list_moved()
+        self.call_after_refresh(self._watch_ground)
 
     def on_cursor_list_moved(self) -> None:
         dive = self._dives.get(self._list.cursor or "", {})
-        if dive.get("stage") not in (None, "done"):
+        if dive.get("dive") in self._moved:
+            self.next.show(next_step("{home.recheck}", "Recheck it at HEAD", keyed("or {home.open} to open it")))
+        elif dive.get("stage") not in (None, "done"):
             self.next.show(
                 next_step(
                     "{home.open}", f"Go on at {STAGE_NAMES[dive['stage']]}", keyed("or {home.new} for a new dive")
@@ -108,6 +114,16 @@ class HomeScreen(Framed):
         await self._starting().audit(self._list.cursor)
 
     @action
+    async def action_recheck(self) -> None:
+        from macprobe.tui.screens.recheck import recheck
+
+        if not self._list.cursor:
+            raise BadInput("There is no dive yet.")
+        await recheck(self.app, self._chosen())
+        self._dives |= {dive["dive"]: dive for dive in self.console.project.summaries() if dive["dive"] in self._dives}
+        self._watch_ground()
+
+    @action
     async def action_example(self) -> None:
         self.console.navigator.resume(self.console.project.example())
 
@@ -131,14 +147,29 @@ class HomeScreen(Framed):
     def _chosen(self) -> Dive:
         return self.console.project.listed(self._dives[self._list.cursor or ""])
 
+    def _watch_ground(self) -> None:
+        async def watch() -> None:
+            moved = await asyncio.to_thread(moved_ground, self.console.project.root, list(self._dives.values()))
+            if moved != self._moved:
+                self._moved = moved
+                lines = [ListLine(name, partial(self._draw, dive)) for name, dive in self._dives.items()]
+                self._list.show(lines, self._list.cursor)
+                self.on_cursor_list_moved()
+
+        if self.is_attached:
+            self.run_worker(watch(), exclusive=True)
+
+    def _draw(self, dive: Summary, width: int) -> Text:
+        return _line(dive, width, moved=dive["dive"] in self._moved)
+
     def _describe(self) -> None:
         try:
-            self._about.show(_about(self._chosen().state))
+            self._about.show(_about(self._chosen().state, self._moved.get(self._list.cursor or "", {})))
         except (MacprobeError, OSError) as error:
             self._about.show(Text(plain(str(error)), "bad"))
 
 
-def _draw(dive: Summary, width: int) -> Text:
+def _line(dive: Summary, width: int, *, moved: bool) -> Text:
     if dive["stage"] is None:
         return Text.assemble(("Broken  ", "bad.bold"), dive["dive"])
     stage = (f"{STAGE_NAMES[dive['stage']]:8}", "good" if dive["stage"] == "done" else "accent")
@@ -146,6 +177,7 @@ def _draw(dive: Summary, width: int) -> Text:
     day = datetime.fromisoformat(dive["opened"]).astimezone().date()
     aside = Text.assemble(
         "  ",
+        ("ground moved  " * moved, "caution"),
         (waiting, "violet"),
         ("trial-size  " * dive["trial"], "caution"),
         (f"{day} ", "muted"),
@@ -176,11 +208,13 @@ def _welcome() -> Group:
     return Group(Text("For decisions too important for one model's opinion.", "bold"), BLANK, steps)
 
 
-def _about(state: DiveState) -> RenderableType:
+def _about(state: DiveState, moved: dict[str, list[str]]) -> RenderableType:
     from macprobe.views.terminal.marks import headline_text  # the view model loads after the list is up
 
     lead = lead_of(state)
     facts = {"Answer": Text.assemble((lead.verdict, "bold"), "\n", lead.findings)} if lead else {}
+    if moved:
+        facts["Moved"] = Text("\n".join(moved_lines(moved)), "caution")
     facts["Question"] = Text(state.brief.question)
     if state.panel:
         facts["Seats"] = Text(", ".join(f"{seat.name} ({seat.family})" for seat in state.panel.values()))

@@ -10,9 +10,9 @@ from textual.app import ComposeResult
 from macprobe.errors import BadInput
 from macprobe.records.map.row import Row
 from macprobe.records.map.wording import side_name
-from macprobe.records.outcomes import kind_of, markable, outcome, seat_record
+from macprobe.records.outcomes import kind_of, markable, offered_outcomes, outcome, seat_record
 from macprobe.records.retro import NOTE_KINDS, OPEN
-from macprobe.records.text import clip
+from macprobe.records.text import clip, counted
 from macprobe.tui.asking import action, ask, say
 from macprobe.tui.dialogs import Choose, Write
 from macprobe.tui.keys import bindings, keyed
@@ -72,7 +72,11 @@ class RetroScreen(DiveScreen):
 
     def on_cursor_list_moved(self) -> None:
         self._detail.show(Group(heading(""), self._about(*self._here)), from_top=True)
-        self.next.show(next_step("{retro.save}", "Finish the retro", keyed(_ALSO[self._here[0]])))
+        if offered := offered_outcomes(self.state, self._retro):
+            does = f"Accept {counted(len(offered), 'outcome')} from the recheck"
+            self.next.show(next_step("{retro.accept}", does, keyed("or {retro.save} to finish the retro")))
+        else:
+            self.next.show(next_step("{retro.save}", "Finish the retro", keyed(_ALSO[self._here[0]])))
 
     def on_cursor_list_chosen(self) -> None:
         self.action_fill_in()
@@ -87,6 +91,12 @@ class RetroScreen(DiveScreen):
         elif part == "kind":
             self._change(kind=await ask(self, Write("The kind of work", value=kind_of(self.state, self._retro))))
         self._list.action_step(1)
+
+    @action
+    async def action_accept(self) -> None:
+        if not (offered := offered_outcomes(self.state, self._retro)):
+            raise BadInput(keyed("No recheck offers an outcome. Press {dive.recheck} to run one."))
+        self._change(outcomes=self._retro.outcomes | offered)
 
     @action
     async def action_rate(self, rating: int) -> None:
@@ -144,6 +154,8 @@ class RetroScreen(DiveScreen):
         row = self.state.map.row(key)
         side = outcome(row, self._retro) or OPEN
         said = clip(side_name(self.state, side), 24)
+        if offered := offered_outcomes(self.state, self._retro).get(key):
+            said = f"gone, so {side_name(self.state, offered)}?"
         useful = ("useful dissent  " if key in self._retro.useful else "", "violet")
         return fitted(
             Text(row.title or clip(row.text, 300)),

@@ -14,6 +14,7 @@ from macprobe.records.map.debate import debate_closed_on
 from macprobe.records.map.row import DECISION, FALSE, Position, Row
 from macprobe.records.packet import UNSURE, Basis
 from macprobe.records.problems import fixes_of, problem_title
+from macprobe.records.recheck import RowNow
 from macprobe.records.reproduction import CheckOutcome
 from macprobe.records.sealed import CheckedCitation, Reported
 from macprobe.views.model.questions import QuestionView, questions_on
@@ -162,6 +163,10 @@ class RowView:
     def check(self) -> CheckOutcome | None:
         """The one that speaks for the row."""
         return best_check(self._state, self.record)
+
+    @property
+    def rechecked(self) -> RowNow | None:
+        return self._state.rechecked.get(self.id)
 
     @cached_property
     def cause(self) -> "RowView | None":

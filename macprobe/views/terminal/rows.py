@@ -20,7 +20,7 @@ from macprobe.records.text import clip
 from macprobe.views.model.rows import PositionView, RowView, Side
 from macprobe.views.model.seats import SeatView
 from macprobe.views.model.sections import section_of
-from macprobe.views.terminal import checks, exchanges, marks
+from macprobe.views.terminal import checks, exchanges, marks, recheck
 from macprobe.views.terminal.layout import BLANK, SideBySide, hanging, heading, stack
 
 OUTPUT_LINES = 12
@@ -114,6 +114,10 @@ def _calls(row: RowView) -> Iterator[Text]:
     if ruling := row.record.ruling:
         side = f" {_side_label(row.ruled_side)}" if row.ruled_side else ""
         yield Text.assemble((f"RULED{side}", "accent.bold"), (f" by {ruling.by}: ", "muted"), ruling.why)
+        if ruling.rests:
+            yield Text(ruling.rests, "muted")
+    if later := row.rechecked:
+        yield Text.assemble(("RECHECKED ", f"{recheck.STYLES[later.now]}.bold"), (later.account, "muted"))
     if verdict := row.record.verdict:
         outcome = verdict.outcome.upper(), marks.STATUS_STYLES[verdict.outcome]
         yield Text.assemble(outcome, (" in Tier 2, below", "muted"))

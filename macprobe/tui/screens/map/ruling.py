@@ -1,22 +1,25 @@
 """Ruling on rows: the likely side is proposed, and a reason too where one is evident."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rich.console import Group
 from rich.text import Text
+from textual.app import ComposeResult
 from textual.dom import DOMNode
+from textual.widgets import Input
 
 from macprobe.engine import Dive
 from macprobe.errors import BadInput
 from macprobe.records.answer import conditions_of
 from macprobe.records.dive import DiveState
+from macprobe.records.map.calls import Ground
 from macprobe.records.map.edits import Rule
 from macprobe.records.map.proposal import evident_reason, likely_side
 from macprobe.records.map.row import DECISION, Row
 from macprobe.records.map.wording import side_name, sides_open_to
 from macprobe.records.packet import UNSURE
 from macprobe.records.text import clip
-from macprobe.tui.asking import ask
+from macprobe.tui.asking import ask, say
 from macprobe.tui.screens.map.weighing import Alternative, Weigh
 from macprobe.views.terminal import marks
 
@@ -37,8 +40,51 @@ async def rule(node: DOMNode, dive: Dive, rows: Sequence[Row], about: str, does:
         raise BadInput("The decision has other sides than these rows. Rule on it by itself.")
     title = "What do you decide?" if rows[0].id == DECISION else "Which side stands?"
     start = likely_side(rows[0]) or _NO_SIDE
-    side, why = await ask(node, Weigh(title, about, choices, start, does=does, why=True))
-    return dive.apply(Rule(rows=tuple(row.id for row in rows), side=None if side == _NO_SIDE else side, why=why))
+    dialog = _RulingDialog(title, about, choices, start, does, dive, rows)
+    side, why = await ask(node, dialog)
+    ids = tuple(row.id for row in rows)
+    return dive.apply(Rule(rows=ids, side=None if side == _NO_SIDE else side, why=why, ground=dialog.ground))
+
+
+class _RulingDialog(Weigh):
+    """The fields for the ground stay out of the way until they are asked for, or an earlier ruling has filled them."""
+
+    def __init__(
+        self,
+        title: str,
+        about: str,
+        choices: Mapping[str, Alternative],
+        start: str,
+        does: str,
+        dive: Dive,
+        rows: Sequence[Row],
+    ) -> None:
+        super().__init__(title, about, choices, start, does=does, why=True)
+        self.KEYS = (*self.KEYS[:-1], ("{weigh.ground}", "rests on"), self.KEYS[-1])
+        earlier = rows[0].ruling if len(rows) == 1 else None
+        self._dive, self.ground = dive, (earlier and earlier.ground) or Ground()
+        names, day = ", ".join((*self.ground.rows, *self.ground.paths)), str(self.ground.revisit or "")
+        self._rests_on = Input(names, placeholder="Rests on: rows or paths, with commas between")
+        self._revisit = Input(day, placeholder="Revisit on: YYYY-MM-DD")
+        self._rests_on.display = self._revisit.display = bool(names or day)
+
+    def body(self) -> ComposeResult:
+        *fields, detail = super().body()
+        yield from (*fields, self._rests_on, self._revisit, detail)
+
+    def action_ground(self) -> None:
+        self._rests_on.display = self._revisit.display = True
+        fields = list(self.query(Input))
+        here = next((place for place, field in enumerate(fields) if field is self.focused), 0)
+        self.set_focus(fields[(here + 1) % len(fields)])
+
+    def action_accept(self) -> None:
+        try:
+            self.ground = self._dive.ground(self._rests_on.value.split(","), self._revisit.value)
+        except BadInput as error:
+            say(self, str(error), problem=True)
+        else:
+            super().action_accept()
 
 
 def _alternative(state: DiveState, rows: Sequence[Row], side: str) -> Alternative:

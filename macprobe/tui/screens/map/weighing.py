@@ -64,7 +64,8 @@ class Weigh(Dialog[tuple[str, str]]):
         if reason or not self._reason:
             self.dismiss((key, reason))
 
-    on_cursor_list_chosen = action_accept
+    def on_cursor_list_chosen(self) -> None:
+        self.action_accept()
 
 
 class Annotate(Weigh):
