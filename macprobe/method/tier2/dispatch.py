@@ -25,6 +25,8 @@ from macprobe.records.map.wording import every_citation
 from macprobe.records.seat import Seat
 from macprobe.records.text import counted
 from macprobe.records.verdict import Finding
+from macprobe.store import trust
+from macprobe.store.permissions import check_permission
 
 AT_ONCE = 4
 
@@ -111,6 +113,8 @@ class _Case:
         async with turn:
             with reporting(self.job, f"{self.row.id} ({self.staffing.skill}, {self.staffing.seat})"):
                 verdict = await self._verdict()
+        if verdict.acceptance:  # it was written here, so a recheck need not ask
+            trust.grant(self.run.dive.folder / "brief.md", [check_permission(verdict.acceptance)])
         self.run.dive.record(Examined(row=self.row.id, verdict=verdict))
         self.job.finish(verdict.outcome)
 
