@@ -27,6 +27,8 @@ COMMANDS = {
     "set_up": " For real work: macprobe init",
     "start_brief": " Start one from it with: macprobe brief {file}",
     "raise_brief_budget": " Raise it in the settings, or give `macprobe brief` a --budget or --token-budget.",
+    "follow_up": " Ask again, blind, with: macprobe follow-up {dive}",
+    "see_offers": " See: macprobe map carry {dive}",
     "see_dives": " See: macprobe list",
     "see_lessons": " See: macprobe lessons BRIEF",
     "see_skills": " See: macprobe skills",

@@ -12,6 +12,7 @@ from macprobe.cli import (
     editing,
     evidence,
     exporting,
+    following,
     hardening,
     learning,
     measuring,
@@ -26,8 +27,10 @@ from macprobe.cli.logged import VERBOSE, logged
 from macprobe.cli.terminal import fit_output
 from macprobe.cli.verb import CONFIG, reporting_errors
 
+editing.map_group.add_command(following.carry)
+
 SECTIONS: dict[str, tuple[click.Command, ...]] = {
-    "Run a dive": (briefing.brief, *diving.COMMANDS),
+    "Run a dive": (briefing.brief, *diving.COMMANDS, following.follow_up),
     "Read it": (*reading.COMMANDS, *exporting.COMMANDS, reading.verify),
     "Take it to a plan": (*editing.COMMANDS, *stress.COMMANDS, *planning.COMMANDS),
     "Evidence and audits": evidence.COMMANDS,

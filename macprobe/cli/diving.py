@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -12,17 +13,17 @@ import click
 from macprobe.cli.filing import file_packet
 from macprobe.cli.invocation import Invocation
 from macprobe.cli.verb import FILE, verb
-from macprobe.errors import BadInput
+from macprobe.errors import BadInput, Remedy, worded
 
 if TYPE_CHECKING:
     from macprobe.engine import Dive, DiveOptions
     from macprobe.engine.dive import Until
     from macprobe.records.brief import Brief
 
-_UNTIL = click.option(
+UNTIL = click.option(
     "--until", type=click.Choice(["freeze", "tier1", "map", "plan"]), help="Run to this stage without the console."
 )
-_DRY_RUN = click.option("--dry-run", is_flag=True, help="Show who would sit and the cost. Send and keep nothing.")
+DRY_RUN = click.option("--dry-run", is_flag=True, help="Show who would sit and the cost. Send and keep nothing.")
 _OPTIONS = (
     click.option("--seat", "seats", multiple=True, metavar="NAME", help="Who sits. Repeat for each."),
     click.option("--search/--no-search", default=None, help="Let seats use their provider's web search."),
@@ -40,7 +41,8 @@ def with_options(function: Callable[..., None]) -> Callable[..., None]:
     def run(invocation: Invocation, **arguments: Any) -> None:
         from macprobe.engine import DiveOptions
 
-        options = DiveOptions(**{field.name: arguments.pop(field.name) for field in dataclasses.fields(DiveOptions)})
+        names = [field.name for field in dataclasses.fields(DiveOptions) if field.name in arguments]
+        options = DiveOptions(**{name: arguments.pop(name) for name in names})
         function(invocation, options=options, **arguments)
 
     return functools.reduce(lambda command, option: option(command), reversed(_OPTIONS), cast(Callable[..., None], run))
@@ -48,8 +50,8 @@ def with_options(function: Callable[..., None]) -> Callable[..., None]:
 
 @verb()
 @click.argument("brief", type=FILE)
-@_UNTIL
-@_DRY_RUN
+@UNTIL
+@DRY_RUN
 @with_options
 def dive(invocation: Invocation, brief: Path, until: "Until | None", dry_run: bool, options: "DiveOptions") -> None:
     """Start a dive from a brief."""
@@ -61,7 +63,7 @@ def dive(invocation: Invocation, brief: Path, until: "Until | None", dry_run: bo
 @click.argument("paths", nargs=-1)
 @click.option("--not", "anti_brief", multiple=True, required=True, metavar="TEXT", help="What it is not about.")
 @click.option("--option", "answers", multiple=True, metavar="TEXT", help="An answer on the table. Repeat for each.")
-@_DRY_RUN
+@DRY_RUN
 @with_options
 def quick(
     invocation: Invocation,
@@ -91,7 +93,7 @@ def quick(
 @click.argument("dive")
 @click.option("--doctrine", multiple=True, metavar="FILE", help="Hold it against this too. No reviewer sees it.")
 @click.option("--withhold", multiple=True, metavar="PATH", help="Keep this, the ship plan say, from the seats.")
-@_UNTIL
+@UNTIL
 @with_options
 def audit(
     invocation: Invocation,
@@ -108,7 +110,7 @@ def audit(
 
 
 @verb()
-@_UNTIL
+@UNTIL
 @with_options
 def demo(invocation: Invocation, until: "Until | None", options: "DiveOptions") -> None:
     """Run a dive on a bundled brief. It needs no key."""
@@ -125,7 +127,7 @@ def example(invocation: Invocation) -> None:
 
 @verb()
 @click.argument("dive")
-@_UNTIL
+@UNTIL
 @click.option("--rounds", type=click.IntRange(1, 50), help="For a hardening, a new limit on its rounds.")
 @with_options
 def resume(
@@ -142,6 +144,9 @@ def resume(
     opened.configure(options)
     if invocation.interactive and not until:
         return open_console(invocation, dive=opened)
+    if edited := opened.follow_up.unanswered_edit():
+        cause = f"{os.path.relpath(edited)} was edited, and this dive keeps the brief that it began with."
+        invocation.note(worded(cause, Remedy("follow_up", opened.state.id)), "caution")
     invocation.perform(opened.advance(until or "map"), opened)
     return invocation.print_dive(opened)
 
@@ -161,7 +166,7 @@ def start(
 
 def open_console(
     invocation: Invocation,
-    brief: Path | None = None,
+    brief: "Path | Brief | None" = None,
     dive: "Dive | None" = None,
     options: "DiveOptions | None" = None,
 ) -> None:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from macprobe.asking.run import Run
     from macprobe.engine.document import Document
     from macprobe.engine.exports import Exports
+    from macprobe.engine.follow_up import FollowUp
     from macprobe.engine.panel import Panel
     from macprobe.engine.project import Project
     from macprobe.engine.retro import RetroEditor
@@ -204,6 +205,12 @@ class Dive:
         from macprobe.engine.document import Document
 
         return Document(self)
+
+    @cached_property
+    def follow_up(self) -> "FollowUp":
+        from macprobe.engine.follow_up import FollowUp
+
+        return FollowUp(self)
 
     @cached_property
     def retro(self) -> "RetroEditor":

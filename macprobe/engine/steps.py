@@ -26,6 +26,8 @@ from macprobe.method.stress.inquiry import Inquiry, askable_seats
 from macprobe.method.tier1.review import review, to_launch
 from macprobe.method.tier2.dispatch import Specialists
 from macprobe.modes.audit.overlay import overlay, overlay_calls
+from macprobe.modes.follow_up.brief import link_back
+from macprobe.modes.follow_up.matching import compare
 from macprobe.modes.harden import rounds
 from macprobe.modes.harden.review import review_question
 from macprobe.records.checks import open_checks
@@ -100,6 +102,7 @@ class Steps:
                 await self._named(name).take()
             elif name == "map":  # drafting would have run them
                 await self.checks().run()
+                await self.comparison().run()
         if until == "tier1":
             await self.checks().run()
         if until == "map" and self._dive.state.draft and (advocate := self.advocate()).proposed:
@@ -113,6 +116,7 @@ class Steps:
             dive = self._dive
             new_from, dive.new_from = dive.new_from, None  # a dive that outlives its first try is kept
             await (freeze(self._run) if new_from is None else freeze_new(self._run, brief_called or new_from))
+            link_back(dive.project.workspace, dive.stored)
             dive.options.apply(dive.stored)  # consent is for the pages that are frozen
 
         return Step("freeze", "The freeze", work, self._run)
@@ -134,7 +138,16 @@ class Steps:
 
     def map(self) -> Step:
         """Draft the map, or join the packets that came after it."""
-        return Step("map", "The map", partial(draft, self._run), self._run)
+
+        async def work() -> None:
+            await draft(self._run)
+            await compare(self._run)
+
+        return Step("map", "The map", work, self._run)
+
+    def comparison(self) -> Step:
+        """Hold a follow-up's map against the earlier one as that now stands. Drafting the map does so too."""
+        return Step("comparison", "The comparison", partial(compare, self._run), self._run)
 
     def checks(self) -> Step:
         """Run the claims' checks that have not been run. Drafting the map does so too."""

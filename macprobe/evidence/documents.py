@@ -58,7 +58,7 @@ def _keep_folder(importer: FileImporter, base: Path, folder: Path) -> list[Store
         sources += [path.relative_to(base).as_posix() for path in paths if path not in ignored]
         if len(sources) > MAX_DOCUMENTS:
             raise BadInput(f"{folder} holds more than {MAX_DOCUMENTS:,} files. Put it under git, or name fewer.")
-    own = own_files(set(sources), [] if importer.withheld.is_audit else [folder.relative_to(base).as_posix()])
+    own = own_files(set(sources), [] if importer.withheld.hides_dives else [folder.relative_to(base).as_posix()])
     kept = [importer.keep_found(base, source, "document") for source in sources if source not in own]
     kept += [omission(path.relative_to(base).as_posix(), IGNORED) for path in sorted(ignored)]
     return [*kept, *(omission(home, OWN) for home in sorted(set(own.values())))]

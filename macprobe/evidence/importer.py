@@ -67,7 +67,7 @@ class FileImporter:
         """`named` says that the brief names this very file."""
         if self.withheld.has_content(content):
             return omission(source, COPY)
-        if reason := content_refusal(source, content, may_be_export=named and not self.withheld.is_audit):
+        if reason := content_refusal(source, content, may_be_export=named and not self.withheld.hides_dives):
             return omission(source, reason)
         if not is_converted(source):
             if (encoding := decode(content).encoding) != UTF_8:

@@ -130,7 +130,7 @@ def _locate(path: str, root: Path, folder: Path, paths: Collection[str], sha: st
 
 
 def _admit(state: Snapshot, named: tuple[str, ...], importer: FileImporter, barred: dict[str, str]) -> Freeze:
-    asked = () if importer.withheld.is_audit else named
+    asked = () if importer.withheld.hides_dives else named
     own = own_files(state.paths, asked)
     refused = state.refusals(state.paths - own.keys() - state.edited, exports=asked)
     refused |= barred

@@ -7,7 +7,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from macprobe.errors import BadInput
-from macprobe.evidence.admission import AUDITED, DOCTRINE, KEPT_BACK, LOGIN, MAX_CONVERTED_BYTES, WITHHELD, covers
+from macprobe.evidence.admission import (
+    AUDITED,
+    DOCTRINE,
+    FOLLOWED,
+    KEPT_BACK,
+    LOGIN,
+    MAX_CONVERTED_BYTES,
+    WITHHELD,
+    covers,
+)
 from macprobe.evidence.copies import Originals
 from macprobe.evidence.objects import ObjectStore, TreeEntry, blob_ids
 from macprobe.records.brief import Brief
@@ -28,21 +37,21 @@ class NothingWithheld(BadInput):
 class Withheld:
     def __init__(self, root: Path, brief: Brief) -> None:
         wanted = brief.evidence
-        self.is_audit = brief.is_audit
+        self.hides_dives, self._why_hidden = brief.hides_dives, AUDITED if brief.is_audit else FOLLOWED
         bases = (root, under(root, wanted.repo or "."))
         self._asked = {name: _places(name, *bases) for name in wanted.withheld}
         self._reasons = {place: WITHHELD for places in self._asked.values() for place in places}
         self._reasons |= {place: DOCTRINE for name in wanted.doctrine for place in _places(name, root)}
         if wanted.login:
             self._reasons |= dict.fromkeys(_places(wanted.login, root), LOGIN)
-        if brief.is_audit:
+        if self.hides_dives:
             own = filter(None, ("dives", "briefs", wanted.audits))
-            self._reasons |= {place: AUDITED for name in own for place in _places(name, root)}
+            self._reasons |= {place: self._why_hidden for name in own for place in _places(name, root)}
         self._by_folded = {_folded(place): reason for place, reason in self._reasons.items()}
         self._found = {place for place in self._reasons if os.path.lexists(place)}
         self._blobs: set[str] = set()
         self._originals = Originals()
-        for place in sorted(self._found, key=lambda place: (self._reasons[place] == AUDITED, place)):
+        for place in sorted(self._found, key=lambda place: (self._reasons[place] == self._why_hidden, place)):
             for content in _contents(place):
                 self.remember(content, self._reasons[place])
 
@@ -71,15 +80,15 @@ class Withheld:
         """From now on its copies are withheld."""
         self._blobs.update(blob_ids(content))
         # A dive quotes ordinary evidence, which must not pass for an edited copy of it.
-        self._originals.add(content, even_edited=reason != AUDITED)
+        self._originals.add(content, even_edited=reason != self._why_hidden)
 
     def on_disk(self, path: Path) -> str | None:
         spellings = (path.parent.resolve() / path.name, path.resolve())
         for place in (place for spelling in spellings for place in (spelling, *spelling.parents)):
             if reason := self._by_folded.get(_folded(place)):
                 return reason
-            if self.is_audit and _is_dive(place):
-                return AUDITED
+            if self.hides_dives and _is_dive(place):
+                return self._why_hidden
         return None
 
     def has_blob(self, blob: str) -> bool:

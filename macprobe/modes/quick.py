@@ -22,11 +22,11 @@ def quick_brief(
         question=question,
         options=tuple(options) or (("Yes", "No") if _YES_OR_NO.match(question) else ()),
         anti_brief=tuple(anti_brief),
-        evidence=_evidence(workspace, names),
+        evidence=named_evidence(workspace, names),
     )
 
 
-def _evidence(workspace: Workspace, names: Sequence[str]) -> Evidence:
+def named_evidence(workspace: Workspace, names: Sequence[str]) -> Evidence:
     """A path that git does not track is frozen as a document."""
     urls = tuple(name for name in names if "://" in name)
     if missing := [name for name in names if name not in urls and not under(workspace.root, name).exists()]:

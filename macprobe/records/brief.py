@@ -51,6 +51,8 @@ class Brief(Record):
     kind: Text = "general"
     evidence: Evidence = Evidence()
     seats: tuple[Text, ...] = ()
+    follows: Text | None = None
+    """The id of the dive that this one follows up. It is set as a dive is opened, and no file says it."""
 
     @property
     def options_by_id(self) -> dict[str, str]:
@@ -71,6 +73,11 @@ class Brief(Record):
     @property
     def is_audit(self) -> bool:
         return bool(self.evidence.doctrine or self.evidence.audits) or self.kind == "audit"
+
+    @property
+    def hides_dives(self) -> bool:
+        """Whether dives, briefs and exports are kept from the seats even where it names them."""
+        return self.is_audit or bool(self.follows)
 
     @property
     def subject(self) -> str:

@@ -11,6 +11,7 @@ from macprobe.records.brief import Brief
 from macprobe.records.call import Call
 from macprobe.records.doctrine import Tenet
 from macprobe.records.exchange import Exchange
+from macprobe.records.follow_up import BriefFile, Compared, Followed
 from macprobe.records.freeze import Freeze
 from macprobe.records.hardening import Charter, Hardening, HardeningEntry
 from macprobe.records.map.conflict_map import ConflictMap
@@ -46,6 +47,10 @@ class DiveState:
     opened: datetime
     budget: Budget
     round: int = 0
+    brief_seal: str = ""
+    brief_file: BriefFile | None = None
+    followed: list[Followed] = field(default_factory=list)
+    compared: Compared | None = None
     hardening: Hardening | None = None
     rounds: list["DiveState"] = field(default_factory=list)
     """A hardening's, each from a journal of its own."""
@@ -97,6 +102,10 @@ class DiveState:
         if self.draft is None:
             raise BadInput("This dive has no map yet.", Remedy("resume", self.id))
         return self.draft
+
+    @property
+    def follows(self) -> str | None:
+        return self.brief.follows
 
     @property
     def mapped_rounds(self) -> list["DiveState"]:
@@ -172,10 +181,20 @@ class DiveState:
             self.plan_stale = self.plan is not None
         self._apply_to_panel(entry.what)
         self._apply_to_plan(entry)
+        self._apply_to_follow_up(entry.what)
         if isinstance(entry.what, Charter):
             self.hardening = Hardening(entry.what)
         elif self.hardening and isinstance(entry.what, HardeningEntry):
             self.hardening.apply(entry.what)
+
+    def _apply_to_follow_up(self, what: journal.Happening) -> None:
+        match what:
+            case BriefFile():
+                self.brief_file = what
+            case Followed():
+                self.followed.append(what)
+            case Compared():
+                self.compared = what
 
     def _apply_to_panel(self, what: journal.Happening) -> None:
         match what:

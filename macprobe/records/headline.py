@@ -23,6 +23,8 @@ def facts(state: DiveState) -> list[str]:
         shown.append(f"{outside} written elsewhere")
     if helpers := {call.seat for call in state.calls if call.stage == BRIEF_STAGE}:
         shown.append(f"brief helped by {_named(list(helpers))}")
+    shown += [f"follows {state.follows}"] * bool(state.follows)
+    shown += [f"followed up by {each.dive}" for each in state.followed[-1:]]
     if state.round:
         return [f"round {state.round}", *shown]
     shown += _progress(state.hardening) if state.hardening else []
@@ -153,6 +155,8 @@ def _of_review(state: DiveState) -> list[str]:
         found.append("unreviewed: gate not signed" if state.gate == "unsigned" else "gate signature stale")
     if state.draft and state.tenets is None and (state.brief.evidence.doctrine or state.brief.evidence.audits):
         found.append("doctrine not overlaid")
+    if state.draft and state.follows and not state.compared:
+        found.append("not compared with the earlier dive")
     if state.plan_stale:
         found.append("plan stale")
     return found

@@ -11,6 +11,7 @@ from macprobe.records.brief import Brief
 from macprobe.records.call import Call
 from macprobe.records.doctrine import Tenet
 from macprobe.records.exchange import Exchange
+from macprobe.records.follow_up import BriefFile, Compared, Followed
 from macprobe.records.hardening import Charter, HardeningEntry
 from macprobe.records.map.appendix import Remark, Stress, Verdict
 from macprobe.records.map.arrivals import Arrival
@@ -220,6 +221,9 @@ class Reflected(Record):
 
 Happening = Annotated[
     Opened
+    | BriefFile
+    | Followed
+    | Compared
     | Frozen
     | Launched
     | Appointed

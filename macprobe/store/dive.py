@@ -199,6 +199,7 @@ class DiveFolder:
             raise CheckFailed(f"{self.folder / 'journal.jsonl'}: its first entry is missing. Restore it from git.")
         name = f"{self.folder.parent.parent.name}/{first.what.round}" if first.what.round else self.folder.name
         self.state = DiveState(plain(name), first.what.brief, first.by, first.at, first.what.budget, first.what.round)
+        self.state.brief_seal = first.what.brief_seal
         for entry in entries:
             self._replay(entry)
             yield

@@ -14,6 +14,7 @@ from textual.screen import Screen
 from macprobe.engine import Dive, DiveOptions, Project, personal
 from macprobe.engine.debug_log import record_crash
 from macprobe.errors import BadInput, MacprobeError
+from macprobe.records.brief import Brief
 from macprobe.tui.asking import Dismissed, action, ask, say, trusting
 from macprobe.tui.dialogs import Agree, Choose
 from macprobe.tui.keyboard import read_keys_in_the_terminals_encoding
@@ -39,7 +40,7 @@ class ConsoleApp(App[MacprobeError | None]):
         self,
         project: Project,
         *,
-        brief: Path | None = None,
+        brief: Path | Brief | None = None,
         dive: Dive | None = None,
         options: DiveOptions | None = None,
     ) -> None:
@@ -112,7 +113,7 @@ class ConsoleApp(App[MacprobeError | None]):
         self.exit()
 
     @action
-    async def _start_first(self, brief: Path) -> None:
+    async def _start_first(self, brief: Path | Brief) -> None:
         try:
             await trusting(self, partial(self.navigator.start_dive, brief, self._options))
         except Dismissed:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from macprobe.engine import Dive, DiveOptions
 from macprobe.errors import BadInput
+from macprobe.records.brief import Brief
 from macprobe.records.dive import Stage
 from macprobe.tui import garbage
 from macprobe.tui.asking import say
@@ -55,7 +56,7 @@ class Navigator:
         self.open_stage(visit, stage or visit.dive.state.stage)
 
     async def start_dive(
-        self, brief: Path, options: DiveOptions | None = None, drafted: Callable[[], None] | None = None
+        self, brief: Path | Brief, options: DiveOptions | None = None, drafted: Callable[[], None] | None = None
     ) -> None:
         """Open a dive and freeze it. For a brief from a draft, `drafted` is called once that has worked."""
         self._project.warm()

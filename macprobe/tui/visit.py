@@ -41,6 +41,7 @@ class Visit:
         self.sitting: set[str] = set()
         self.on_finish: Callable[[], object] = lambda: None
         self.drift: Drift | None = None
+        self.offered_follow_up = False
         self._under_way = 0
         self._drafting = asyncio.Lock()
 

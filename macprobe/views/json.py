@@ -8,6 +8,8 @@ from macprobe.records.checks import outcome_of
 from macprobe.records.deltas import deltas, new_rows
 from macprobe.records.dive import DiveState
 from macprobe.records.exchange import Exchange
+from macprobe.records.follow_up.changes import GONE_MEANS, Pair, changes
+from macprobe.records.follow_up.offers import offers
 from macprobe.records.freeze import EXPORT_MARK, Freeze
 from macprobe.records.hardening import Hardening
 from macprobe.records.listing import listing
@@ -42,6 +44,9 @@ def report(state: DiveState) -> Json:
             "drafting": state.drafting_notes,
             "gate": {"status": state.gate, "by": state.signature and state.signature.by},
             "audit": _audit(state, dive) if state.brief.is_audit and state.draft else None,
+            "follows": state.follows,
+            "followed_by": [each.dive for each in state.followed],
+            "since": _since(state),
             "debate": [done.model_dump(exclude={"kind"}) for done in state.debate],
             "plan": state.plan and state.plan.model_dump(mode="json") | _amended(dive),
             "retro": state.retro and state.retro.model_dump(mode="json"),
@@ -138,6 +143,31 @@ def _audit(state: DiveState, dive: DiveView) -> Json:
         "new": [row.id for row in new_rows(state)],
         "deltas": [delta.title for delta in deltas(state)],
     }
+
+
+def _since(state: DiveState) -> Json | None:
+    if not (changed := changes(state)):
+        return None
+    return {
+        "new": [row.id for row in changed.new],
+        "still": list(map(_pair, changed.still)),
+        "asked_again": list(map(_pair, changed.asked)),
+        "gone": [row.model_dump() for row in changed.gone],
+        "note": GONE_MEANS,
+        "offers": [
+            {
+                "row": each.pair.row.id,
+                "earlier": each.pair.earlier.id,
+                "kind": each.kind,
+                "edit": each.edit.model_dump(),
+            }
+            for each in offers(state)
+        ],
+    }
+
+
+def _pair(pair: Pair) -> Json:
+    return {"row": pair.row.id, "earlier": pair.earlier.model_dump(), "by": pair.how, "reversed": pair.reversed}
 
 
 def _freeze(freeze: Freeze) -> Json:

@@ -14,13 +14,14 @@ from macprobe.formats.proposal import read_proposal
 from macprobe.method.brief.lessons import accept
 from macprobe.method.brief.options import DiveOptions
 from macprobe.records.brief import Brief
+from macprobe.records.follow_up import BriefFile
 from macprobe.records.journal import Called
 from macprobe.records.seat import MAX_PANEL
 from macprobe.store import trust
-from macprobe.store.dive import MARKER, DiveFolder
-from macprobe.store.files import read_text, write_whole
+from macprobe.store.dive import MARKER, DiveFolder, brief_seal
+from macprobe.store.files import is_inside, read_text, write_whole
 from macprobe.store.permissions import brief_permissions, dive_permissions, outside_permissions
-from macprobe.store.places import under
+from macprobe.store.places import from_root, under
 from macprobe.store.settings import asked_by
 from macprobe.store.tab import Tab
 from macprobe.store.workspace import Workspace
@@ -99,8 +100,10 @@ def dive_from_file(workspace: Workspace, path: Path, options: DiveOptions, paren
     check_brief(workspace, path, brief)
     trust.grant(path, brief_permissions(workspace, brief))
     tab = Tab(workspace, path)
+    is_kept = is_inside(path, workspace.root) and not (path.parent / MARKER).exists()
+    source = [BriefFile(path=from_root(workspace.root, str(path)), seal=brief_seal(read_text(path)))] if is_kept else []
     owed = tab.owed()
-    dive = options.open(workspace, brief, text, parent, *(Called(call=call) for call in owed))
+    dive = options.open(workspace, brief, text, parent, *source, *(Called(call=call) for call in owed))
     tab.charge(owed, dive.folder)
     return dive
 

@@ -27,6 +27,8 @@ class DiveOptions:
     """Who sits, in place of the proposal."""
     lessons: tuple[str, ...] = ()
     """The ids of the lessons to take into the brief."""
+    follows: str | None = None
+    """The id of the dive that a new one follows up."""
 
     def budget_over(self, usual: Budget) -> Budget:
         try:
@@ -53,6 +55,7 @@ class DiveOptions:
         self, workspace: Workspace, brief: Brief, text: str, parent: Path | None = None, *then: Happening
     ) -> DiveFolder:
         """A new dive that has these options from its first line, whenever a kill may come."""
+        brief = brief.model_copy(update={"follows": self.follows})
         opened = Opened(brief=brief, budget=self.budget_over(workspace.settings().limits))
         searching = [] if self.search is None else [Searching(allowed=self.search)]
         dive = workspace.new_dive(opened, text, parent, *then, *searching)

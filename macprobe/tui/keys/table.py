@@ -74,6 +74,7 @@ GROUPS = {
     ]),
     "dive": Group("Every screen of a dive", keys=[
         Key("evidence", "E", "browse", "Browse exactly what the seats can see", "Evidence"),
+        Key("follow_up", "F", "follow_up", "Ask again, blind, with more evidence or a newer commit", "Follow up"),
         Key("spending", "$", "spending", "See the running total by seat and stage", "Spending"),
         Key("recheck", "C", "recheck", "Run the checks and look up the citations at HEAD", "Recheck"),
         Key("home", "escape", "home", "Go to the list of dives; running seats go on", "Home"),
@@ -133,6 +134,7 @@ GROUPS = {
         Key("stress", "b", "challenge(True)", "Put the whole map to a ballot, advocate or debate", "Challenge all"),
         Key("redraft", "R", "redraft", "Ask a clerk that failed again; your edits and rulings stay", "Draft again"),
         Key("doctrine", "D", "doctrine", "In an audit, overlay the doctrine: what is kept, broken or new", "Doctrine"),
+        Key("earlier", "w", "earlier", "In a follow-up, compare the maps and take earlier calls", "Compare"),
         Key("log", "L", "log", "List every edit: who, when, what and why", "Log"),
         Key("select", "space", "select", "Select several rows for one edit", "Select"),
         Key("filter", "/", "filter", "Search, and show only the rows that match", "Filter"),
@@ -213,6 +215,14 @@ GROUPS = {
     ]),
     "read": Group("A page to read", beside=_IN_A_DIALOG, keys=[
         Key("close", "enter,q", "dismiss", "Close the page"),
+    ]),
+    "earlier": Group("A follow-up beside the earlier dive", beside=_IN_A_DIALOG, keys=[
+        Key("ruling", "r", "take('ruling')", "Take the earlier ruling"),
+        Key("parking", "p", "take('parking')", "Park the row, as it was before"),
+        Key("sorting", "S", "take('sorting')", "Sort the row as it was before"),
+        Key("undo", "z", "undo", "Undo the last edit"),
+        Key("scroll_down", "J,shift+down", "scroll_beside(4)", "Scroll the two rows down"),
+        Key("scroll_up", "K,shift+up", "scroll_beside(-4)", "Scroll the two rows up"),
     ]),
     "packets": Group("Packets", beside=(*_IN_A_DIALOG, "read"), keys=[
         Key("next", "right,l", "shift(1)", "Bring in the next seat", priority=True),

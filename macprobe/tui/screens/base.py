@@ -11,6 +11,7 @@ from macprobe.records.text import one_line
 from macprobe.tui.asking import action, say
 from macprobe.tui.dialogs import Read
 from macprobe.tui.keys import bindings
+from macprobe.tui.screens.following import follow_up, offer_follow_up
 from macprobe.tui.screens.frame import STAGES, Framed, stage_tabs
 from macprobe.tui.visit import Visit
 from macprobe.views.terminal.marks import headline_text
@@ -38,6 +39,7 @@ class DiveScreen(Framed):
         self.visit.on_finish = partial(self.call_next, self._tick)
         self.set_interval(TICK_SECONDS, self._tick)
         self.run_worker(self._measure_drift())
+        self._offer_follow_up()
 
     def redraw(self) -> None:
         self._drawn_at = (self.dive.entries, self.visit.busy)
@@ -76,6 +78,15 @@ class DiveScreen(Framed):
         from macprobe.tui.screens.recheck import recheck
 
         await self.visit.doing(recheck(self.app, self.dive))
+
+    @action
+    async def action_follow_up(self) -> None:
+        await follow_up(self.console, self.dive)
+
+    def _offer_follow_up(self) -> None:
+        if not self.visit.offered_follow_up and (edited := self.dive.follow_up.unanswered_edit()):
+            self.visit.offered_follow_up = True
+            offer_follow_up(self.console, self.dive, edited)
 
     def action_spending(self) -> None:
         self.app.push_screen(Read("Spending", spending_table(self.state), headline_text(self.state)))

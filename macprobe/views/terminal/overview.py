@@ -19,6 +19,7 @@ from macprobe.views.model.summary import summary_of
 from macprobe.views.model.summary.shape import excerpt
 from macprobe.views.terminal import marks
 from macprobe.views.terminal.doctrine import doctrine_page
+from macprobe.views.terminal.follow_up import changes_page
 from macprobe.views.terminal.layout import BLANK, hanging, heading, listing
 from macprobe.views.terminal.links import allowable_links
 from macprobe.views.terminal.plan import item_status, plan_page
@@ -48,6 +49,7 @@ def dive_page(state: DiveState, *, in_full: bool = False) -> Group:
     if dive.rows:
         notes = (Text(note, "caution") for note in dive.drafting_notes)
         parts += [*_map(dive, in_full), BLANK, *notes, marks.legend(dive.rows)]
+    parts += changes_page(state, in_full=in_full)
     for done in dive.debate:
         stopped = f"; stopped because {done.stopped}" if done.stopped else ""
         parts.append(Text(f"Debate, round {done.round}. Open: {', '.join(done.open) or 'none'}{stopped}", "muted"))

@@ -19,6 +19,7 @@ from macprobe.tui.screens.base import DiveScreen
 from macprobe.tui.screens.doctrine import DoctrineScreen
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.screens.map.challenge import challenge
+from macprobe.tui.screens.map.earlier import SinceLine, open_earlier
 from macprobe.tui.screens.map.guidance import awaits_decision, next_on_map, others_holding, staffed
 from macprobe.tui.screens.map.inquiry import inquire
 from macprobe.tui.screens.map.matrix import Matrix
@@ -33,7 +34,8 @@ from macprobe.views.model.seats import letters
 from macprobe.views.model.sections import first_to_read
 from macprobe.views.terminal import marks
 from macprobe.views.terminal.exchanges import answers_on
-from macprobe.views.terminal.layout import hanging
+from macprobe.views.terminal.follow_up import standing_line
+from macprobe.views.terminal.layout import hanging, stack
 from macprobe.views.terminal.options import options_page
 from macprobe.views.terminal.overview import review_log
 from macprobe.views.terminal.rows import row_checks, row_citations, row_detail, row_preview
@@ -48,11 +50,13 @@ class MapScreen(DiveScreen):
         self._answer, self._signs = FittedBlock(id="answer"), FittedBlock(id="signs")
         self._matrix, self._detail = Matrix(self.state), Page(id="detail")
         self._detail.can_focus = False
+        self._since = SinceLine(id="since")
         self._last_done = self._advice = ""
         self._going_to: str | None = first_to_read(self.state.map.rows).id
 
     def lead(self) -> ComposeResult:
         yield self._answer
+        yield self._since
 
     def body(self) -> ComposeResult:
         with Container(id="map"):
@@ -86,6 +90,7 @@ class MapScreen(DiveScreen):
         view, was_on = DiveView(self.state), self._matrix.cursor
         self._answer.display = bool(answer := view.headline.answer)
         self._answer.show(marks.answer_text(answer) if answer else "")
+        self._since.follow(self.state)
         self._signs.show(marks.legend(view.rows))
         self._advice = keyed("agreement looks too clean: {map.stress} for an advocate") * self._too_clean()
         self._matrix.follow(self.state, self._going_to)
@@ -153,6 +158,10 @@ class MapScreen(DiveScreen):
 
     def action_options(self) -> None:
         self._read("By option", options_page(DiveView(self.state)))
+
+    @action
+    async def action_earlier(self) -> None:
+        await open_earlier(self.app, self.visit, self._matrix.cursor)
 
     def action_log(self) -> None:
         self._read("Edits to this map", review_log(self.state))
@@ -258,7 +267,7 @@ class MapScreen(DiveScreen):
     def _show_row(self, *, from_top: bool) -> None:
         page: RenderableType = Text("No rows here.", "muted")
         if row := self._matrix.row:
-            page = row_preview(self.state, row)
+            page = stack([standing_line(self.state, row), row_preview(self.state, row)])
         elif fold := self._matrix.fold:
             page = hanging((Text(each.id, "muted"), Text(each.reading)) for each in self._matrix.sections[fold])
         self._detail.show(page, from_top=from_top)

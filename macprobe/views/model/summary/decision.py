@@ -1,10 +1,12 @@
 """The summary of a dive that has a map."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from macprobe.records.answer import CHOICE_CHARS, Answer, Lead
 from macprobe.records.checks import best_check
 from macprobe.records.dive import DiveState
+from macprobe.records.follow_up.changes import GONE_MEANS, changes
 from macprobe.records.map import wording
 from macprobe.records.map.row import DECISION, SEVERITIES, Row
 from macprobe.records.problems import problem_title
@@ -41,10 +43,23 @@ def decision_summary(state: DiveState, dive: DiveView, lead: Lead) -> SummaryVie
         blockers=Part("Blockers", findings(answer.blockers), 8),
         problems=Part("Other problems" if answer.blockers else "Problems", findings(answer.problems)),
         unsorted=Part("Findings of unknown kind", findings(untold)),
+        since=_since(state),
         dissent=Part("Where the seats stand" if answer.how == "open" else "Dissent", dissent(dive), 3),
         steps=_steps(dive, answer),
     )
     return SummaryView(lead, _why(state, answer), parts, _unverified(state, dive, answer), _rest(state, dive, answer))
+
+
+def _since(state: DiveState) -> Part:
+    if not (changed := changes(state)):
+        return Part("", ())
+    groups = (
+        [Entry(row.label, "new", row.id) for row in changed.new],
+        [Entry(pair.row.label, "still there", pair.row.id) for pair in changed.still],
+        [Entry(row.label, "gone") for row in changed.gone],
+    )
+    in_turns = (entry for turn in zip_longest(*groups) for entry in turn if entry)
+    return Part(f"Since {state.follows}", (Entry(f"{changed.counts}. {GONE_MEANS}"), *in_turns), 3)
 
 
 def _why(state: DiveState, answer: Answer) -> str:

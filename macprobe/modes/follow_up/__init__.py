@@ -1,0 +1,1 @@
+"""A new blind dive that is linked to an old one."""

@@ -1,0 +1,55 @@
+"""What the journal keeps of a follow-up. No seat is shown any of it."""
+
+from typing import Literal
+
+from macprobe.records.base import Record, Text
+from macprobe.records.map.calls import Overrule, Ruling, Sorting
+
+How = Literal["words", "lines", "likeness"]
+
+
+class BriefFile(Record):
+    """The file that a dive was opened from, as it then was."""
+
+    kind: Literal["brief_file"] = "brief_file"
+    path: Text
+    seal: str
+
+
+class Followed(Record):
+    """In the earlier dive's journal."""
+
+    kind: Literal["followed"] = "followed"
+    dive: Text
+    edits: tuple[str, ...] = ()
+    """The seals of its edited briefs, which need not be offered again."""
+
+
+class EarlierRow(Record):
+    id: Text
+    kind: Literal["decision", "crux", "claim", "question"]
+    text: Text
+    label: Text
+    severity: Text
+    held: Text | None = None
+    ruling: Ruling | None = None
+    parking: Overrule | None = None
+    sorting: Sorting | None = None
+
+
+class Match(Record):
+    earlier: Text
+    anchor: Text
+    """A statement, which is followed through merges and splits, or else a row."""
+    side: Text = "for"
+    """The side of the earlier row that the anchor takes."""
+    how: How
+
+
+class Compared(Record):
+    """The earlier map as it stood, so that a follow-up can be read without it."""
+
+    kind: Literal["compared"] = "compared"
+    rows: tuple[EarlierRow, ...]
+    options: dict[Text, Text]
+    matches: tuple[Match, ...]
