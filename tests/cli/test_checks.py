@@ -91,6 +91,16 @@ def test_a_fix_is_accepted_once_the_text_is_gone_but_not_by_breaking_the_check(s
     assert done().status == 0
 
 
+def test_a_seat_that_examines_the_row_is_shown_the_real_output(shop, provider):
+    filed(shop, NEW)
+    row = mapped(shop).row("paid twice")["id"]
+    provider.script("a", Call("submit_verdict", {"outcome": "inconclusive", "reasoning": "Hard to say."}))
+    with Project.open(shop.root, backends=shop.backends) as project:
+        asyncio.run(project.dive(shop.folder.name).step.specialist([row]).run())
+    assert "<printed>paid twice</printed><printed_at_base>sh: " in shop.sent
+    assert "Nobody has tried" not in shop.sent
+
+
 def test_the_base_withholds_and_redacts_as_the_head_does(shop):
     secret = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
     plans = "".join(f"We will buy rival number {number}.\n" for number in range(20))
