@@ -35,6 +35,10 @@ class PendingFinding(NamedTuple):
     def text(self) -> str:
         return "\n".join(self.wordings)
 
+    def once(self, said: Sequence[str]) -> Sequence[str]:
+        """Reviewers who make one point say much the same, so the fullest stands for all. A ruling is never cut."""
+        return said if self.signal == "ruled" else sorted(said, key=len)[-1:]
+
 
 def pending_findings(whole: "DiveState") -> list[PendingFinding]:
     """Of every round, so that a contradiction which is ruled on late still reaches the next revision."""
