@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from macprobe.errors import BadInput, Remedy
 from macprobe.method.brief.options import DiveOptions
-from macprobe.modes.follow_up.brief import edited_briefs, follow_up_brief, unanswered_edit
+from macprobe.modes.follow_up.brief import edited_briefs, follow_up_brief, require_followable, unanswered_edit
 from macprobe.records.brief import Brief
 from macprobe.records.follow_up.offers import CallKind, offers
 
@@ -33,6 +33,9 @@ class FollowUp:
         """An edited brief that no follow-up has taken up."""
         return unanswered_edit(self._workspace, self._dive.stored)
 
+    def require_possible(self) -> None:
+        require_followable(self._workspace, self._dive.stored)
+
     def opening(
         self,
         evidence: Sequence[str] = (),
@@ -41,6 +44,7 @@ class FollowUp:
         options: DiveOptions | None = None,
     ) -> Opening:
         """`rev` is a commit or a range. With no `brief`, an edited one is taken, or else the dive's own."""
+        self.require_possible()
         dive = self._dive
         file = dive.project.path(brief) if brief else self.edited_brief()
         return Opening(

@@ -14,7 +14,6 @@ from macprobe.asking.sizes import AUDIT_CHARS, PLANNER_CHARS, chars_for_rows
 from macprobe.errors import BadInput, MacprobeError, Remedy, SeatFailed
 from macprobe.method.checks.checking import any_can_run, checking_meanwhile, run_checks
 from macprobe.method.freeze import freeze, freeze_new
-from macprobe.method.gate.draft import draft
 from macprobe.method.plan.acceptance import acceptance_auditor, report_done
 from macprobe.method.plan.drafting import draft_steps, is_tried, planner
 from macprobe.method.stress.advocate import Advocate
@@ -27,7 +26,7 @@ from macprobe.method.tier1.review import review, to_launch
 from macprobe.method.tier2.dispatch import Specialists
 from macprobe.modes.audit.overlay import overlay, overlay_calls
 from macprobe.modes.follow_up.brief import link_back
-from macprobe.modes.follow_up.matching import compare
+from macprobe.modes.follow_up.matching import compare, draft_and_compare
 from macprobe.modes.harden import rounds
 from macprobe.modes.harden.review import review_question
 from macprobe.records.checks import open_checks
@@ -138,12 +137,7 @@ class Steps:
 
     def map(self) -> Step:
         """Draft the map, or join the packets that came after it."""
-
-        async def work() -> None:
-            await draft(self._run)
-            await compare(self._run)
-
-        return Step("map", "The map", work, self._run)
+        return Step("map", "The map", partial(draft_and_compare, self._run), self._run)
 
     def comparison(self) -> Step:
         """Hold a follow-up's map against the earlier one as that now stands. Drafting the map does so too."""

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import shutil
 
 import pytest
 
@@ -150,6 +151,20 @@ def test_no_seat_and_no_clerk_sees_the_earlier_dive_or_an_export_of_it(ruled, pr
     assert provider.requests_for("d") and "900 writes a second" in ruled.sent
     for words in ("Marmalade", "rehearsed a rollback", "run out within", "no WHERE", folder.name):
         assert words not in ruled.sent
+
+
+def test_other_settings_are_never_swapped_in_and_a_lost_earlier_dive_loses_no_map(shop):
+    (shop.root / "other.toml").write_text((shop.root / "macprobe.toml").read_text())
+    shop.dive("--until", "freeze", "--config", "other.toml")
+    earlier = shop.folder
+    shop.earlier = earlier.name
+    refused = shop.run("follow-up", shop.earlier, "--json")
+    assert refused.status == 2 and "other.toml" in refused.stderr
+
+    following(shop, "--config", "other.toml")
+    shutil.rmtree(earlier)
+    shown = filed(shop, claim(EXPORTS))
+    assert shown.row(EXPORTS) and "not compared with the earlier dive" in shown.json["caveats"]
 
 
 def test_a_diff_keeps_its_base_and_moves_to_the_newer_head(shop):

@@ -39,7 +39,7 @@ def unanswered_edit(workspace: Workspace, dive: DiveFolder) -> Path | None:
 
 def _brief_files(workspace: Workspace, dive: DiveFolder) -> Iterator[tuple[Path, str]]:
     state = dive.state
-    if state.freeze and not (state.hardening or state.round):
+    if state.freeze and dive.folder.parent == workspace.dives and not state.hardening:
         yield dive.folder / "brief.md", state.brief_seal
         if state.brief_file and is_inside(path := workspace.root / state.brief_file.path, workspace.root):
             yield path, state.brief_file.seal
@@ -56,10 +56,7 @@ def _differs(path: Path, brief: Brief, *, sealed: bool) -> bool:
         return True
 
 
-def follow_up_brief(
-    workspace: Workspace, dive: DiveFolder, file: Path | None, evidence: Sequence[str], rev: str | None
-) -> Brief | Path:
-    """The file itself, where nothing is added to it. `rev` is a commit or a range."""
+def require_followable(workspace: Workspace, dive: DiveFolder) -> None:
     state = dive.state
     if state.hardening or state.round or not state.freeze:
         raise BadInput(f"{state.id} is a hardening or has frozen nothing, so there is nothing to follow up.")
@@ -67,6 +64,13 @@ def follow_up_brief(
         raise BadInput(f"{state.id} is not among the dives of {workspace.root}, so it cannot be followed up here.")
     if (settings := workspace.settings_file(dive)) != workspace.settings_file():
         raise BadInput(f"{state.id} was run with --config {settings}. Name the settings for its follow-up too.")
+
+
+def follow_up_brief(
+    workspace: Workspace, dive: DiveFolder, file: Path | None, evidence: Sequence[str], rev: str | None
+) -> Brief | Path:
+    """The file itself, where nothing is added to it. `rev` is a commit or a range."""
+    state = dive.state
     if file:
         brief = read_brief(file)[0]
         check_brief(workspace, file, brief)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from macprobe.asking.run import Run
 from macprobe.errors import MacprobeError
+from macprobe.method.gate.draft import draft
 from macprobe.method.gate.look_alikes import look_alikes
 from macprobe.modes.follow_up.brief import earlier_dive
 from macprobe.records.dive import DiveState
@@ -31,6 +32,11 @@ class _Said(NamedTuple):
     lines: frozenset[tuple[str, str]] = frozenset()
     """Known by their text, since a newer commit moves them."""
     crux: tuple[str, str] | None = None
+
+
+async def draft_and_compare(run: Run) -> None:
+    await draft(run)
+    await compare(run)
 
 
 async def compare(run: Run) -> None:
@@ -93,7 +99,7 @@ def _said(state: DiveState, *, earlier: bool) -> Iterator[_Said]:
 
 
 def _leaning(state: DiveState, statement: Statement) -> str:
-    """A leaning is for or against the first option, so between briefs it is read as the first in the alphabet."""
+    """A leaning is about the first option. Of two, both briefs' are read as about the first in the alphabet."""
     options = state.brief.options
     return opposite(statement.leans) if len(options) == 2 and options[0] > options[1] else statement.leans
 

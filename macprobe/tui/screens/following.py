@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 
 async def follow_up(app: "ConsoleApp", dive: Dive) -> None:
+    dive.follow_up.require_possible()
     edited, frozen = dive.follow_up.edited_brief(), dive.state.freeze and dive.state.freeze.commit
     about = "Paths or URLs with commas between, or nothing. A new dive opens, blind to this one"
     about += f", with the edited {edited.name}." if edited else "."

@@ -29,6 +29,7 @@ class SinceLine(FittedBlock):
             self.show(changes_line(state, changed) + Text(keyed(" ({map.earlier})"), "accent.bold"))
 
 
+@action
 async def open_earlier(app: App[Any], visit: Visit, row: str | None) -> None:
     state = visit.dive.state
     if not state.follows:

@@ -55,8 +55,7 @@ class MapScreen(DiveScreen):
         self._going_to: str | None = first_to_read(self.state.map.rows).id
 
     def lead(self) -> ComposeResult:
-        yield self._answer
-        yield self._since
+        yield from (self._answer, self._since)
 
     def body(self) -> ComposeResult:
         with Container(id="map"):
@@ -159,9 +158,8 @@ class MapScreen(DiveScreen):
     def action_options(self) -> None:
         self._read("By option", options_page(DiveView(self.state)))
 
-    @action
-    async def action_earlier(self) -> None:
-        await open_earlier(self.app, self.visit, self._matrix.cursor)
+    def action_earlier(self) -> None:
+        open_earlier(self.app, self.visit, self._matrix.cursor)
 
     def action_log(self) -> None:
         self._read("Edits to this map", review_log(self.state))
