@@ -116,7 +116,8 @@ def _once_each(state: DiveState, seats: tuple[str, ...]) -> tuple[Statement, ...
         alike.setdefault(row.id if row and row.agreed else condition.id, []).append(condition)
 
     def joined(same: list[Statement]) -> Statement:
-        title = row.title if (row := homes.get(same[0].id)) and row.reports == "condition" and not row.contested else ""
+        row = homes.get(same[0].id)
+        title = row.title if row and row.reports == "condition" and not row.contested else ""
         who = ", ".join(dict.fromkeys(each.seat for each in same))
         return same[0].model_copy(update={"text": title or same[0].text, "seat": who})
 

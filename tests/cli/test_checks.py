@@ -156,7 +156,7 @@ async def test_checks_run_while_a_slower_seat_is_still_at_work(shop, provider, m
     dive, sit = Project.open(shop.root, backends=shop.backends).dive(shop.folder.name), review._sit
 
     async def slowly(run, name, adapt):
-        while name == "b" and not dive.state.checks:  # noqa: ASYNC110
+        while name == "b" and not dive.state.checks:
             await asyncio.sleep(0.05)
         await sit(run, name, adapt)
 

@@ -98,7 +98,7 @@ def test_a_condition_is_work_only_under_the_choice_that_it_was_set_on():
     state = dive({"tests": [said("a", "condition")], "notice": [said("b", "condition")]}, ("Merge it", "Hold it"))
     assert work(state) == {"Decide: Merge it?": ("decision", "notice", "tests")}
     edit(state, Rule(rows=("decision",), side="o1", why="So."))
-    assert work(state) == {"Merge it": ("decision",), "tests": ("tests",)}
+    assert work(state) == {"Merge it": ("decision",), "a.tests says": ("tests",)}
     assert [(each.row, each.standing) for each in plan(state).avoided] == [("notice", "a condition of o2")]
 
 
