@@ -22,6 +22,7 @@ from macprobe.formats.answers import meant_as_json, read_answer, read_lookups
 from macprobe.formats.replies.calls import tool_name
 from macprobe.formats.replies.fitting import fitted
 from macprobe.formats.replies.scanning import decoded, without_reasoning
+from macprobe.records.base import schema_of
 from macprobe.records.freeze import Picture
 from macprobe.records.packet import Written
 from macprobe.records.passage import Passage
@@ -66,7 +67,7 @@ class Question(Generic[T]):
 
     def tools(self, lookups: Mapping[str, type[Written]]) -> list[Json]:
         kinds = {**lookups, **{name: tool.arguments for name, tool in self.more_tools.items()}}
-        tools = {name: (kind.__doc__, trimmed(kind.model_json_schema())) for name, kind in kinds.items()}
+        tools = {name: (kind.__doc__, trimmed(schema_of(kind))) for name, kind in kinds.items()}
         tools[self.tool] = ("File your answer. Call it once, last.", trimmed(self.schema, self.unasked))
         return [
             {"type": "function", "function": {"name": name, "description": description, "parameters": schema}}
@@ -75,7 +76,7 @@ class Question(Generic[T]):
 
 
 def asking_for(kind: type[T], template: str, tool: str, **values: object) -> Question[T]:
-    return Question(template, values, tool, kind.model_json_schema(), kind)
+    return Question(template, values, tool, schema_of(kind), kind)
 
 
 async def ask_plainly(question: Question[T], caller: SeatCaller) -> T:

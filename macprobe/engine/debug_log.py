@@ -6,6 +6,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -51,9 +52,8 @@ def recording(command: str, *, on_stderr: bool) -> Iterator[None]:
     _log.setLevel(logging.DEBUG)
     for handler in handlers:
         _log.addHandler(handler)
-    packages = ", ".join(f"{name} {version(name)}" for name in _PACKAGES)
     system = f"{platform.system()} {platform.release()} {platform.machine()}"
-    _log.info("%s (%s, Python %s, %s)", command, packages, platform.python_version(), system)
+    _log.info("%s (%s, Python %s, %s)", command, _versions(), platform.python_version(), system)
     try:
         yield
     except SystemExit as leaving:
@@ -63,6 +63,11 @@ def recording(command: str, *, on_stderr: bool) -> Iterator[None]:
         for handler in handlers:
             _log.removeHandler(handler)
         _log.setLevel(level)
+
+
+@cache
+def _versions() -> str:
+    return ", ".join(f"{name} {version(name)}" for name in _PACKAGES)
 
 
 def leave_stderr() -> None:

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from typing import Annotated
+from functools import lru_cache
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 
@@ -14,6 +15,16 @@ Text = Annotated[str, AfterValidator(plain)]
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+def schema_of(kind: type[BaseModel]) -> dict[str, Any]:
+    """Its JSON Schema, which is slow to work out. The copy is the caller's to change."""
+    return dict(json.loads(_schema_text(kind)))
+
+
+@lru_cache
+def _schema_text(kind: type[BaseModel]) -> str:
+    return json.dumps(kind.model_json_schema())
 
 
 def digest(value: object) -> str:

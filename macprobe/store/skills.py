@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 import yaml
@@ -57,6 +58,7 @@ def _read(path: Path, within: Path | None) -> str:
     return read_text(path)
 
 
+@lru_cache
 def _parse(text: str, folder: str, origin: Origin) -> Skill:
     if not (parts := _FRONT_MATTER.match(text)):
         raise BadInput('it must begin with a name and a description between two "---" lines.')

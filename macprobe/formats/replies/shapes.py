@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from macprobe.formats.replies.words import FIELDS, normal
+from macprobe.records.base import schema_of
 
 Json = dict[str, Any]
 
@@ -18,7 +19,7 @@ class Shape:
 
     @classmethod
     def of(cls, kind: type[BaseModel]) -> "Shape":
-        schema = kind.model_json_schema()
+        schema = schema_of(kind)
         return cls(schema, schema.get("$defs", {}))
 
     @property

@@ -17,6 +17,7 @@ from macprobe.method.brief.options import DiveOptions
 from macprobe.method.equipment import equipped
 from macprobe.method.tier1.filing import seal
 from macprobe.method.tier1.panel import propose_panel
+from macprobe.records.base import schema_of
 from macprobe.records.brief import Brief
 from macprobe.records.family import UNKNOWN_FAMILY, family_of
 from macprobe.records.journal import Failed, Launched
@@ -105,7 +106,7 @@ def packet_question(brief: Brief, lens: str | None) -> Question[Packet]:
 
 def _schema(brief: Brief) -> Json:
     """With the cruxes spelled out, since not every provider takes an object with free keys."""
-    schema = Packet.model_json_schema()
+    schema = schema_of(Packet)
     claim = schema["$defs"]["Claim"]
     claim["required"] = ["title", "text", "kind", "severity", "basis"]  # asked for, though only the text is insisted on
     side = schema["properties"].pop("cruxes")["additionalProperties"]

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from functools import cache
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -20,7 +21,8 @@ from macprobe.views.model.summary.shape import excerpt
 _OPTION_TONES = 4
 
 
-def html_report(state: DiveState) -> str:
+@cache
+def _templates() -> Environment:
     templates = Environment(
         loader=PackageLoader(__package__, "."),
         undefined=StrictUndefined,
@@ -29,18 +31,26 @@ def html_report(state: DiveState) -> str:
         lstrip_blocks=True,
     )
     templates.filters |= {"tone": _tone, "prose": _prose, "spending": spending, "excerpt": excerpt}
+    return templates
+
+
+def html_report(state: DiveState) -> str:
     style = files(__package__).joinpath("report.css").read_text(encoding="utf-8")
     style_hash = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
     dive = DiveView(state)
-    return templates.get_template("report.html.j2").render(
-        dive=dive,
-        summary=summary_of(state) if dive.lead else None,
-        sections=SECTIONS,
-        legend=signs_used(dive.rows),
-        calls=state.calls,
-        style=style,
-        style_hash=style_hash,
-        generator=EXPORT_MARK,
+    return (
+        _templates()
+        .get_template("report.html.j2")
+        .render(
+            dive=dive,
+            summary=summary_of(state) if dive.lead else None,
+            sections=SECTIONS,
+            legend=signs_used(dive.rows),
+            calls=state.calls,
+            style=style,
+            style_hash=style_hash,
+            generator=EXPORT_MARK,
+        )
     )
 
 
