@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from pathlib import Path
@@ -25,6 +26,15 @@ def pytest_configure(config):
         raise pytest.UsageError(f"The sandbox's tests would be skipped: {problem}")
 
 
+def pytest_collection_modifyitems(items):
+    """Long tests start first, so that the workers end together."""
+    items.sort(key=lambda item: not (item.get_closest_marker("real_model") or item.path.parent.name == "faults"))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Every full collection would otherwise search all that was imported.
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("sandboxed") and (problem := _no_sandbox()):
         pytest.skip(problem)
@@ -46,6 +56,14 @@ def own_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
     monkeypatch.setenv("XDG_STATE_HOME", str(home / "state"))
     return home
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_wait_for_the_disk():
+    """Only a power cut could tell. The processes that tests start, and kill, do sync."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "fsync", os.fstat)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -50,7 +50,7 @@ class Driver:
         await self.press(*keys)
 
     async def sees(self, *phrases):
-        await self.until(lambda: all(phrase in self.text for phrase in phrases), f"{phrases} never showed")
+        await self.until(lambda: all(map(self.text.__contains__, phrases)), f"{phrases} never showed")
 
     async def until(self, condition, complaint="it never happened"):
         try:

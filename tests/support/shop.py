@@ -12,6 +12,7 @@ from macprobe.cli import main
 from macprobe.cli.invocation import Invocation
 from macprobe.seats.backends import Backends
 from macprobe.store.workspace import Workspace
+from tests.support.loaded import share_what_is_slow_to_load
 from tests.support.provider import Call
 
 FILES = {
@@ -107,11 +108,12 @@ class Shop:
         self.root, self.provider = root, provider
         # Loading litellm takes seconds, so the tests share one worker.
         self.backends = Backends(gateway, retry_seconds=(0, 0))
+        share_what_is_slow_to_load(monkeypatch)
         root.mkdir()
         monkeypatch.chdir(root)
         self.git("init", "-q", "-b", "main")
-        self.git("config", "user.name", "Integrator")
-        self.git("config", "user.email", "integrator@example.com")
+        with (root / ".git/config").open("a") as config:
+            config.write("[user]\nname = Integrator\nemail = integrator@example.com\n")
         self.commit(FILES)
         self.write({"briefs/orders.md": BRIEF})
         self.seat("abc")
