@@ -147,7 +147,7 @@ def test_the_example_opens_anywhere_and_its_citations_travel_with_it(shop, monke
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     example = shop.run("example", "--json")
     assert example.json["stage"] == "done"
-    assert all("model" in seat["model"] and not seat["called"] for seat in example.json["seats"])
+    assert all("claude" in seat["model"] and seat["called"] for seat in example.json["seats"])
     assert "▶" in shop.run("show", "example", "x1").stdout
     assert shop.run("map", "add", "example", "Mine").status == 0
     assert "Mine" not in json.dumps(shop.run("list", "--json").json)
