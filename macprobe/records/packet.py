@@ -68,7 +68,7 @@ class Citation(Written):
 
 class ClaimCheck(Written):
     command: Words = Field(
-        description="A shell command that someone could run from the root of the evidence, offline, with the project's own tools."
+        description="A shell command, run offline from the root of the evidence with the project's own tools."
     )
     shows: Words = Field(description="Text that its stdout or stderr holds only if the claim is true.")
 
