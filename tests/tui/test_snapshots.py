@@ -12,7 +12,11 @@ from tests.support.snapshots import Camera
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format-1"
 # The provider's port, and an estimate that moves with every change to a prompt.
-MASKS = {r"127\.0\.0\.1:\d{5}": "127.0.0.1:00000", r"at least \d,\d{3}": "at least 0,000"}
+MASKS = {
+    r"127\.0\.0\.1:\d{5}": "127.0.0.1:00000",
+    r"at least \d,\d{3}": "at least 0,000",
+    r"at least \d,": "at least 0,",
+}
 
 
 @pytest.fixture(autouse=True)
