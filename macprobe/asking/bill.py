@@ -47,7 +47,7 @@ def billed(reply: SeatReply, seat: Seat, abilities: Abilities, stage: str) -> Ca
         cost=cost,
         seconds=round(reply.seconds, 2),
         estimated=not reply.message,
-        **reply.model_dump(include={"input_tokens", "output_tokens", "cached_tokens", "searches"}),
+        **reply.model_dump(include={"input_tokens", "output_tokens", "cached_tokens", "searches", "effort"}),
     )
 
 

@@ -28,6 +28,8 @@ class Call(Record):
     round: int = 0
     cached_tokens: int = 0
     searches: int = 0
+    effort: Text | None = None
+    """How hard the model was told to think, if it was told."""
     estimated: bool = False
     """The call broke off, so the provider never said what it used."""
 

@@ -5,7 +5,7 @@ import shlex
 import unicodedata
 from collections.abc import Iterable
 from pathlib import PurePath
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import (
@@ -26,6 +26,9 @@ from macprobe.records.vendors import AGENT_LABS, VENDORS, Vendor
 MAX_PANEL = 8
 USUAL_PANEL = 3
 THIS_MACHINE = "this machine"
+
+Effort = Literal["low", "medium", "high", "xhigh", "max"]
+USUAL_EFFORT: Effort = "high"
 
 
 def _file_safe(name: str) -> str:
@@ -65,6 +68,7 @@ class Seat(Record):
     output_price: float | None = Field(None, ge=0, description="Dollars per million tokens.")
     context: PositiveInt | None = Field(None, description="The tokens that the model can hold.")
     max_tokens: PositiveInt | None = Field(None, description="The longest reply, in tokens.")
+    effort: Effort | None = Field(None, description="How hard it thinks. Unless set, high where the model takes it.")
     timeout: PositiveFloat = Field(600, description="Seconds for one call.")
     tools: bool | None = Field(None, description="Whether it calls tools, if litellm's list is wrong.")
     vision: bool | None = Field(None, description="Whether it sees pictures, if litellm's list is wrong.")

@@ -85,6 +85,8 @@ class SeatReply(Record):
     """Web search was asked for, and really offered to the model."""
     searches: int = 0
     sources: tuple[WebSource, ...] = ()
+    effort: str | None = None
+    """How hard the model was told to think, if it was told."""
     exposed: bool = False
     """It came from a program that no sandbox kept from the workspace."""
     defect: str | None = None
