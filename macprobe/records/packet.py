@@ -84,7 +84,7 @@ class Claim(Written):
     probability: Probability | None = Field(None, description="How likely the claim is to be true.")
     crux: Text | None = Field(None, description="A crux id, if this claim is your reason for your side on it.")
     citations: tuple[Citation, ...] = Field((), max_length=MAX_CITATIONS)
-    check: ClaimCheck | None = Field(None, description="For a serious problem, where a short command shows it.")
+    check: ClaimCheck | None = Field(None, description="For a problem that a command can show.")
     leans: Leaning = "neutral"
     """For or against o1. Seats are not asked for it, and it only keeps opposite claims off one side of a row."""
 
