@@ -10,8 +10,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 # Tests cannot reach a vendor by accident, and share the downloaded models between runs.
-for name in [name for name in os.environ if name.endswith("_API_KEY")]:
-    del os.environ[name]
+KEYS = {name: os.environ.pop(name) for name in list(os.environ) if name.endswith("_API_KEY")}
 os.environ.setdefault("XDG_CACHE_HOME", str(Path.home() / ".cache"))
 
 
@@ -19,6 +18,7 @@ def pytest_addoption(parser):
     parser.addoption("--rewrite-golden", action="store_true", help="write tests/prompts/golden from what is sent now")
     parser.addoption("--update-snapshots", action="store_true", help="rewrite the snapshots of screens that differ")
     parser.addoption("--require-sandbox", action="store_true", help="fail where the sandbox's tests would be skipped")
+    parser.addoption("--live", type=Path, metavar="SETTINGS", help="pay for a conversation with each seat in this file")
 
 
 def pytest_configure(config):
@@ -81,6 +81,16 @@ def shop(tmp_path, provider, gateway, monkeypatch):
     from tests.support.shop import Shop
 
     return Shop(tmp_path / "shop", provider, gateway, monkeypatch)
+
+
+@pytest.fixture
+def live_settings(request, monkeypatch):
+    """The file that --live names. Only a test that asks for it gets the keys back."""
+    if not (file := request.config.getoption("live")):
+        pytest.skip("it spends money, so it needs --live=SETTINGS")
+    for name, key in KEYS.items():
+        monkeypatch.setenv(name, key)
+    return request.config.invocation_params.dir / file.expanduser()
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from macprobe.records.text import counted, plain
-from macprobe.views.terminal.layout import hanging, listing
+from macprobe.views.terminal.layout import BLANK, hanging, heading, listing, stack
 
 if TYPE_CHECKING:
-    from macprobe.engine.doctor import Checkup
+    from macprobe.engine.checkups import Checkup
     from macprobe.engine.verify import Verification
 
 _SIGNS = {"ok": ("✓ ", "good"), "note": ("! ", "caution"), "broken": ("✗ ", "bad")}
@@ -30,8 +30,23 @@ def settings(shown: Mapping[str, Mapping[str, Any]]) -> RenderableType:
     return table(("Setting", "Value", "From"), rows, ("bold", "", "muted"))
 
 
-def checkups(found: Iterable["Checkup"]) -> RenderableType:
-    return hanging([(Text.assemble(_SIGNS[c.status], (c.part, "bold")), Text(plain(c.finding))) for c in found])
+def checkups(found: Sequence["Checkup"]) -> RenderableType:
+    rows = hanging([(Text.assemble(_SIGNS[c.status], (c.part, "bold")), Text(plain(c.finding))) for c in found])
+    mends = [
+        stack([BLANK, heading(f"To mend the {c.part}"), _for_copying("\n".join(c.commands))])
+        for c in found
+        if c.commands
+    ]
+    return stack([rows, *mends])
+
+
+def ending(conversations: Sequence["Checkup"], report: str) -> RenderableType:
+    held = [BLANK, checkups(conversations)] if conversations else []
+    return stack([*held, BLANK, heading("Safe to paste into a bug report"), _for_copying(report)])
+
+
+def _for_copying(lines: str) -> Text:
+    return Text(lines, no_wrap=True, overflow="ignore")
 
 
 def verification(found: "Verification") -> RenderableType:

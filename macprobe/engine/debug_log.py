@@ -52,8 +52,7 @@ def recording(command: str, *, on_stderr: bool) -> Iterator[None]:
     _log.setLevel(logging.DEBUG)
     for handler in handlers:
         _log.addHandler(handler)
-    system = f"{platform.system()} {platform.release()} {platform.machine()}"
-    _log.info("%s (%s, Python %s, %s)", command, _versions(), platform.python_version(), system)
+    _log.info("%s (%s, release %s)", command, versions(), platform.release())
     try:
         yield
     except SystemExit as leaving:
@@ -66,8 +65,9 @@ def recording(command: str, *, on_stderr: bool) -> Iterator[None]:
 
 
 @cache
-def _versions() -> str:
-    return ", ".join(f"{name} {version(name)}" for name in _PACKAGES)
+def versions() -> str:
+    packages = ", ".join(f"{name} {version(name)}" for name in _PACKAGES)
+    return f"{packages}, Python {platform.python_version()}, {platform.system()} {platform.machine()}"
 
 
 def leave_stderr() -> None:

@@ -25,7 +25,7 @@ from macprobe.store.workspace import Workspace
 if TYPE_CHECKING:
     from macprobe.asking.run import Run
     from macprobe.engine.briefs import Briefs
-    from macprobe.engine.doctor import Checkup
+    from macprobe.engine.checkups import Checkup
     from macprobe.engine.document import Document
     from macprobe.engine.measures import Measures
     from macprobe.engine.verify import Verification

@@ -10,11 +10,8 @@ from macprobe.sandbox.limits import CheckLimits
 from macprobe.sandbox.views import SYSTEM_FOLDERS, AgentView, CheckView, registry_settings, within
 
 PROGRAM = "bwrap"
-INSTALL = "Install bubblewrap, for example with `sudo apt install bubblewrap`."
-MEND = (
-    "It needs unprivileged user namespaces. On Ubuntu 24.04, give bwrap an AppArmor profile that allows `userns`;"
-    " in a container, allow them or run macprobe outside it."
-)
+INSTALL = "Install bubblewrap; `macprobe doctor` gives the command."
+MEND = "It needs unprivileged user namespaces; `macprobe doctor` looks for what refuses them."
 TREE = Path("/tree")
 # The kernel's limit counts threads, and only backs up the watch on processes.
 THREADS_PER_PROCESS = 8

@@ -21,25 +21,16 @@ from macprobe.records.settings import Budget, Settings
 from macprobe.seats.backends import Backends
 from macprobe.seats.keys import require_key
 from macprobe.store import places
-from macprobe.store.dive import DiveFolder
 from macprobe.store.files import write_whole
+from macprobe.store.scratch import ScratchWorkspace
 from macprobe.store.workspace import Workspace
 
 
-class _Bench(Workspace):
-    """A folder for one form alone, with the operator's settings. Its random name does not tell the form."""
-
-    def __init__(self, home: Workspace) -> None:
-        benches = places.state_home() / "calibration"
-        benches.mkdir(parents=True, exist_ok=True)
-        super().__init__(Path(tempfile.mkdtemp(prefix="", dir=benches)))
-        self._home = home
-
-    def settings_file(self, dive: DiveFolder | None = None) -> Path:
-        return self._home.settings_file()
-
-    def settings(self, dive: DiveFolder | None = None) -> Settings:
-        return self._home.settings()
+def _bench(home: Workspace) -> Workspace:
+    """A folder for one form alone. Its random name does not tell the form."""
+    benches = places.state_home() / "calibration"
+    benches.mkdir(parents=True, exist_ok=True)
+    return ScratchWorkspace(Path(tempfile.mkdtemp(prefix="", dir=benches)), home)
 
 
 def prepare(settings: Settings, names: Sequence[str]) -> Calibration:
@@ -58,7 +49,7 @@ async def calibrate(calibration: Calibration, home: Workspace, budget: Budget, b
     """Fill in the calibration, which keeps what was answered even if the budget ends the run."""
     forms = [(case, form) for case in calibration.cases for form in FORMS]
     for number, (case, form) in enumerate(forms, 1):
-        run = _open(case, form, _Bench(home), backends, _prefixed(f"{number}/{len(forms)}", emit))
+        run = _open(case, form, _bench(home), backends, _prefixed(f"{number}/{len(forms)}", emit))
         _remaining(budget, calibration).apply(run.dive)
         calibration.dives[case.name, form], calibration.folders[case.name, form] = run.dive.state, str(run.dive.folder)
         await freeze(run)
