@@ -68,9 +68,26 @@ class SeatCaller:
             temperature=0 if schema else None,
             search=self.search,
             max_tokens=max_tokens or self.abilities.max_tokens,
+            effort=self.abilities.effort,
             timeout=self.seat.timeout,
             stall=max(USUAL_STALL_SECONDS, self.seat.timeout * SILENT_SHARE),
         )
+        reply = await self._with_retries(request)
+        if reply.thought_too_long and not max_tokens and self.abilities.most_tokens > request.max_tokens:
+            return await self._with_more_tokens(request, reply)
+        return reply
+
+    async def _with_more_tokens(self, request: Request, cut: SeatReply) -> SeatReply:
+        most = self.abilities.most_tokens
+        self.listener.note(f"thinking used up {request.max_tokens:,} tokens; asking again with {most:,}")
+        try:
+            return await self._with_retries(request.model_copy(update={"max_tokens": most, "enlarged": True}))
+        except Fault as fault:
+            if fault.kind in ("rejected", "context"):  # There is no more to be had, so the cut is the news.
+                return cut
+            raise
+
+    async def _with_retries(self, request: Request) -> SeatReply:
         for pause in self.backends.retry_seconds:
             try:
                 return await self.attempt(request)
@@ -98,8 +115,8 @@ class SeatCaller:
             whole = request.model_copy(update={"messages": list(map(self._spelled_out, request.messages))})
             try:
                 reply = await self.backends.complete(self.seat, whole, self.workplace, tally)
-            except Fault:
-                if tally.chars:  # the provider bills what it had begun
+            except Fault as fault:
+                if tally.chars or fault.accepted:  # the provider bills what it had begun
                     self.dive.record(
                         Called(call=self._call(broken_off(request, tally.chars, time.monotonic() - started)))
                     )
@@ -116,6 +133,8 @@ class SeatCaller:
 
     def _transcript(self, request: Request) -> Path:
         asked = request.model_dump(include={"model", "messages", "tools", "response_schema", "search"})
+        if request.enlarged:
+            asked["enlarged"] = True
         return self.dive.raw / "calls" / f"{self.stage}-{digest([self.seat.name, self.seat.runs, asked])[:20]}.json"
 
     def _spelled_out(self, message: Json) -> Json:

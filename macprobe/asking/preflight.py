@@ -47,7 +47,7 @@ async def _refusal(run: Run, seat: Seat) -> Fault | None:
     caller = await run.caller(seat, "preflight", Job(seat.name, lambda _: None))
     with suppress(BudgetReached, SeatFailed):  # the seat's own call will say so
         try:
-            await caller.attempt(probe(seat))
+            await caller.attempt(probe(seat).model_copy(update={"will_search": bool(run.dive.whole.state.search)}))
         except Fault as fault:
             return fault if fault.kind in ("not_found", "auth", "payment") else None
     return None

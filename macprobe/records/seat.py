@@ -21,6 +21,7 @@ from pydantic import (
 from macprobe.errors import BadInput
 from macprobe.records.base import Record, Text, explain
 from macprobe.records.family import UNKNOWN_FAMILY, family_of
+from macprobe.records.headers import Headers, described
 from macprobe.records.vendors import AGENT_LABS, VENDORS, Vendor
 
 MAX_PANEL = 8
@@ -51,6 +52,7 @@ class Panelist(Record):
     trial: bool = False
     called: bool = True
     lens: Text | None = None
+    effort: Text | None = None
 
 
 class Seat(Record):
@@ -64,6 +66,7 @@ class Seat(Record):
     api_base: Text | None = Field(None, description="Another host. It gets no key unless the seat names one.")
     api_key_env: str | None = Field(None, description="The environment variable that holds its key.")
     api_key_command: tuple[Text, ...] | None = Field(None, min_length=1, description="Prints its key.")
+    headers: Headers = Field({}, repr=False, description="More HTTP headers. A value may hold ${VARIABLE}.")
     input_price: float | None = Field(None, ge=0, description="Dollars per million tokens.")
     output_price: float | None = Field(None, ge=0, description="Dollars per million tokens.")
     context: PositiveInt | None = Field(None, description="The tokens that the model can hold.")
@@ -87,6 +90,8 @@ class Seat(Record):
             raise ValueError("give an agent or a command, not both")
         if self.api_key_env and self.api_key_command:
             raise ValueError("give api_key_env or api_key_command, not both")
+        if self.headers and (self.runs or self.embedded):
+            raise ValueError("headers are for a model on a server, not for an agent, a command or a GGUF file")
         if self.agent and self.agent not in AGENT_LABS:
             raise ValueError(f'there is no agent "{self.agent}". There are: {", ".join(AGENT_LABS)}')
         return self
@@ -177,6 +182,7 @@ class Seat(Record):
             *(f"with ${name}" for name in self.env),
             *(f"able to read {folder}" for folder in self.folders),
             "with that key" if getting_key else f"with the key in ${self.key_variable}" if self.key_variable else "",
+            *(described(name, value) for name, value in self.headers.items()),
             # The budget is only as good as the prices.
             f"counted at ${self.input_price:g} in" if self.input_price is not None else "",
             f"counted at ${self.output_price:g} out" if self.output_price is not None else "",

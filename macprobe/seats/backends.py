@@ -5,12 +5,14 @@ import logging
 from dataclasses import dataclass
 from typing import Protocol
 
-from macprobe.records.seat import Seat
+from macprobe.records.headers import filled
+from macprobe.records.seat import Effort, Seat
 from macprobe.seats.agents import Workplace, ask_agent
+from macprobe.seats.effort import effort_for
 from macprobe.seats.embedded import CONTEXT_TOKENS, EmbeddedServers
 from macprobe.seats.encoder import Encoder
 from macprobe.seats.gateway import Gateway
-from macprobe.seats.keys import key_for
+from macprobe.seats.keys import header_variables, key_for
 from macprobe.seats.provider_variables import provider_variables
 from macprobe.seats.wire import Fault, ModelFacts, Request, Route, SeatReply
 from macprobe.timing import timed
@@ -20,6 +22,8 @@ USUAL_CONTEXT = 128_000
 GGUF_CONTEXT = 16_384
 OLLAMA_CONTEXT = 32_768
 USUAL_REPLY = 16_000
+REASONED_REPLY = 32_000
+"""Thinking counts as output."""
 USUAL_SEARCH_PRICE = 0.01
 _log = logging.getLogger(__name__)
 
@@ -41,6 +45,9 @@ class Abilities:
     vision: bool = False
     search_price: float = 0
     retires: str | None = None
+    effort: Effort | None = None
+    most_tokens: int = 0
+    """For a second try, when thinking used up `max_tokens`."""
 
 
 class Backends:
@@ -62,9 +69,13 @@ class Backends:
         context = _settled_context(seat) or facts.context_tokens or USUAL_CONTEXT
         input_price = facts.input_price if seat.input_price is None else seat.input_price / 1e6
         output_price = facts.output_price if seat.output_price is None else seat.output_price / 1e6
+        effort = None if seat.runs or seat.embedded else effort_for(seat, facts)
+        usual = REASONED_REPLY if facts.reasons else USUAL_REPLY
         return Abilities(
             context=context,
-            max_tokens=seat.max_tokens or min(facts.max_output_tokens or USUAL_REPLY, USUAL_REPLY, context // 4),
+            max_tokens=seat.max_tokens or min(facts.max_output_tokens or usual, usual, context // 4),
+            most_tokens=seat.max_tokens or min(facts.max_output_tokens or 2 * usual, 2 * usual, context // 2),
+            effort=effort,
             tools=not seat.runs and (facts.tools is not False if seat.tools is None else seat.tools),
             prices=None if input_price is None or output_price is None else (input_price, output_price),
             vision=not seat.runs and (bool(facts.vision) if seat.vision is None else seat.vision),
@@ -90,8 +101,7 @@ class Backends:
         if seat.runs:
             prompt = "\n\n".join(message["content"] for message in request.messages)
             return await ask_agent(seat, prompt, workplace, key, listener.said, search=request.search)
-        needed = provider_variables(seat, has_key=bool(key))
-        route = Route(api_base=seat.api_base, api_key=key, variables=needed, context=_settled_context(seat))
+        route = _route(seat, key)
         if seat.embedded:
             context = (await self.abilities(seat)).context
             endpoint = await self._embedded.endpoint(seat.model, listener.progress, context=context)
@@ -110,6 +120,19 @@ class Backends:
         if not (seat.runs or seat.model in self._known):
             self._known[seat.model] = await self.gateway.facts(seat.model)
         return ModelFacts() if seat.runs else self._known[seat.model]
+
+
+def _route(seat: Seat, key: str | None) -> Route:
+    variables = header_variables(seat)
+    headers = filled(seat.headers, variables)
+    return Route(
+        api_base=seat.api_base,
+        api_key=key,
+        variables=provider_variables(seat, has_key=bool(key)),
+        context=_settled_context(seat),
+        headers=headers,
+        secrets=[*headers.values(), *variables.values()],
+    )
 
 
 def _settled_context(seat: Seat) -> int | None:

@@ -19,7 +19,7 @@ _prompts: deque[list[str]] = deque(maxlen=64)
 
 def withhold(request: Request, route: Route) -> None:
     """Call this before a child is sent them."""
-    _scrubbers[route.model_dump_json()] = Scrubber(route.api_key, route.variables, _SHORTEST_KEY)
+    _scrubbers[route.model_dump_json()] = Scrubber(route.api_key, route.variables, _SHORTEST_KEY, route.secrets)
     contents = [message.get("content") or "" for message in request.messages]
     parts = [part for each in contents for part in (each if isinstance(each, list) else [{"text": each}])]
     _prompts.append([part.get("text", "") for part in parts])

@@ -1,6 +1,7 @@
 """What litellm's bundled map says of a model. Read directly, because its own look-up asks some providers."""
 
 from macprobe.seats import search
+from macprobe.seats.effort import efforts_of
 from macprobe.seats.wire import Json, ModelFacts
 
 ModelMap = dict[str, Json]
@@ -18,6 +19,8 @@ def facts_of(model: str, known: ModelMap) -> ModelFacts:
         tools=entry.get("supports_function_calling"),
         vision=entry.get("supports_vision"),
         retires=entry.get("deprecation_date"),
+        reasons=bool(entry.get("supports_reasoning")),
+        efforts=efforts_of(model, entry),
         search=_searches(model, entry),
         search_price=entry.get("search_context_cost_per_query", {}).get("search_context_size_medium"),
     )

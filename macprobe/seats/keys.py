@@ -5,6 +5,7 @@ import subprocess
 from functools import cache
 
 from macprobe.errors import BadInput, SeatFailed
+from macprobe.records.headers import is_sendable, variables_in
 from macprobe.records.seat import Seat
 
 COMMAND_SECONDS = 120
@@ -17,6 +18,16 @@ def has_key(seat: Seat) -> bool:
 def require_key(seat: Seat) -> None:
     if not has_key(seat):
         raise BadInput(f'Seat "{seat.name}" needs its key in ${seat.key_variable}, which is not set.')
+    header_variables(seat)
+
+
+def header_variables(seat: Seat) -> dict[str, str]:
+    found = {name: os.environ.get(name, "").strip() for name in variables_in(seat.headers)}
+    for name, value in found.items():
+        if not (value and is_sendable(value)):
+            problem = "is not one line of ASCII text" if value else "is not set"
+            raise BadInput(f'Seat "{seat.name}" needs ${name} for a header, and it {problem}.')
+    return found
 
 
 def key_for(seat: Seat) -> str | None:

@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
 from functools import cached_property
@@ -26,6 +26,9 @@ class RawResponse:
     body: bytearray = field(default_factory=bytearray)
     sent: bytes = b""
     """The body of the request."""
+    on_bytes: Callable[[], None] | None = None
+    """Told of every arrival, pings included."""
+    url_path: str = ""
 
     @property
     def tools_sent(self) -> list[Json]:
@@ -64,6 +67,10 @@ class RawResponse:
         return self.finish == "pause_turn"
 
     @property
+    def out_of_tokens(self) -> bool:
+        return (self.finish or "").lower() in ("length", "max_tokens", "max_output_tokens")
+
+    @property
     def ended_badly(self) -> bool:
         return self.finish is not None and self.finish.lower() not in NORMAL_ENDS
 
@@ -84,6 +91,10 @@ class RawResponse:
     @property
     def error_code(self) -> str:
         return " ".join(self._strings("error.code", "error.type"))
+
+    @property
+    def accepted(self) -> bool:
+        return self.status is not None and not self.failed
 
     @property
     def failed(self) -> bool:

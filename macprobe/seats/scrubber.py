@@ -1,7 +1,7 @@
 """Keeping keys out of what a provider or a program says back."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from macprobe.records.text import plain
 
@@ -13,9 +13,11 @@ _KEY_SHAPED = re.compile(r"\b(sk-|xai-|AIza|ya29\.|eyJ|gh[pousr]_)[\w.-]{16,}|(?
 class Scrubber:
     """Knows the seat's key and the secrets among its variables. One under `shortest` is a placeholder or a word."""
 
-    def __init__(self, key: str | None, variables: Mapping[str, str], shortest: int) -> None:
+    def __init__(
+        self, key: str | None, variables: Mapping[str, str], shortest: int, others: Sequence[str] = ()
+    ) -> None:
         secret = (name for name in variables if _SECRET_NAME.search(name) and not _NAMES_A_FILE.search(name))
-        values = [key or "", *(variables[name] for name in secret)]
+        values = [key or "", *others, *(variables[name] for name in secret)]
         self._keys = sorted((each for each in map(str.strip, values) if len(each) >= shortest), key=len, reverse=True)
 
     def answer(self, text: str) -> str:

@@ -7,6 +7,7 @@ from pydantic import Field
 from macprobe.errors import SeatFailed
 from macprobe.records.base import Record
 from macprobe.records.call import WebSource
+from macprobe.records.seat import Effort
 
 Json = dict[str, Any]
 
@@ -41,10 +42,17 @@ class Request(Record):
     temperature: float | None = None
     search: bool = False
     """Offer the provider's own web search."""
+    will_search: bool = False
+    """Take the route of a call that searches, as its preflight must."""
+    effort: Effort | None = None
+    without: tuple[Literal["stream_options", "responses"], ...] = ()
+    """What the server has refused in this turn."""
+    enlarged: bool = False
+    """The second try, after thinking used up the tokens of the first."""
     timeout: float = 600
     """Seconds for the whole call."""
     stall: float = USUAL_STALL_SECONDS
-    """Seconds of the longest silence. Keep-alives count as silence."""
+    """Seconds of the longest silence. A ping ends a silence: some models send nothing else while they think."""
 
 
 class Route(Record):
@@ -56,6 +64,9 @@ class Route(Record):
     """What litellm must find in the environment for this provider."""
     context: int | None = None
     """Tokens, where they are settled: by the seat's settings, or because the server is told how many to hold."""
+    headers: dict[str, str] = Field(default={}, repr=False)
+    secrets: list[str] = Field(default=[], repr=False)
+    """The headers' values and the variables in them, to be cut from whatever is said back."""
 
 
 class ToolCall(Record):
@@ -89,6 +100,8 @@ class SeatReply(Record):
     """How hard the model was told to think, if it was told."""
     exposed: bool = False
     """It came from a program that no sandbox kept from the workspace."""
+    thought_too_long: bool = False
+    """It reasoned, and was cut at the token limit."""
     defect: str | None = None
     """Why this reply, which may have been billed, is no answer: cut short, empty, refused, filtered or failed."""
 
@@ -103,6 +116,8 @@ class ModelFacts(Record):
     tools: bool | None = None
     vision: bool | None = None
     retires: str | None = None
+    reasons: bool = False
+    efforts: tuple[Effort, ...] | None = None
     search: bool = False
     """Its provider's own web search can be offered beside function tools. `Reply.could_search` has the last word."""
     search_price: float | None = None
@@ -113,15 +128,23 @@ class Fault(SeatFailed):
     """A call that brought no reply. Its text gives the cause, the provider's own words and a remedy."""
 
     def __init__(
-        self, kind: FaultKind, message: str, status: int | None = None, retry_after: float | None = None
+        self,
+        kind: FaultKind,
+        message: str,
+        status: int | None = None,
+        retry_after: float | None = None,
+        accepted: bool = False,
     ) -> None:
         super().__init__(message)
         self.kind = kind
         self.status = status
         self.retry_after = retry_after
+        self.accepted = accepted
+        """The provider took the call on, so it may bill it."""
 
     def as_json(self) -> dict[str, object]:
-        return {"kind": self.kind, "message": self.cause, "status": self.status, "retry_after": self.retry_after}
+        facts = {"status": self.status, "retry_after": self.retry_after, "accepted": self.accepted}
+        return {"kind": self.kind, "message": self.cause, **facts}
 
     @property
     def passing(self) -> bool:

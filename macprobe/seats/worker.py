@@ -52,9 +52,11 @@ def _keep_responses(response_class: Any) -> None:
     async def read_and_keep(response: Any, *args: Any, **kwargs: Any) -> AsyncIterator[bytes]:
         raw = _raw_response.get(RawResponse())
         raw.status, raw.headers, raw.body = response.status_code, response.headers, bytearray()
-        raw.sent = await response.request.aread()
+        raw.sent, raw.url_path = await response.request.aread(), response.request.url.path
         async for data in read(response, *args, **kwargs):
             raw.body += data
+            if raw.on_bytes:
+                raw.on_bytes()
             yield data
 
     response_class.aiter_bytes = read_and_keep
@@ -71,7 +73,7 @@ async def complete(request: Request, route: Route, on_text: Callable[[str], None
 
 async def _exchange(request: Request, route: Route, on_text: Callable[[str], None]) -> Exchange:
     _raw_response.set(raw := RawResponse())
-    started, scrubber = time.monotonic(), Scrubber(route.api_key, os.environ, SHORTEST_KEY)
+    started, scrubber = time.monotonic(), Scrubber(route.api_key, os.environ, SHORTEST_KEY, route.secrets)
     chunks: list[Any] = []
     try:
         await _receive_in_time(request, route, chunks, on_text)
@@ -89,11 +91,11 @@ async def _receive_in_time(request: Request, route: Route, chunks: list[Any], on
     try:
         async with (
             asyncio.timeout(request.timeout) as whole,
-            asyncio.timeout(request.stall) as silence,
+            _unless_silent(request.stall) as heard,
             await _litellm().acompletion(**arguments(request, route)) as stream,
         ):
             async for chunk in stream:
-                silence.reschedule(asyncio.get_running_loop().time() + request.stall)
+                heard()
                 if chunk.system_fingerprint == "fp_ollama" and not route.context:
                     raise fault("truncates", "")
                 chunks.append(chunk)
@@ -102,6 +104,23 @@ async def _receive_in_time(request: Request, route: Route, chunks: list[Any], on
     except TimeoutError:
         late = f"no whole reply in {request.timeout:g} s" if whole.expired() else f"silent for {request.stall:g} s"
         raise fault("timeout", late) from None
+
+
+@contextlib.asynccontextmanager
+async def _unless_silent(seconds: float) -> AsyncIterator[Callable[[], None]]:
+    """A timeout that any byte puts off, since litellm passes no ping on."""
+    raw = _raw_response.get()
+    async with asyncio.timeout(seconds) as silence:
+
+        def heard() -> None:
+            if not silence.expired():
+                silence.reschedule(asyncio.get_running_loop().time() + seconds)
+
+        raw.on_bytes = heard
+        try:
+            yield heard
+        finally:
+            raw.on_bytes = None
 
 
 def _words(chunk: Any) -> str:
@@ -117,6 +136,9 @@ def _reply(request: Request, chunks: list[Any], raw: RawResponse, scrubber: Scru
     choice = response.choices[0]
     text = choice.message.content or ""
     calls = tuple(_tool_call(call) for call in choice.message.tool_calls or [])
+    usage = getattr(chunks[-1], "usage", None) or response.usage
+    thought = getattr(usage.completion_tokens_details, "reasoning_tokens", None)
+    reasoned = bool(request.effort or thought or getattr(choice.message, "reasoning_content", None))
     return SeatReply(
         text=text,
         tool_calls=calls,
@@ -127,7 +149,9 @@ def _reply(request: Request, chunks: list[Any], raw: RawResponse, scrubber: Scru
         searches=search.count(raw),
         sources=search.sources(raw),
         defect=defect(raw, choice.finish_reason, not (text.strip() or calls), scrubber),
-        **_spending(request.model, getattr(chunks[-1], "usage", None) or response.usage),
+        effort=request.effort,
+        thought_too_long=reasoned and raw.out_of_tokens,
+        **_spending(request.model, usage),
     )
 
 

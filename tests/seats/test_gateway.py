@@ -218,11 +218,16 @@ class TestFaults:
         assert fault.kind == "overloaded"
         assert ": Too many guests. " in str(fault)
 
-    @pytest.mark.parametrize(("limit", "words"), [("stall", "silent for"), ("timeout", "no whole reply")])
-    async def test_keep_alives_do_not_hold_a_call_open(self, seat, limit, words):
-        fault = await seat.fault(Stall(), **{limit: 0.2})
-        assert fault.kind == "timeout"
-        assert words in str(fault)
+    async def test_silence_ends_a_call(self, seat):
+        fault = await seat.fault(Say("Never", wait=threading.Event()), stall=0.2)
+        assert (fault.kind, fault.accepted) == ("timeout", False)
+        assert "silent for" in str(fault)
+
+    @only("chat", "anthropic")
+    async def test_pings_hold_a_call_open_until_its_timeout(self, seat):
+        fault = await seat.fault(Stall(), stall=1.5, timeout=1.8)
+        assert (fault.kind, fault.accepted) == ("timeout", True)
+        assert "no whole reply" in str(fault)
 
     async def test_a_server_that_has_gone(self, seat):
         with Provider() as seat.provider:

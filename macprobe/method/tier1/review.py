@@ -84,7 +84,8 @@ async def _sit(run: Run, name: str, adapt: Adapt | None) -> None:
 
 def _author(caller: SeatCaller) -> Panelist:
     """The family is that of the model that answered, where the provider put another in."""
-    panelist, call = caller.seat.panelist, caller.turns[-1].call
+    call = caller.turns[-1].call
+    panelist = caller.seat.panelist.model_copy(update={"effort": call.effort})
     answering = family_of(call.answered or "")
     swapped = call.substituted and answering not in (UNKNOWN_FAMILY, family_of(call.asked))
     return panelist.model_copy(update={"family": answering}) if swapped else panelist

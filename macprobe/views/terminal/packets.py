@@ -31,6 +31,7 @@ def _origin(sealed: SealedPacket) -> str:
         "blind" if sealed.blind else "TAINTED: saw other packets",
         "" if author.called else "filed from elsewhere",
         f"corrected by the filer: {' '.join(sealed.corrected)}" if sealed.corrected else "",
+        f"{author.effort} effort" if author.effort else "",
         f"lens: {author.lens}" if author.lens else "",
     ]
     return ", ".join(filter(None, facts))
