@@ -71,7 +71,7 @@ def stall(bench: Bench) -> list[Figure]:
 
 def _open_home(root: Path) -> tuple[float, float]:
     with terminal([MACPROBE], root) as user:
-        seconds = user.sees(HOME, "Keep litellm")
+        seconds = user.sees(HOME, "Merge teammates")
         user.settles()
         return seconds, megabytes(user.pid)
 
@@ -143,7 +143,7 @@ def _paints(bench: Bench, rows: int) -> dict[str, list[float]]:
         user.sees(MAP)
         user.settles()
         moves = _milliseconds(user, [DOWN] * (FEW - 2) + [UP] * (MOVES - FEW + 2))
-        edits = _milliseconds(user, "cz" * (EDITS // 2))
+        edits = _milliseconds(user, "=z" * (EDITS // 2))
     dive.refresh()
     require(dive.entries == entries + EDITS, f"{dive.entries - entries} of {EDITS} edits reached the journal")
     return {"Cursor move": moves, "Confirm or undo": edits}

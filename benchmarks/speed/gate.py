@@ -1,7 +1,6 @@
 """What the map costs to draft, in time and in the clerk's tokens."""
 
 import asyncio
-import json
 import shutil
 import time
 from contextlib import closing
@@ -9,19 +8,18 @@ from statistics import median
 
 from benchmarks.speed import material
 from benchmarks.speed.bench import Bench
-from benchmarks.speed.figures import Figure, Unfinished
+from benchmarks.speed.figures import Figure
 from benchmarks.speed.models import Models
-from benchmarks.speed.processes import MACPROBE, ROOT, Command
 from macprobe.asking.run import Run
 from macprobe.method.gate.draft import draft
+from macprobe.records.call import tokens as used
 from macprobe.seats.backends import Backends
 from macprobe.seats.encoder import Encoder
+from macprobe.store.dive import DiveFolder
 from macprobe.store.workspace import Workspace
 from tests.support.shop import files
 
 SEATS = "abcde"
-EVIDENCE_CHARS = 44_000
-"""The room that the example's seats were given."""
 
 
 def drafting(bench: Bench) -> list[Figure]:
@@ -37,23 +35,10 @@ def drafting(bench: Bench) -> list[Figure]:
 
 
 def tokens(bench: Bench) -> list[Figure]:
-    import litellm  # only once the environment tells it to use its own cost map
-
-    work, journal = "Clerk's tokens against Tier 1's", (material.EXAMPLE / "journal.jsonl").read_text().splitlines()
-    calls = [what["call"] for line in journal if (what := json.loads(line)["what"])["kind"] == "called"]
-    clerk = sum(call["input_tokens"] + call["output_tokens"] for call in calls if call["stage"] == "clerk")
-    try:
-        prompts = _tier1_prompts(bench)
-    except Unfinished as error:
-        return [Figure(work, None, "times", 0.25, f"Tier 1's prompts need this repository's history. {error}")]
-    read = sum(litellm.token_counter(text=prompt) for prompt in prompts)
-    written = sum(litellm.token_counter(text=json.dumps(packet)) for packet in material.PACKETS)
-    method = (
-        f"On the example dive. The clerk's {clerk:,} are from the journal. The packets were filed from elsewhere, so "
-        f"Tier 1's are counted by litellm: {read:,} in the exported prompts and {written:,} in the sealed packets."
-    )
-    detail = {"clerk": clerk, "prompts": read, "packets": written}
-    return [Figure(work, clerk / (read + written), "times", 0.25, method, detail)]
+    calls = DiveFolder(material.EXAMPLE, "Benchmark").state.calls
+    clerk, tier1 = (used([call for call in calls if call.stage == stage]) for stage in ("clerk", "tier1"))
+    method = f"From the example dive's journal: the clerk's {clerk:,} against Tier 1's {tier1:,}."
+    return [Figure("Clerk's tokens against Tier 1's", clerk / tier1, "times", 0.25, method)]
 
 
 async def _drafts(space: Workspace, models: Models, backends: Backends, size: int, runs: int) -> list[float]:
@@ -71,11 +56,3 @@ async def _drafts(space: Workspace, models: Models, backends: Backends, size: in
         times.append(1000 * (time.monotonic() - started))
         material.require_whole_map(dive.state, len(SEATS))
     return times[1:]
-
-
-def _tier1_prompts(bench: Bench) -> list[str]:
-    clone = bench.folder()
-    Command(["git", "clone", "--quiet", "--shared", "--no-checkout", ROOT, "."], clone).output()
-    shutil.copytree(material.EXAMPLE, clone / "dives" / "example", ignore=shutil.ignore_patterns("raw"))
-    export = [MACPROBE, "export", "brief", "example", "--chars", str(EVIDENCE_CHARS), "--lens"]
-    return [Command([*export, sealed["author"]["lens"]], clone).output() for sealed in material.SEALED]

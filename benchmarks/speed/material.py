@@ -37,13 +37,13 @@ _FLAWS = [
 _OCCASIONS = ["a stream is cut", "the disk fills", "a vendor renames a field", "two seats share a key", "DNS fails"]
 _COSTS = ["the user pays twice", "nobody can tell why", "a packet is lost", "the dive cannot be resumed"]
 
-CLERK = clerk(same=[[phrase] for phrase in ("credential", "upper", "hosted", *_FLAWS)])
+CLERK = clerk(same=[[phrase] for phrase in ("undo", "verify", "driver", *_FLAWS)])
 
 
 def workspace(folder: Path, models: Models, seats: str = "abc") -> Workspace:
     """A repository of macprobe's own source, whose seats file the example's packets at once, and a clerk."""
     shutil.copytree(ROOT / "macprobe", folder / "macprobe", ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(ROOT / "pyproject.toml", folder)
+    shutil.copytree(ROOT / "docs", folder / "docs")
     (folder / "briefs").mkdir()
     shutil.copy(EXAMPLE / "brief.md", folder / BRIEF)
     commit(folder)

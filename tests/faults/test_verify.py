@@ -52,7 +52,7 @@ def test_every_problem_is_listed(dived):
     private_object(dived, "app/orders")
 
     found = problems(dived)
-    places = ["brief.md", "a.json", "b.json", "entry 3", "not a journal", ".txt", "settle.py", "README", "app/orders/"]
+    places = ["brief.md", "a.json", "b.json", "entry 4", "not a journal", ".txt", "settle.py", "README", "app/orders/"]
     assert [sum(place in problem for problem in found) for place in places] == [1] * len(found)
     assert dived.run("verify", folder.name).stdout.count("Problem: ") == len(places)
 
