@@ -25,6 +25,8 @@ COMMANDS = {
     "renew_login": " Save it again with `macprobe login`, or name that address to review the form.",
     "log_in_elsewhere": " Run `macprobe login` on a machine with a screen, and copy the file over.",
     "set_up": " For real work: macprobe init",
+    "choose_panel": " Set one up with: macprobe init\n"
+    "To watch two trial-size models instead, unfit for real decisions, add: --seat granite --seat smollm",
     "start_brief": " Start one from it with: macprobe brief {file}",
     "raise_brief_budget": " Raise it in the settings, or give `macprobe brief` a --budget or --token-budget.",
     "follow_up": " Ask again, blind, with: macprobe follow-up {dive}",

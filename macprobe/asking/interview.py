@@ -5,6 +5,7 @@ That removes many wrong stances; those that remain are still little better than 
 It is never asked for severity or confidence, which it cannot judge: those keep their defaults.
 """
 
+import re
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ EVIDENCE_CHARS = 2400
 """About 600 tokens, which one core reads in seven seconds."""
 
 _SENTENCE_CHARS = 220
+_LOOP_WORDS = 4
 _QUOTE_CHARS = 120
 _MOST_RISKS = 3
 _MOST_CRUX_REASONS = 2
@@ -105,7 +107,8 @@ class _Witness:
     async def say(self, kind: str, about: str = "") -> str:
         # One sentence: what follows a full stop is noise, so one may only end it or sit inside a number.
         pattern = rf'^{_OPENINGS[kind]} ([^."\\\x00-\x1f]|[0-9]\.[0-9]){{10,{_SENTENCE_CHARS}}}\.?$'
-        return _mark_if_cut(await self._answer(kind, about, {"pattern": pattern}, 2 * _SENTENCE_CHARS))
+        sentence = await self._answer(kind, about, {"pattern": pattern}, 2 * _SENTENCE_CHARS)
+        return _mark_if_cut(_without_loop(sentence))
 
     async def select(self, kind: str, about: object, answers: Sequence[str], **values: object) -> str:
         return await self._answer(kind, about, {"enum": list(answers)}, max(map(len, answers)), **values)
@@ -200,6 +203,15 @@ def _repeats(sentence: str, earlier: str) -> bool:
 
 def _without_opening(sentence: str) -> str:
     return sentence.removeprefix(next(filter(sentence.startswith, _OPENINGS.values()), ""))
+
+
+def _without_loop(sentence: str) -> str:
+    """A small model can circle until the schema stops it. The sentence ends where it first says the same again."""
+    words = list(re.finditer(r"\w+", sentence))
+    said = [word[0].casefold() for word in words]
+    runs = [said[start : start + _LOOP_WORDS] for start in range(len(said) - _LOOP_WORDS + 1)]
+    again = next((start for start, run in enumerate(runs) if run in runs[:start]), None)
+    return sentence[: words[again - 1].end()] + "…" if again else sentence
 
 
 def _mark_if_cut(sentence: str) -> str:

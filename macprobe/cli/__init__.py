@@ -37,7 +37,7 @@ SECTIONS: dict[str, tuple[click.Command, ...]] = {
     "Evidence and audits": evidence.COMMANDS,
     "Harden a document": (*hardening.COMMANDS, measuring.compare),
     "Learn": (rechecking.recheck, *learning.COMMANDS, measuring.calibrate),
-    "Set up": (*(each for each in setting_up.COMMANDS if each.name != "doctor"), doctor.doctor),
+    "Set up": (*setting_up.COMMANDS, doctor.doctor),
 }
 
 

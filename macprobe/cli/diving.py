@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 import click
 
 from macprobe.cli.filing import file_packet
+from macprobe.cli.first_panel import offer_panel
 from macprobe.cli.invocation import Invocation
 from macprobe.cli.verb import FILE, verb
 from macprobe.errors import BadInput, Remedy, worded
@@ -113,8 +114,16 @@ def audit(
 @UNTIL
 @with_options
 def demo(invocation: Invocation, until: "Until | None", options: "DiveOptions") -> None:
-    """Run a dive on a bundled brief. It needs no key."""
-    start(invocation, invocation.project.briefs.for_demo(), until, False, options)
+    """Run a dive on a bundled brief, with your panel or else two trial models. It needs no key."""
+    if not options.seats:
+        offer_panel(invocation)
+    project = invocation.project
+    brief, on_trial = project.briefs.for_demo(), project.setup.is_needed()
+    try:
+        start(invocation, brief, until, False, project.setup.for_demo(options))
+    finally:  # the console leaves by SystemExit
+        if on_trial:
+            invocation.note("Trial models only show the steps. For a dive by capable seats, run: macprobe example")
 
 
 @verb()
@@ -147,6 +156,8 @@ def resume(
     if edited := opened.follow_up.unanswered_edit():
         cause = f"{os.path.relpath(edited)} was edited, and this dive keeps the brief that it began with."
         invocation.note(worded(cause, Remedy("follow_up", opened.state.id)), "caution")
+    if until != "freeze" and not (options.seats or opened.state.panel or opened.state.hardening):
+        offer_panel(invocation)
     invocation.perform(opened.advance(until or "map"), opened)
     return invocation.print_dive(opened)
 

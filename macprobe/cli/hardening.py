@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from macprobe.cli.diving import with_options
+from macprobe.cli.first_panel import offer_panel
 from macprobe.cli.invocation import Invocation
 from macprobe.cli.terminal import print_document
 from macprobe.cli.verb import FILE, verb
@@ -37,6 +38,9 @@ def harden(
 
     if options.lessons:
         raise BadInput("--accept is for a dive's brief. Give the words with --not.")
+    if not options.seats:
+        offer_panel(invocation)
+        invocation.project.setup.require_panel()
     if invocation.interactive and invocation.project.search_is_undecided(options):
         options = replace(options, search=click.confirm(f"{SEARCH_QUESTION} {SEARCH_RISK}", err=True))
     subject = invocation.file_or_words(file)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from rich.console import Group
 
+from macprobe.cli.first_panel import offer_panel
 from macprobe.cli.invocation import Invocation
 from macprobe.engine import Dive, DiveOptions
 from macprobe.engine.briefs import Preview
@@ -25,7 +26,7 @@ REDACTIONS_SHOWN = 20
 
 
 def start(invocation: Invocation, brief: Path | Brief, until: Until, options: DiveOptions) -> None:
-    preview = _preview(invocation, brief, options)
+    preview = _preview(invocation, brief, options, seated=until != "freeze")
     if until != "freeze":
         preview.require_keys()
         invocation.stderr.print(panel_table(preview.candidates, {}))
@@ -36,7 +37,7 @@ def start(invocation: Invocation, brief: Path | Brief, until: Until, options: Di
 
 
 def dry_run(invocation: Invocation, brief: Path | Brief, options: DiveOptions) -> None:
-    preview = _preview(invocation, brief, options)
+    preview = _preview(invocation, brief, options, seated=True)
     seats, clerk = preview.seats, preview.clerk
 
     async def price(dive: Dive) -> tuple[dict[str, "Estimate"], str]:
@@ -74,10 +75,13 @@ async def _advance(invocation: Invocation, dive: Dive, until: Until) -> None:
     return None
 
 
-def _preview(invocation: Invocation, source: Path | Brief, options: DiveOptions) -> Preview:
+def _preview(invocation: Invocation, source: Path | Brief, options: DiveOptions, *, seated: bool) -> Preview:
     """Say what the console would have shown while the brief was written."""
     briefs = invocation.project.briefs
     brief, place = (source, "") if isinstance(source, Brief) else (briefs.read(source), f"{source}: ")
+    if seated and not (options.seats or brief.seats):
+        offer_panel(invocation)
+        invocation.project.setup.require_panel()
     for doubt in brief.doubts():
         invocation.note(invocation.as_typed(place) + doubt, "caution")
     for lesson in briefs.lessons(brief)[:LESSONS_SHOWN]:

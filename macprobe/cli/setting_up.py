@@ -4,28 +4,9 @@ from pathlib import Path
 
 import click
 
+from macprobe.cli.first_panel import init
 from macprobe.cli.invocation import Invocation
 from macprobe.cli.verb import FILE, verb
-from macprobe.errors import BadInput, SeatFailed
-
-
-@verb()
-@click.option("--user", is_flag=True, help="Write your own settings, for every workspace.")
-@click.option("--yes", is_flag=True, help="Agree to the proposal without being asked.")
-def init(invocation: Invocation, user: bool, yes: bool) -> None:
-    """Propose a panel from the API keys present, and write macprobe.toml if you agree."""
-    named, invocation.config = invocation.config, None  # it is to be written, and cannot be read yet
-    setup = invocation.project.setup
-    path = setup.user_file() if user else named or setup.file()
-    proposal = setup.propose(invocation.path(path))
-    settings = proposal.settings
-    asks = "".join(f"\n  - {line}" for line in settings.permissions())
-    click.echo(f"{proposal.text}\nWith this in {path}, each dive may:{asks}", err=True)
-    agreed = yes or (invocation.interactive and click.confirm("Write it?", err=True))
-    if agreed:
-        proposal.write()
-    result = {"file": str(path), "written": agreed, "seats": [seat.panelist.model_dump() for seat in settings.seat]}
-    invocation.print(result, lambda: f"Wrote {path}." if agreed else "Nothing written. To agree: macprobe init --yes")
 
 
 @verb()
@@ -62,18 +43,6 @@ def schema() -> None:
     click.echo((files("macprobe") / "macprobe.schema.json").read_bytes(), nl=False)
 
 
-@verb()
-def doctor(invocation: Invocation) -> None:
-    """Check git, the browser, the sandbox, this project's tests and each seat, and say how to mend them."""
-    from macprobe.cli import tables
-
-    checkups = invocation.perform(invocation.project.examine())
-    invocation.print([checkup._asdict() for checkup in checkups], lambda: tables.checkups(checkups))
-    if broken := [checkup for checkup in checkups if checkup.status == "broken"]:
-        kind = SeatFailed if all(checkup.seat for checkup in broken) else BadInput
-        raise kind(f"Mend: {', '.join(checkup.part for checkup in broken)}.")
-
-
 @click.command()
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
 @click.pass_context
@@ -84,4 +53,4 @@ def completion(context: click.Context, shell: str) -> None:
     shell_complete(context.find_root().command, {}, "macprobe", "_MACPROBE_COMPLETE", f"{shell}_source")
 
 
-COMMANDS = (init, trust, config, schema, doctor, completion)
+COMMANDS = (init, trust, config, schema, completion)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from macprobe.asking.clerks import clerks
 from macprobe.asking.estimate import Estimate, estimate
 from macprobe.method.tier1 import review
-from macprobe.method.tier1.panel import Candidate, propose_panel
+from macprobe.method.tier1.panel import Candidate, propose_panel, require_panel
 from macprobe.records.journal import Appointed
 from macprobe.records.seat import Seat
 
@@ -45,4 +45,6 @@ class Panel:
 
     def launch(self, seats: Sequence[str]) -> None:
         """Seat them. `dive.step.tier1()` then asks them."""
+        if not self._dive.state.packets:
+            require_panel(self._dive.settings(), seats)
         review.launch(self._dive.run, seats)

@@ -1,26 +1,15 @@
-"""A workspace's settings: proposing the first ones, trusting what a file asks for, and logins."""
+"""A workspace's settings: whether they have seats, trusting what a file asks for, and logins."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
+from macprobe.errors import BadInput
+from macprobe.method.brief.options import DiveOptions
+from macprobe.records.seat import TRIAL_SEATS
 from macprobe.records.settings import Settings
 from macprobe.store.places import under
-from macprobe.store.settings import refuse_to_replace, settings_text, user_file, write_settings
+from macprobe.store.settings import user_file
 from macprobe.store.workspace import Workspace
-
-
-@dataclass(frozen=True)
-class Proposal:
-    path: Path
-    settings: Settings
-
-    @property
-    def text(self) -> str:
-        return settings_text(self.settings)
-
-    def write(self) -> None:
-        """Whoever agrees to it trusts it."""
-        write_settings(self.path, self.settings)
 
 
 class Setup:
@@ -37,13 +26,22 @@ class Setup:
         """Each settings file. A later one goes over an earlier one."""
         return self._workspace.layers()
 
-    def propose(self, to: Path | None = None) -> Proposal:
-        """Seats for the API keys that are present. Nothing is written yet."""
-        from macprobe.method.tier1.panel import propose_settings
+    def is_needed(self) -> bool:
+        """No settings name a seat. Those that cannot be used yet say why when a dive needs them."""
+        try:
+            return not self._workspace.settings().seat
+        except BadInput:
+            return False
 
-        path = under(self._workspace.root, str(to or self.file()))
-        refuse_to_replace(path)
-        return Proposal(path, propose_settings())
+    def require_panel(self) -> None:
+        from macprobe.method.tier1.panel import require_panel
+
+        require_panel(self._workspace.settings(), ())
+
+    def for_demo(self, options: DiveOptions) -> DiveOptions:
+        """The bundled brief is nobody's own work, so with no panel the trial models sit unasked."""
+        trial = tuple(seat.name for seat in TRIAL_SEATS)
+        return replace(options, seats=options.seats or trial) if self.is_needed() else options
 
     def trust(self, file: Path | str) -> list[str]:
         """Trust a settings file or a brief. Returns what it may now do."""

@@ -82,19 +82,17 @@ def _anchored(seat: Seat, folder: Path) -> Seat:
     return seat.model_copy(update=update)
 
 
-def settings_text(settings: Settings) -> str:
-    general = settings.model_dump(exclude_unset=True, exclude={"seat"})
-    seats = (f"[[seat]]\n{tomli_w.dumps(seat.model_dump(exclude_unset=True))}" for seat in settings.seat)
-    return "\n".join([tomli_w.dumps(general), *seats])
-
-
 def refuse_to_replace(path: Path) -> None:
-    if path.exists():
+    """Seats can be added to the user's own settings, if they have none."""
+    if path.exists() and (path != user_file() or "seat" in user_settings().model_fields_set):
         raise BadInput(f"{path} exists already. Edit it, or remove it first.")
 
 
 def write_settings(path: Path, settings: Settings) -> None:
-    """Write settings that the operator has agreed to, and so trusts."""
+    """Write settings that the operator has agreed to, and so trusts. What the file says already is kept."""
     refuse_to_replace(path)
-    write_whole(path, settings_text(settings))
+    kept, said = (read_text(path), read_settings(path).model_fields_set) if path.exists() else ("", set())
+    general = tomli_w.dumps(settings.model_dump(exclude_unset=True, exclude={"seat", *said}))
+    seats = (f"[[seat]]\n{tomli_w.dumps(seat.model_dump(exclude_unset=True))}" for seat in settings.seat)
+    write_whole(path.resolve() if kept else path, "\n".join(filter(None, [general, kept, *seats])))
     trust.grant(path, asked_by(path))

@@ -5,6 +5,7 @@ import socket
 
 import pytest
 
+from tests.support.machine import bare_machine
 from tests.support.provider import Call
 from tests.support.shop import BRIEF, PACKETS, files
 from tests.support.site import serve_site
@@ -123,13 +124,13 @@ def test_a_key_in_the_environment_chooses_no_vendor(shop, monkeypatch):
     shop.dive()
     assert "made-up-key" not in str([request.headers for request in shop.provider.requests])
 
-    (shop.root / "macprobe.toml").unlink()
-    assert {seat["destination"] for seat in shop.dive("--dry-run").json["seats"]} == {"this machine"}
+    bare_machine(shop, monkeypatch)
+    assert shop.dive("--dry-run").json["remedy"]["do"] == "choose_panel"
     assert shop.run("init", "--json").json["written"] is False
-    assert not (shop.root / "macprobe.toml").exists()
-    assert shop.run("init", "--yes").status == 0
+    assert not shop.workspace.settings().seat
+    assert shop.run("init", "--workspace", "--yes").status == 0
     assert "made-up-key" not in (shop.root / "macprobe.toml").read_text()
-    assert [seat.lab for seat in shop.workspace.settings().seat] == ["openai"]
+    assert {seat.lab for seat in shop.workspace.settings().seat} == {"openai"}
 
 
 def test_secrets_reach_no_seat_and_no_file_of_the_dive(shop, provider, monkeypatch):

@@ -7,6 +7,7 @@ import pytest
 from macprobe.seats.embedded import EmbeddedServers, Endpoint
 from tests.support.provider import Say
 
+CHOSEN = ("--seat", "granite", "--seat", "smollm")
 MODELS = ("granite-4.0-350m", "smollm2-360m")
 
 
@@ -39,7 +40,7 @@ def asked_by(provider, step):
 
 
 def test_they_review_vote_and_examine(trial, provider):
-    assert asked_by(provider, trial.dive) == set(MODELS)
+    assert asked_by(provider, lambda: trial.dive(*CHOSEN)) == set(MODELS)
     assert trial.then("map add", "The settle job updates orders itself.").status == 0
     assert asked_by(provider, lambda: trial.then("ballot")) == set(MODELS)
     trial.then("map staff", "x1", "--seat", "granite")
@@ -49,8 +50,17 @@ def test_they_review_vote_and_examine(trial, provider):
 
 def test_they_review_and_revise_a_document(trial, provider):
     trial.write({"rfc.md": "# Caching\n\nCaches are always faster.\n\nWe will use Redis.\n"})
-    assert asked_by(provider, lambda: trial.run("harden", "rfc.md", "--not", "Not spelling", "--rounds", 1)) == set(
-        MODELS
-    )
+    harden = ("harden", "rfc.md", "--not", "Not spelling", "--rounds", 1, *CHOSEN)
+    assert asked_by(provider, lambda: trial.run(*harden)) == set(MODELS)
     assert all("a document" in request.text for request in provider.requests)
     assert any("Revising a document" in request.text for request in provider.requests)
+
+
+def test_a_sentence_ends_where_it_begins_to_loop(trial, provider):
+    def looping(request):
+        return Say(briefly(request).text.replace("behind", "behind the main one" + ", and they lag a lot" * 6))
+
+    provider.script(MODELS[1], looping)
+    said = [claim["text"] for claim in trial.dive("--seat", "smollm").json["claims"]]
+    assert said
+    assert all(text.endswith("the main one, and they lag a lot…") for text in said)

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.machine import bare_machine
+
 
 @pytest.fixture
 def inside(shop, monkeypatch):
@@ -24,6 +26,6 @@ def test_a_missing_brief_is_named_as_it_was_typed(inside):
 
 
 def test_init_writes_the_file_that_config_names(inside, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", "not-a-key")
+    bare_machine(inside, monkeypatch, "codex")
     assert inside.run("init", "--config", "new.toml", "--yes", "--json").json["file"] == "new.toml"
     assert "[[seat]]" in (inside.root / "app/new.toml").read_text()

@@ -61,7 +61,7 @@ def offline(tmp_path, monkeypatch):
 
 def test_a_first_run_with_no_network_says_so_and_can_be_resumed(shop, offline):
     (shop.root / "macprobe.toml").unlink()
-    process = shop.spawn("dive", "briefs/orders.md", "--json")
+    process = shop.spawn("dive", "briefs/orders.md", "--seat", "granite", "--seat", "smollm", "--json")
     _, said = process.communicate()
 
     assert (process.returncode, "Traceback" in said) == (3, False)

@@ -135,9 +135,9 @@ async def test_repeats_and_echoes_are_dropped():
 
 
 async def test_a_sentence_stopped_by_its_bound_loses_the_broken_word_and_shows_the_cut():
-    endless = "This is best because " + ("it never stops " * 20)[:220]
+    endless = "This is best because " + " ".join(f"step{n}" for n in range(99))[:220]
     packet = await interview(BRIEF, shown(PASSAGES, Model({"Your answer": endless})))
-    assert packet.summary.endswith("stops it never…")
+    assert packet.summary.endswith("step30 step31…")
 
 
 async def test_prompts_are_the_same_on_every_run_and_share_the_evidence_as_a_prefix():

@@ -3,6 +3,7 @@ import threading
 import pytest
 
 from tests.support.console import console
+from tests.support.machine import bare_machine
 from tests.support.provider import Call, Fail
 from tests.support.shop import IN_SETTLE, PACKETS, files
 from tests.support.site import serve_site
@@ -152,17 +153,20 @@ async def test_settings_that_came_with_a_clone_are_asked_about(shop, provider):
     assert not provider.requests
 
 
-async def test_a_panel_is_proposed_from_the_keys_and_written_on_a_yes(shop, monkeypatch):
-    (shop.root / "macprobe.toml").unlink()
-    monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up-1")
-    monkeypatch.setenv("XAI_API_KEY", "made-up-2")
+async def test_a_dive_with_no_panel_is_offered_one_which_is_written_on_a_yes(shop, monkeypatch):
+    bare_machine(shop, monkeypatch, ANTHROPIC_API_KEY="made-up-1", XAI_API_KEY="made-up-2")
+    await shop.dive_aside("--until", "freeze")
     async with console(shop) as user:
-        await user.sees("trial-size")
-        await user.press("i")
+        await user.sees("No panel yet")
+        await user.press("enter")
         await user.sees("api.anthropic.com", "api.x.ai")
-        assert not (shop.root / "macprobe.toml").exists()
+        await user.press("n")
+        await user.sees("No seat is ticked")
+        assert not shop.workspace.settings().seat
+        await user.press("i")
+        await user.sees("Save this panel")
         await user.press("y")
-        await user.sees("Wrote")
+        await user.sees("Launch 2 seats")
     assert [seat.lab for seat in shop.workspace.settings().seat] == ["anthropic", "xai"]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from macprobe.asking.run import Run, all_of, reporting
-from macprobe.errors import BadInput
+from macprobe.errors import BadInput, Remedy
 from macprobe.method.gate.editor import MapEditor
 from macprobe.method.operator_words import for_a_seat
 from macprobe.method.stress.choosing import can_be_run
@@ -16,7 +16,7 @@ from macprobe.method.tier2.checks import Bench
 from macprobe.method.tier2.routing import Router
 from macprobe.method.tier2.specialist import investigate, statement_of
 from macprobe.records.events import Job
-from macprobe.records.headline import TRIAL_WARNING
+from macprobe.records.headline import TRIAL_WARNING, on_trial
 from macprobe.records.journal import Examined
 from macprobe.records.map.appendix import Audit, CheckRun, Staffing, Verdict
 from macprobe.records.map.edits import Staff
@@ -75,9 +75,10 @@ class Specialists:
         """A missing skill, seat or key stops everything here, before anything is spent."""
         run, cases = self._run, []
         router = Router(run.workspace, run.dive)
+        seated = run.workspace.settings(run.dive).seat or on_trial(self._state)  # trial models sit only if chosen
         for row in self._rows():
-            if not (router.seats or row.staffing):
-                raise BadInput("There is no seat to be the specialist.")
+            if not (seated or row.staffing):
+                raise BadInput("There is no seat to be the specialist.", Remedy("set_up"))
             staffing = row.staffing if row.staffing and row.awaits_specialist else router.propose(row)
             staffing = staffing.model_copy(update={"note": self._note or staffing.note})
             router.skill(staffing.skill)

@@ -10,7 +10,7 @@ from macprobe.errors import BadInput
 from macprobe.evidence.secrets import leads_to_secret_file, redact
 from macprobe.formats.brief import brief_markdown
 from macprobe.method.brief.options import DiveOptions
-from macprobe.method.tier1.panel import propose_panel
+from macprobe.method.tier1.panel import propose_panel, require_panel
 from macprobe.records.brief import Brief
 from macprobe.records.encoding import Encoding
 from macprobe.records.hardening import Charter
@@ -99,6 +99,7 @@ def _looks_like_a_path(subject: str) -> bool:
 def _cast(
     workspace: Workspace, settings: Settings, brief: Brief, named: Sequence[str], size: int, author: str | None
 ) -> tuple[Seat, list[Seat], Seat | None]:
+    require_panel(settings, named)
     if author and author not in settings.seats:
         raise BadInput(f'The settings have no seat "{author}". They have: {", ".join(settings.seats)}.')
     ranked = [candidate.seat for candidate in propose_panel(settings, brief, workspace.past(), named)]

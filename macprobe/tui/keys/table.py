@@ -59,7 +59,7 @@ GROUPS = {
         Shown("weights", "w", "weights", "See the weights, and what the last retro changed", "Weights"),
         Shown("example", "e", "example", "Open a finished dive; it needs no key and no download", "Example"),
         Key("demo", "d", "demo", "Run the bundled brief; it needs no key", "Demo"),
-        Shown("set_up", "i", "set_up", "Propose a panel from your API keys and write macprobe.toml", "Set up"),
+        Shown("set_up", "i", "set_up", "Propose a panel from your agents, keys and servers", "Set up"),
     ]),
     "brief": Group("Brief", beside=("app",), has_field=True, keys=[
         Key("enter", "enter", "enter", "End the line of a list, or go on", priority=True),
@@ -97,7 +97,7 @@ GROUPS = {
         Shown("search", "w", "search", "Let the seats search the web, or not", "Web"),
         Shown("budget", "b", "budget", "Change what this dive may spend", "Budget"),
         Key("more", "m", "more", "Read on, where the terms of the launch do not fit", "More"),
-        Key("set_up", "i", "set_up", "Propose a panel from your API keys and write macprobe.toml", "Set up"),
+        Key("set_up", "i", "set_up", "Propose a panel from your agents, keys and servers", "Set up"),
     ]),
     "tier1": Group("Tier 1", beside=_IN_A_DIVE, keys=[
         Shown("go_on", "enter", "go_on", "Run the seats that are waiting, or open the map", "Go on"),

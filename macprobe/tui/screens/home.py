@@ -49,14 +49,11 @@ class HomeScreen(Framed):
         self._dives = {dive["dive"]: dive for dive in dives}
         self._list.show([ListLine(dive["dive"], partial(self._draw, dive)) for dive in dives])
         self._list.display = bool(dives)
-        trial = Text(
-            keyed("No macprobe.toml: two trial-size models will sit. Press {home.set_up} for a real panel."), "caution"
-        )
-        configured = project.setup.file().exists() or project.setup.user_file().exists()
+        no_panel = Text(keyed("No panel yet. Press {home.set_up} to set one up from your agents and keys."), "caution")
         self.headline.show(
             stack(
                 [
-                    _settings_problem(project) if configured else trial,
+                    no_panel if project.setup.is_needed() else _settings_problem(project),
                     Text(_habits(dives), "muted") if dives else None,
                 ]
             )

@@ -1,5 +1,6 @@
 """Before launch: who sits, and what is sent where."""
 
+from dataclasses import replace
 from functools import partial
 
 from rich.text import Text
@@ -50,6 +51,8 @@ class LaunchScreen(DiveScreen):
         self._sitting = {name for name, candidate in self._candidates.items() if candidate.sits}
         self.draw()
         self._estimate()
+        if not (self._settings.seat or self._sitting or self.state.packets):
+            self.action_set_up()
 
     @action
     async def _estimate(self) -> None:
@@ -134,6 +137,7 @@ class LaunchScreen(DiveScreen):
     @action
     async def action_set_up(self) -> None:
         await set_up_panel(self, self.dive.project)
+        self.dive.options = replace(self.dive.options, seats=())  # any that were named were the trial ones
         self._propose()
 
     def _secrets_line(self) -> str:

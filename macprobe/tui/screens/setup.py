@@ -1,25 +1,21 @@
 """The settings that can be changed from the console: the first panel, and a dive's budget."""
 
-from rich.text import Text
 from textual.dom import DOMNode
 
 from macprobe.engine import Dive, DiveOptions, Project
+from macprobe.engine.first_panel import first_panel
 from macprobe.records.call import total_cost
 from macprobe.tui.asking import ask, say
 from macprobe.tui.dialogs import Agree, Write
-from macprobe.views.terminal.layout import BLANK, listing, stack
+from macprobe.views.terminal.proposal import proposal_page
 
 
 async def set_up_panel(node: DOMNode, project: Project) -> None:
-    proposal = project.setup.propose()
-    path, settings = proposal.path, proposal.settings
-    table = listing("Model", "Sent to", "Key")
-    for seat in settings.seat:
-        table.add_row(Text(seat.model), Text(seat.destination), Text(f"${seat.key_variable}"))
-    terms = Text(f"{settings.panel_size} sit at a time, within ${settings.budget:g} a dive. No key is stored.", "muted")
-    await ask(node, Agree(f"Write {path.name} with these seats?", stack([table, BLANK, terms])))
+    proposal = await first_panel(project)
+    page = proposal_page(proposal.settings, proposal.clerk, proposal.prices, proposal.notes)
+    await ask(node, Agree("Save this panel for all your repositories?", page))
     proposal.write()
-    say(node, f"Wrote {path}.")
+    say(node, f"Wrote {proposal.path}.")
 
 
 async def ask_for_budget(node: DOMNode, dive: Dive) -> None:

@@ -1,5 +1,6 @@
 """The ways to start something from Home, other than writing a brief."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ from macprobe.engine import DiveOptions
 from macprobe.engine.briefs import Lesson
 from macprobe.errors import BadInput
 from macprobe.records.text import plain
-from macprobe.tui.asking import ask, trusting
+from macprobe.tui.asking import Dismissed, ask, trusting
 from macprobe.tui.dialogs import Choose, Read, Write
 from macprobe.tui.keys import keyed
 from macprobe.tui.screens.lessons import LessonsDialog
@@ -40,6 +41,8 @@ class Starting:
     async def harden(self) -> None:
         self._project.settings()  # trust is asked for before anything is typed
         subject = await ask(self._app, Write("Harden what?", "A file, or one sentence. The file is not changed."))
+        if self._project.setup.is_needed():
+            await set_up_panel(self._app, self._project)
         anti_brief = await ask(self._app, Write("What is the review not about?", "Example: Not about spelling"))
         search = None
         if self._project.search_is_undecided():
@@ -59,7 +62,11 @@ class Starting:
         await self._app.navigator.start_dive(self._project.briefs.for_audit(origin, doctrine, withheld))
 
     async def demo(self) -> None:
-        await self._app.navigator.start_dive(self._project.briefs.for_demo())
+        setup = self._project.setup
+        if setup.is_needed():
+            with suppress(Dismissed, BadInput):
+                await set_up_panel(self._app, self._project)
+        await self._app.navigator.start_dive(self._project.briefs.for_demo(), setup.for_demo(DiveOptions()))
 
     def weights(self) -> None:
         self._app.push_screen(Read("Weights", weights_page(*self._project.weights())))
