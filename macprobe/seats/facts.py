@@ -5,6 +5,15 @@ from macprobe.seats.effort import efforts_of
 from macprobe.seats.wire import Json, ModelFacts
 
 ModelMap = dict[str, Json]
+# OpenRouter's name for a lab, and litellm's.
+_LABS = {
+    "anthropic": "anthropic",
+    "deepseek": "deepseek",
+    "google": "gemini",
+    "mistralai": "mistral",
+    "openai": "openai",
+    "x-ai": "xai",
+}
 
 
 def facts_of(model: str, known: ModelMap) -> ModelFacts:
@@ -52,4 +61,13 @@ def _entry(model: str, known: ModelMap) -> Json:
     provider, _, name = _map_name(model).partition("/")
     unprefixed = known.get(name, {})
     same_provider = unprefixed.get("litellm_provider", "").startswith(provider)
-    return known.get(_map_name(model)) or (unprefixed if same_provider else {})
+    entry = known.get(_map_name(model)) or (unprefixed if same_provider else {})
+    return entry or (_at_the_lab(name, known) if provider == "openrouter" else {})
+
+
+def _at_the_lab(name: str, known: ModelMap) -> Json:
+    """OpenRouter passes on a lab's own prices. A variant such as `:free` or `:online` has others, and finds nothing."""
+    lab, _, model = name.partition("/")
+    if lab not in _LABS:
+        return {}
+    return _entry(f"{_LABS[lab]}/{model.replace('.', '-') if lab == 'anthropic' else model}", known)
