@@ -6,6 +6,7 @@ import shutil
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,6 +28,7 @@ _MAX_CHARS = 2_000
 _LOCK_SECONDS = 60
 _EXIT_SECONDS = 10
 _PROGRESS_EVERY = 50
+_NO_RUNTIME = "Comparing meaning needs onnxruntime, which is missing. Install macprobe on Python 3.13 to get it."
 
 
 class Encoder:
@@ -47,6 +49,8 @@ class Encoder:
         """A unit vector for each text, from its first MAX_TOKENS tokens."""
         import numpy as np
 
+        if not self._model and not find_spec("onnxruntime"):
+            raise SeatFailed(_NO_RUNTIME)
         model = self._model or self._load(_fetched(progress))
         vectors = np.empty((len(texts), DIMENSIONS), np.float32)
         # One at a time: the model quantises over a whole batch, so a text's neighbours would move its vector.

@@ -127,3 +127,12 @@ sys.addaudithook(hook)
 import numpy
 """
     assert "Comparing claims" in output_of(python(halfway_through_numpy + ENCODE))
+
+
+def test_without_onnxruntime_a_dive_compares_wording_and_fetches_nothing(shop, folder, closed_hub, monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    shop.backends.encoder = Encoder()
+    result = shop.run("dive", "briefs/orders.md", "--until", "map")
+    assert result.status == 0
+    assert "by wording alone. Comparing meaning needs onnxruntime" in (shop.folder / "journal.jsonl").read_text()
+    assert not folder.exists()
