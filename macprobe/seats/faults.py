@@ -3,6 +3,7 @@
 import re
 
 from macprobe.records.text import clip
+from macprobe.seats.network import settings_in_play
 from macprobe.seats.response import NORMAL_ENDS, RawResponse
 from macprobe.seats.scrubber import Scrubber
 from macprobe.seats.wire import Fault, FaultKind
@@ -71,6 +72,7 @@ def defect(raw: RawResponse, finish: str, empty: bool, scrubber: Scrubber) -> st
 
 def fault(kind: FaultKind, words: str, status: int | None = None, retry_after: float | None = None) -> Fault:
     cause, remedy = _ADVICE[kind]
+    remedy += settings_in_play() if kind == "unreachable" or status == 407 else ""
     headline = f"{cause} (HTTP {status})" if status else cause
     return Fault(kind, f"{headline}{': ' if words else ''}{words.rstrip('.')}. {remedy}", status, retry_after)
 

@@ -13,8 +13,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any, cast
 
-from macprobe.environment import BASICS, NETWORK, PYTHON, variables
+from macprobe.environment import BASICS, PYTHON, variables
 from macprobe.seats.child_log import log_output, withhold
+from macprobe.seats.network import network_environment, settings_in_play
 from macprobe.seats.wire import Fault, Json, ModelFacts, Request, Route, SeatReply
 
 # The worker keeps a call's time. This margin covers its start, and matters only if it hangs.
@@ -92,13 +93,8 @@ async def _outcome(inbox: asyncio.Queue[Json], on_text: Callable[[str], None]) -
 
 def worker_environment() -> dict[str, str]:
     """No key, nor any of the dozens of variables by which litellm changes where a call goes. See `Route.variables`."""
-    inherited = variables(BASICS, NETWORK, PYTHON)
-    # A proxy would carry calls meant for this machine off it.
-    listed = inherited.get("no_proxy") or inherited.get("NO_PROXY")
-    direct = "*" if listed == "*" else ",".join(filter(None, [listed, "localhost", "127.0.0.1", "::1"]))
+    inherited = variables(BASICS, PYTHON) | network_environment()
     return inherited | {
-        "no_proxy": direct,
-        "NO_PROXY": direct,
         # Without these, litellm fetches price lists and tokenizers and loads the nearest .env file.
         "LITELLM_OFFLINE_MODE": "true",
         "LITELLM_LOCAL_MODEL_COST_MAP": "True",
@@ -190,6 +186,7 @@ class _Worker:
     def _fail_pending(self, cause: str) -> None:
         self._outbox.put(None)
         message = f"The process that calls the models stopped ({cause}). Try again: the next call starts another."
+        message += settings_in_play()  # litellm does not load with a proxy or a certificate that it cannot read.
         with self._lock:
             self._exit_fault = {"fault": {"kind": "cut", "message": message}}
             for listener in self._listeners.values():

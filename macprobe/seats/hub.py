@@ -9,6 +9,7 @@ from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf
 from macprobe.errors import SeatFailed
 from macprobe.records.events import OnProgress
 from macprobe.records.text import clip, plain
+from macprobe.seats.network import settings_in_play
 
 
 def download(repository: str, revision: str, file: str, folder: Path, progress: OnProgress) -> Path:
@@ -26,6 +27,7 @@ def download(repository: str, revision: str, file: str, folder: Path, progress: 
         raise SeatFailed(
             f"Could not download {repository} from {constants.ENDPOINT}: {_cause(error)}. "
             "Check the network and any proxy, or set HF_ENDPOINT to a mirror. Only the first run needs it."
+            + settings_in_play()
         ) from error
     return folder / file
 
