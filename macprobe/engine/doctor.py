@@ -25,6 +25,7 @@ from macprobe.records.settings import Settings
 from macprobe.sandbox import how_to_mend, sandbox_problem
 from macprobe.seats.agents import Workplace, agent_problem
 from macprobe.seats.backends import Backends
+from macprobe.seats.keys import require_key
 from macprobe.store.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -110,10 +111,11 @@ async def _seat(seat: Seat, backends: Backends) -> Checkup:
     checkup = partial(Checkup, f"seat {seat.name}", seat=seat.name, public=public)
     if seat.trial:
         return checkup("note", worded(f"One of the {TRIAL_WARNING}.", Remedy("set_up")), public="a trial model")
-    if seat.runs:
-        problem = agent_problem(seat)
-        return checkup("broken" if problem else "ok", problem or "Its program is there.")
     try:
+        if seat.runs:
+            require_key(seat)
+            problem = agent_problem(seat)
+            return checkup("broken" if problem else "ok", problem or "Its program is there.")
         public = public_seat(seat, listed=bool((await backends.gateway.facts(seat.model)).context_tokens))
         abilities = await backends.abilities(seat)
         quiet = Job(seat.name, lambda _: None)

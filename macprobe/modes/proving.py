@@ -58,7 +58,7 @@ class Proving:
     async def quote(self) -> str:
         seats = list(map(self._run.seat, self.names))
         each = [await estimate(self._run, seat) for seat in seats]
-        lines = [f"\n  {seat.name} at {seat.destination}: {cost}" for seat, cost in zip(seats, each, strict=True)]
+        lines = [f"\n  {seat.name} ({seat.destination}): {cost}" for seat, cost in zip(seats, each, strict=True)]
         return f"A short conversation with each seat, on made-up evidence: {total(each)}{''.join(lines)}"
 
     async def run(self) -> list[Proof]:
@@ -66,7 +66,7 @@ class Proving:
 
     async def _prove(self, name: str) -> Proof:
         run, job = self._run, self._run.job(name)
-        job.start(name)
+        job.start(f"{name} ({run.seat(name).label})")
         evidence, caller = await run.evidence(), await run.caller(run.seat(name), "tier1", job)
         caller.workplace = Workplace(caller.workplace.export, (*caller.workplace.hidden, self._home.root))
         try:

@@ -70,10 +70,17 @@ def test_the_budget_holds(shop, provider):
     assert ("failed at the budget" in found["public"], provider.requests) == (True, [])
 
 
+def test_a_program_without_its_key_stops_no_other_seat(shop, provider):
+    shop.seat("a", each=f'[[seat]]\nname = "p"\ncommand = ["{sys.executable}"]\napi_key_env = "NOT_SET"')
+    result = shop.run("doctor", "--json")
+    assert (result.status, "$NOT_SET" in parts(result)["seat p"]["finding"]) == (3, True)
+    assert "made-up evidence" in result.stderr
+
+
 def test_the_report_holds_nothing_private(shop, provider, tmp_path, monkeypatch):
     private = ["k3y-0f-0ur-0wn", "h3ader-value", "llm.corp.example", str(tmp_path), "wanda", "127.0.0.1"]
     monkeypatch.setenv("OUR_KEY", private[0])
-    seat = f'api_base = "{provider.url}/v1"\napi_key_env = "OUR_KEY"'
+    seat = f'api_base = "{provider.url}/v1"\napi_key_env = "OUR_KEY"\nheaders = {{ X-Team = "{private[1]}" }}'
     command = json.dumps([sys.executable, "-c", AS_COMMAND, str(tmp_path / "home/wanda")])
     shop.write(
         {
@@ -87,8 +94,9 @@ def test_the_report_holds_nothing_private(shop, provider, tmp_path, monkeypatch)
     above, _, report = shop.run("doctor", "--converse", "--config", "own.toml").stdout.partition("Safe to paste")
 
     assert "llm.corp.example" in above
+    assert provider.requests[0].headers["x-team"] == private[1]
     assert [word for word in private if word in report] == []
-    assert "seat 2: broken (openai/gpt-4o-mini with api_base, api_key_env, auth, HTTP 401)" in report
+    assert "seat 2: broken (openai/gpt-4o-mini with api_base, api_key_env, headers, auth, HTTP 401)" in report
     assert re.search(r"conversation 1: broken \(failed at the second turn, \w+, HTTP 403", report)
     assert "conversation 3: ok (a packet" in report
 
