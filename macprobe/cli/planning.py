@@ -34,7 +34,7 @@ def plan_group() -> None:
 @click.option("--consequences", help="Your own words for the decision record.")
 def write(dive: "Dive", thin: bool | None, consequences: str | None) -> str:
     """Read the plan off the map as it stands. It asks no seat, and your edits are kept."""
-    done = dive.plan.write()
+    done = dive.plan.write(afresh=True)
     if thin is not None or consequences is not None:
         dive.plan.amend(thin=thin, consequences=consequences)
     return done
@@ -48,7 +48,7 @@ def draft(invocation: Invocation, dive: str, seat: str | None) -> None:
     """Have a seat draft the steps that carry out the decision, for you to approve."""
     opened = invocation.dive(dive)
     invocation.perform(opened.step.planner(seat).take(), opened)
-    _print_plan(invocation, opened)
+    _print_plan(invocation, opened, steps_only=True)
     invocation.note(f"Approve them with: macprobe plan approve {opened.state.id}", "muted")
 
 
@@ -74,13 +74,13 @@ def show(invocation: Invocation, dive: str) -> None:
     _print_plan(invocation, invocation.dive(dive))
 
 
-def _print_plan(invocation: Invocation, dive: "Dive") -> None:
+def _print_plan(invocation: Invocation, dive: "Dive", *, steps_only: bool = False) -> None:
     from macprobe.views.documents import plan_of
     from macprobe.views.json import report
     from macprobe.views.terminal.plan import plan_page
 
     plan = plan_of(dive.state)
-    invocation.print(report(dive.state), lambda: plan_page(dive.state, plan))
+    invocation.print(report(dive.state), lambda: plan_page(dive.state, plan, steps_only=steps_only))
 
 
 @plan_group.add_command

@@ -1,6 +1,6 @@
 """The answer that a dive gives so far. Every screen and export leads with it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,7 +15,7 @@ from macprobe.records.pending import contradictions, waiting_blockers
 from macprobe.records.problems import open_problems, unsorted
 from macprobe.records.reproduction import CheckOutcome
 from macprobe.records.sealed import Statement
-from macprobe.records.text import clip, counted
+from macprobe.records.text import bare, clip, counted
 
 CHOICE_CHARS = 120
 _TALLIED = 3
@@ -97,7 +97,7 @@ def answer_of(state: DiveState) -> Answer:
             (_words(state, side), sides.count(side))
             for side in sorted(set(sides), key=lambda side: (-sides.count(side), side))
         ),
-        conditions=_once_each(state, backers if decision.answered else tuple(state.packets)),
+        conditions=distinct_conditions(state, backers if decision.answered else tuple(state.packets)),
         blockers=blockers,
         problems=tuple(row for row in problems if row.severity != "blocker"),
         unsorted=tuple(row for row in untold if row.severity != "blocker"),
@@ -107,13 +107,13 @@ def answer_of(state: DiveState) -> Answer:
     )
 
 
-def _once_each(state: DiveState, seats: tuple[str, ...]) -> tuple[Statement, ...]:
-    """These seats' conditions. Those that share a row are one, under its title."""
+def distinct_conditions(state: DiveState, seats: Iterable[str]) -> tuple[Statement, ...]:
+    """These seats' conditions. Those in the same words are one, and so are those of an agreed row, under its title."""
     homes = {each.statement: row for row in state.map.rows.values() if row.id != DECISION for each in row.positions}
     alike: dict[str, list[Statement]] = {}
     for condition in (each for seat in seats for each in conditions_of(state, seat)):
         row = homes.get(condition.id)
-        alike.setdefault(row.id if row and row.agreed else condition.id, []).append(condition)
+        alike.setdefault(row.id if row and row.agreed else bare(condition.text), []).append(condition)
 
     def joined(same: list[Statement]) -> Statement:
         row = homes.get(same[0].id)

@@ -29,6 +29,10 @@ if TYPE_CHECKING:
     from macprobe.tui.navigator import Navigator
 
 
+class _Leaving(Agree):
+    pass
+
+
 class ConsoleApp(App[MacprobeError | None]):
     """Its result is the error, if any, that kept the brief named on the command line from starting."""
 
@@ -108,9 +112,17 @@ class ConsoleApp(App[MacprobeError | None]):
     async def action_leave(self) -> None:
         if self.navigator.busy:
             await ask(
-                self, Agree("Quit while work is running?", "What is finished is kept, and `macprobe resume` goes on.")
+                self,
+                _Leaving("Quit while work is running?", "What is finished is kept, and `macprobe resume` goes on."),
             )
         self.exit()
+
+    async def action_quit(self) -> None:
+        """Textual's ctrl+q. Pressed again at the question, it is the answer."""
+        if isinstance(self.screen, _Leaving):
+            self.exit()
+        else:
+            self.action_leave()
 
     @action
     async def _start_first(self, brief: Path | Brief) -> None:

@@ -60,3 +60,14 @@ def test_it_stays_format_1_until_it_is_written_to(old):
     assert json.loads(marker.read_text()) == {"format": 2}
     old.dive("--until", "freeze")
     assert json.loads(next(old.root.glob("dives/2*/dive.json")).read_text()) == {"format": 2}
+
+
+def test_writing_its_plan_again_gives_todays_plan_once(old):
+    def titles():
+        return [item["title"] for item in old.run("plan", "write", "dive", "--json").json["plan"]["work"]]
+
+    assert "Carry out: " in old.run("plan", "show", "dive").stdout
+    assert not any(title.startswith("Carry out: ") for title in titles())
+    entries = old.workspace.open_any("dive").entries
+    assert titles()
+    assert old.workspace.open_any("dive").entries == entries

@@ -291,3 +291,8 @@ def test_prose_may_still_speak_of_withholding_and_give_an_address():
     brief = parse_brief(TEXT + ending, "b.md")
     assert (brief.evidence.withheld, brief.evidence.paths[-1]) == (("a.md",), "app/")
     assert brief.context.endswith("http://wiki/")
+
+
+def test_a_question_of_one_sentence_is_its_own_title_whole():
+    question = "Should we replace the hand-written option parser with a table-driven one in the next major release?"
+    assert parse(LEAST.replace("Ship it?", question)).title == question

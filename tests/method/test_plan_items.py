@@ -124,7 +124,7 @@ def test_rows_of_unknown_kind_wait_in_one_item_and_so_do_bound_problems_under_a_
 
 def test_a_design_has_still_to_be_built_once_its_problems_are_mended():
     state = dive({"r1": [said("a", options=["Rewrite it"])]}, ("Rewrite it", "Rewrite it"), diff=None)
-    assert list(work(state)) == ["Rewrite it", "Fix: r1"]
+    assert list(work(state)) == ["Fix: r1", "Rewrite it"]
 
 
 def test_parking_or_dropping_accepts_the_risk_and_never_that_of_a_later_problem():

@@ -17,6 +17,7 @@ from macprobe.records.text import clip, one_line
 MAX_ENTRIES = {"Options": 20, "Cruxes": 50, "Anti-brief": 50, "Seats": 50, "Kind": 1}
 _ID_PREFIXES = {"Options": "o", "Cruxes": "x", "Anti-brief": "n"}
 _TITLE_WIDTH = 72
+_SENTENCE_CHARS = 160
 _STRAY = re.compile(r"[*_`]*(repo|diff|paths?|files?|urls?)[*_`]*\s*:[*_`]*\s*(?:`[^`]+`|\S*(?:/|\.\w)|\S+\s*$)", re.I)
 _WANTED = {
     "Question": "Say what is to be decided.",
@@ -82,7 +83,7 @@ def _brief(sections: list[Section], evidence: Evidence) -> Brief:
     lists = {name: _list(sections, name) for name in MAX_ENTRIES}
     asides = [text for _, aside in lists.values() for text in aside]
     return Brief(
-        title=_title(sections) or clip(question, _TITLE_WIDTH),
+        title=_title(sections) or _title_from(question),
         question=question,
         context="\n\n".join(filter(None, [_prose(sections, "Context"), *asides])),
         options=lists["Options"][0],
@@ -101,6 +102,12 @@ def _lines(sections: list[Section], name: str) -> list[BriefLine]:
 def _title(sections: list[Section]) -> str:
     titles = [line.text.strip() for line in _lines(sections, "Title") if line.text.strip()]
     return restore_comments(titles[0].removeprefix("\\")) if titles else ""
+
+
+def _title_from(question: str) -> str:
+    """A question no longer than a sentence is its own title, whole."""
+    line = one_line(question)
+    return line if len(line) <= _SENTENCE_CHARS else clip(line, _TITLE_WIDTH)
 
 
 def _prose(sections: list[Section], name: str) -> str:

@@ -9,6 +9,7 @@ from contextlib import ExitStack, asynccontextmanager, suppress
 from macprobe.asking.run import Run, all_of
 from macprobe.errors import BadInput, MacprobeError, Remedy
 from macprobe.method.checks.reproducing import judge, refusal
+from macprobe.method.plan.writing import write_plan
 from macprobe.method.tier2.checks import Bench
 from macprobe.records.checks import gravest_first, open_checks, outcome_of
 from macprobe.records.dive import DiveState
@@ -17,6 +18,7 @@ from macprobe.records.reproduction import Checked, CheckOutcome, Obstacle, Repro
 from macprobe.records.text import one_line
 from macprobe.sandbox import sandbox_problem
 from macprobe.store import trust
+from macprobe.store.dive import DiveFolder
 from macprobe.store.permissions import check_permission
 
 AT_ONCE = 2
@@ -102,7 +104,7 @@ class _Round:
             self._taken.update(alike)
             outcomes = [await self._outcome(check) for check in alike]
             if news := tuple(each for each in outcomes if each != dive.state.checks.get(each.check)):
-                dive.record(Checked(outcomes=news))
+                _record(dive, news)
             self._done += len(alike)
             self._on_progress(self._done)
 
@@ -117,6 +119,15 @@ class _Round:
             return await _at_head_and_base(self._run, check)
         except MacprobeError as error:
             return _put_off(check, "failed", error.cause)
+
+
+def _record(dive: DiveFolder, outcomes: tuple[CheckOutcome, ...]) -> None:
+    """A reproduced check becomes its item's acceptance. That is nobody's call, so a current plan stays current."""
+    with dive.locked():
+        was_stale = dive.state.plan_stale
+        dive.record(Checked(outcomes=outcomes))
+        if dive.state.plan_stale and not was_stale:
+            write_plan(dive)
 
 
 def _obstructed(run: Run, check: ClaimCheck) -> CheckOutcome | None:

@@ -24,8 +24,8 @@ class PlanEditor:
         """The plan that the map gives as it stands."""
         return make_plan(self._dive.state)
 
-    def write(self) -> str:
-        write_plan(self._dive)
+    def write(self, *, afresh: bool = False) -> str:
+        write_plan(self._dive, afresh=afresh)
         return "plan written"
 
     def approve(self) -> str:

@@ -11,8 +11,9 @@ from macprobe.records.dive import DiveState
 from macprobe.records.doctrine import Tenet
 from macprobe.records.map.row import DECISION, FALSE, Row
 from macprobe.records.map.wording import citations_of, side_text, standing
+from macprobe.records.packet import TITLE_CHARS
 from macprobe.records.plan import WorkItem
-from macprobe.records.problems import fixes_of, problem_title, proved_fix, sorting_title
+from macprobe.records.problems import fixes_of, problem_text, problem_title, proved_fix, sorting_title
 from macprobe.records.text import counted, one_line
 
 _OUTSIDE = re.compile(r"[/~]|\.\.(/|$)|[A-Za-z]:/")
@@ -94,7 +95,10 @@ def to_fix(state: DiveState, rows: Sequence[Row], fix: str) -> WorkItem:
     """`rows` share the fix, or follow from the first."""
     row = rows[0]
     title = fix or (_demand(state, row) if row.reports == "condition" else f"Fix: {problem_title(state, row)}")
-    return _building(state, row.id, title, rows)
+    item = _building(state, row.id, title, rows)
+    whole = one_line(problem_text(state, row))
+    is_cut = not (fix or row.title or row.reports == "condition") and len(whole) > TITLE_CHARS
+    return item.model_copy(update={"detail": whole}) if is_cut else item
 
 
 def to_fix_together(state: DiveState, groups: Sequence[tuple[Sequence[Row], str]]) -> WorkItem:

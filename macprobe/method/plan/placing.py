@@ -125,9 +125,11 @@ def _with_free_id(state: DiveState, item: WorkItem) -> WorkItem:
 
 
 def _in_order(state: DiveState, work: Sequence[WorkItem]) -> list[WorkItem]:
-    """Questions, a seat's steps as it gave them, the decision itself, and then the gravest first."""
+    """Questions, a seat's steps as it gave them, and the gravest first. An item that only names the option closes."""
     steps = {step.id: number for number, step in enumerate(current_steps(state))}
-    ranks = {row.id: number for number, row in enumerate(by_gravity(state.map.rows.values()))} | {DECISION: -1}
+    ranks = {row.id: number for number, row in enumerate(by_gravity(state.map.rows.values()))}
+    decision = state.map.row(DECISION)
+    ranks[DECISION] = -1 if proved_fix(decision) and not decision.ruling else len(ranks)
 
     def place(item: WorkItem) -> tuple[int, ...]:
         gravity = min((ranks[key] for key in item.rows if key in ranks), default=len(ranks))

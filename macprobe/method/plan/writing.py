@@ -13,10 +13,13 @@ from macprobe.records.text import counted
 from macprobe.store.dive import DiveFolder
 
 
-def write_plan(dive: DiveFolder) -> None:
+def write_plan(dive: DiveFolder, *, afresh: bool = False) -> None:
+    """`afresh` also replaces a current plan where today's would differ, as one from an earlier version does."""
     with dive.locked():
-        if dive.state.plan is None or dive.state.plan_stale:
-            plan = make_plan(dive.state)
+        state = dive.state
+        is_due = state.plan is None or state.plan_stale
+        if is_due or (afresh and make_plan(state).worded_by(state.map.rows) != state.plan):
+            plan = make_plan(state)
             skip_tier2(dive)
             dive.record(Planned(plan=plan))
 

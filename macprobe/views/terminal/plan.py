@@ -14,13 +14,13 @@ from macprobe.views.terminal.rows import audit_line, check_detail
 _STATUS_STYLES = {"todo": "muted", "started": "violet", "done": "good", "dropped": "muted"}
 
 
-def plan_page(state: DiveState, record: Plan) -> Group:
+def plan_page(state: DiveState, record: Plan, *, steps_only: bool = False) -> Group:
     plan = PlanView.of(state, record)
     title = heading("Decision" if plan.reviewed else "Decision (unreviewed)", "accent.bold")
     stale = Text("The map has changed since this plan was written.", "caution") if plan.stale else None
     steps = [Group(BLANK, item_detail(item, plan.notes_on(item))) for item in plan.work]
     work: list[RenderableType] = [BLANK, heading("Steps", "accent.bold"), provenance(plan), *steps] if steps else []
-    return stack([title, decision_text(plan), stale, *work, beyond_the_steps(plan)])
+    return stack([title, decision_text(plan), stale, *work, None if steps_only else beyond_the_steps(plan)])
 
 
 def decision_text(plan: PlanView) -> Text:

@@ -10,7 +10,7 @@ from textual.widgets import Input
 
 from macprobe.engine import Dive
 from macprobe.errors import BadInput
-from macprobe.records.answer import conditions_of
+from macprobe.records.answer import distinct_conditions
 from macprobe.records.dive import DiveState
 from macprobe.records.map.calls import Ground
 from macprobe.records.map.edits import Rule
@@ -94,7 +94,7 @@ def _alternative(state: DiveState, rows: Sequence[Row], side: str) -> Alternativ
     if len(rows) > 1:
         return Alternative(label, Text(), reason=reason)
     backers = [seat for seat, stance in rows[0].stances().items() if stance == side]
-    conditions = [each for seat in backers if rows[0].id == DECISION for each in conditions_of(state, seat)]
+    conditions = distinct_conditions(state, backers) if rows[0].id == DECISION else ()
     lines = [Text(label.plain)] * (label.cell_len > FITS) + [marks.condition(each) for each in conditions]
     for line in lines:
         line.truncate(CONDITION_CHARS // min(len(lines), CONDITIONS_SHOWN), overflow="ellipsis")

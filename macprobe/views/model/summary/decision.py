@@ -103,12 +103,14 @@ def _doubts(state: DiveState, row: Row) -> list[str]:
 def _unverified(state: DiveState, dive: DiveView, answer: Answer) -> str:
     rows = (*answer.blockers, *answer.problems, *answer.unsorted)
     unproved = [row for row in rows if not _is_proved(row)]
-    doubts = tallied(doubt for row in unproved for doubt in _doubts(state, row))
+    unshown = [row for row in unproved if not (row.id in answer.checks and answer.checks[row.id].reproduced)]
+    shown, findings = len(unproved) - len(unshown), counted(len(rows), "finding")
+    lacking = f"{len(unshown)} neither reproduced nor proved" if shown else f"{len(unshown)} of {findings} not proved"
+    doubts = tallied(doubt for row in unshown for doubt in _doubts(state, row))
     checks = sum(each.outcome.head.status == "not_run" for row in unproved for each in dive.rows_by_id[row.id].checks)
-    shown = sum(answer.checks[row.id].reproduced for row in unproved if row.id in answer.checks)
     sentences = {
-        f"{len(unproved)} of {counted(len(rows), 'finding')} not proved{f' ({doubts})' if doubts else ''}.": unproved,
-        f"Code reproduced {shown} of those, which is less than proof.": shown,
+        f"Code reproduced {shown} of {findings}, which is less than proof.": shown,
+        f"{lacking}{f' ({doubts})' if doubts else ''}.": unshown,
         f"{counted(checks, 'proposed check')} not run.": checks,
         "Agreement is not verification.": True,
     }
