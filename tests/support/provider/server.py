@@ -1,13 +1,15 @@
-"""The HTTP side: record a request, take the next step of its model's script, and play it."""
+"""The HTTP side: refuse a request if its vendor would, or else record it and play the next step of its script."""
 
 import json
 import re
 import select
 import threading
+from collections import defaultdict
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 
 from tests.support.provider.formats import Chat, format_for
+from tests.support.provider.rules import DIALECTS, objection
 from tests.support.provider.steps import Cut, Fail, Received, Say, Stall
 
 TICK = 0.01
@@ -17,6 +19,9 @@ class Provider:
     def __init__(self):
         self.requests = []
         self.preflights = []
+        self.rejections = []
+        """Why requests were refused. Any that are left at the end fail the test."""
+        self._sent = defaultdict(list)
         self.closed = threading.Event()
         self._scripts = {}
         self._lock = threading.Lock()
@@ -32,6 +37,7 @@ class Provider:
         self.closed.set()
         self._server.shutdown()
         self._server.server_close()
+        assert not self.rejections, "The vendor would refuse:\n" + "\n".join(self.rejections)
 
     def script(self, model, *steps):
         """Each step answers one request and the last repeats. `model` is the name on the wire, without "openai/".
@@ -43,6 +49,20 @@ class Provider:
 
     def requests_for(self, model):
         return [received for received in self.requests if received.model == model]
+
+    def refusal(self, request):
+        model = request.received.model
+        try:
+            reason = objection(request, self._sent[type(request), model])
+        except (KeyError, TypeError, AttributeError) as error:
+            reason = f"The request is malformed: {error!r}"
+        if reason is None:
+            return None
+        self.rejections.append(f"{model} at {request.received.path}: {reason}")
+        return Fail(400, reason)
+
+    def remember(self, request, events):
+        self._sent[type(request), request.received.model].append(request.sent(events))
 
     def step_for(self, received):
         if "This is a connection check." in received.text:
@@ -67,7 +87,10 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         self.received = self.receive()
         self.format = format_for(self.path.split("?")[0])
-        step = self.server.provider.step_for(self.received)
+        dialect = self.format and DIALECTS.get(self.format.__name__)
+        self.asked = dialect and dialect(self.received)
+        provider = self.server.provider
+        step = (self.asked and provider.refusal(self.asked)) or provider.step_for(self.received)
         if self.format is None and not isinstance(step, Fail):
             step = Fail(404, f"No such path: {self.path}")
         try:
@@ -88,7 +111,10 @@ class _Handler(BaseHTTPRequestHandler):
         while step.wait and not step.wait.is_set():
             self.pause()
         stream = self.format(step, self.received.model)
-        self.stream(stream, [*stream.content(), *stream.ending()])
+        content = list(stream.content())
+        if self.asked:
+            self.server.provider.remember(self.asked, content)
+        self.stream(stream, [*content, *stream.ending()])
         self.send(stream.terminator, last=True)
 
     def cut(self, step):
