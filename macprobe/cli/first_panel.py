@@ -43,8 +43,9 @@ def offer_panel(invocation: Invocation) -> None:
     except BadInput as error:
         invocation.note(str(error), "caution")
         return
-    if click.confirm(f"You have no panel yet. Use this one, and save it in {path}?", err=True):
+    if click.confirm("You have no panel yet. Save this one for all your repositories?", err=True):
         proposal.write()
+        invocation.note(f"Wrote {path}.")
 
 
 def _propose(invocation: Invocation, path: Path) -> "Proposal":

@@ -8,6 +8,7 @@ from macprobe.asking.clerks import clerk_for
 from macprobe.engine.project import Project
 from macprobe.errors import BadInput
 from macprobe.method.tier1.first_panel import propose_settings
+from macprobe.records.family import UNKNOWN_FAMILY
 from macprobe.records.seat import Seat
 from macprobe.records.settings import Settings
 from macprobe.records.vendors import VENDORS
@@ -45,6 +46,8 @@ async def first_panel(project: Project, to: Path | None = None) -> Proposal:
     prices = {seat.name: (await project.backends.abilities(seat)).prices for seat in settings.seat}
     overruled = path == user_file() and workspaces.exists() and not project.setup.is_needed()
     notes = found.notes + [f"In this workspace, {workspaces.name} goes over these settings."] * overruled
+    if spare := sorted({seat.lab for seat in found.seats} - {UNKNOWN_FAMILY, *(seat.lab for seat in added.seat)}):
+        notes.append(f"Also within reach, if you add seats by hand: {', '.join(spare)}.")
     return Proposal(path, added, settings, clerk, prices, notes)
 
 

@@ -25,7 +25,7 @@ class Budget(Record):
 
 
 class Settings(Record):
-    seat: tuple[Seat, ...] = Field((), description="One [[seat]] for each reviewer. With none, two trial models sit.")
+    seat: tuple[Seat, ...] = Field((), description="One [[seat]] for each reviewer. `macprobe init` proposes some.")
     panel: int | None = Field(None, ge=1, le=MAX_PANEL, description="How many seats sit in Tier 1.")
     clerk: bool | Text = Field(True, description="A seat's name, or false for none. True lets macprobe choose.")
     budget: float = Field(Budget().dollars, ge=0, allow_inf_nan=False, description="Dollars for one dive.")

@@ -15,6 +15,7 @@ from pydantic import BaseModel, ValidationError
 from macprobe.records.family import UNKNOWN_FAMILY, family_of
 from macprobe.records.seat import Seat
 from macprobe.records.vendors import VENDORS, Vendor
+from macprobe.seats.agents.launch import agent_problem
 from macprobe.seats.agents.presets import presets
 
 LISTING_SECONDS = 3
@@ -83,14 +84,17 @@ def _served(found: Found, variable: str, base: str, key: str | None) -> list[str
 
 
 def _add_agents(found: Found) -> None:
-    found.seats += [Seat(name=name, agent=name) for name, preset in presets().items() if shutil.which(preset.program)]
+    for seat in (Seat(name=name, agent=name) for name, preset in presets().items() if shutil.which(preset.program)):
+        if problem := agent_problem(seat):
+            found.notes.append(f"{seat.name} is left out. {problem}")
+        else:
+            found.seats.append(seat)
 
 
 def _add_ollama(found: Found) -> None:
     if not (variable := _first_set("OLLAMA_API_BASE", "OLLAMA_HOST")):
-        found.notes += ["Ollama is installed. To seat its models, set OLLAMA_HOST=localhost."] * bool(
-            shutil.which("ollama")
-        )
+        if shutil.which("ollama"):
+            found.notes.append("Ollama is installed. To seat its models, set OLLAMA_HOST=localhost.")
     elif base := _address(found, variable, _ollama_url(_value(variable))):
         listed = _listing(found, variable, f"{base}/api/tags", {}).models or []
         # A cloud model would pass evidence on to a host that the proposal does not show.

@@ -103,3 +103,10 @@ def test_the_demo_offers_the_panel_and_else_points_to_the_example(shop, monkeypa
     bare_machine(shop, monkeypatch, "claude")
     result = shop.run("demo", "--until", "freeze", keys="y\n" if agrees else "n\n")
     assert (result.status, user_file().exists(), "macprobe example" in result.stderr) == (0, agrees, not agrees)
+
+
+def test_families_beyond_a_panel_and_its_clerk_are_only_named(shop, monkeypatch):
+    bare_machine(shop, monkeypatch, "codex", OPENROUTER_API_KEY="a", XAI_API_KEY="b", MISTRAL_API_KEY="c")
+    proposed = shop.run("init", "--json").json
+    assert [seat["family"] for seat in proposed["seats"]] == ["xai", "mistral", "anthropic", "openai"]
+    assert (proposed["clerk"], "google" in proposed["notes"][0]) == ("gpt", True)

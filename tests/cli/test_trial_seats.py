@@ -6,6 +6,7 @@ import pytest
 
 from macprobe.seats.embedded import EmbeddedServers, Endpoint
 from tests.support.provider import Say
+from tests.support.shop import packet
 
 CHOSEN = ("--seat", "granite", "--seat", "smollm")
 MODELS = ("granite-4.0-350m", "smollm2-360m")
@@ -64,3 +65,19 @@ def test_a_sentence_ends_where_it_begins_to_loop(trial, provider):
     said = [claim["text"] for claim in trial.dive("--seat", "smollm").json["claims"]]
     assert said
     assert all(text.endswith("the main one, and they lag a lot…") for text in said)
+
+
+def test_the_demo_seats_them_unasked(trial):
+    assert [seat["name"] for seat in trial.run("demo", "--until", "tier1", "--json").json["seats"]] == [
+        "granite",
+        "smollm",
+    ]
+
+
+def test_they_are_not_the_specialists_of_a_panel_that_was_filed(trial):
+    trial.dive("--until", "freeze")
+    trial.file("Dana", packet("o2"))
+    trial.then("resume")
+    trial.then("map add", "The settle job updates orders itself.")
+    assert trial.then("specialists", "x1").json["remedy"]["do"] == "set_up"
+    assert not trial.provider.requests

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import cycle, islice
 
 from macprobe.records.family import UNKNOWN_FAMILY
-from macprobe.records.seat import MAX_PANEL, USUAL_PANEL, Seat
+from macprobe.records.seat import USUAL_PANEL, Seat
 from macprobe.records.settings import Settings
 
 LENSES = {
@@ -15,9 +15,12 @@ LENSES = {
 
 
 def propose_settings(found: Sequence[Seat]) -> Settings:
-    """The first seat of each family. Seats of unknown family fill a short panel, and lenses divide a lone family."""
+    """The first seat of each family, up to a panel and its clerk.
+
+    Seats of unknown family fill a short panel, and lenses divide a lone family.
+    """
     leaders = {seat.lab: seat for seat in reversed(found) if seat.lab != UNKNOWN_FAMILY}
-    seats = [seat for seat in found if seat is leaders.get(seat.lab)][:MAX_PANEL]
+    seats = [seat for seat in found if seat is leaders.get(seat.lab)][: USUAL_PANEL + 1]
     seats += [seat for seat in found if seat.lab == UNKNOWN_FAMILY][: max(0, USUAL_PANEL - len(seats))]
     if len(leaders) < 2:
         pairs = zip(islice(cycle(seats), len(LENSES)), LENSES.items(), strict=True)

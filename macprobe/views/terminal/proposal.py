@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from rich.console import Group
 from rich.text import Text
 
+from macprobe.records.family import UNKNOWN_FAMILY
 from macprobe.records.seat import Seat, families
 from macprobe.records.settings import Settings
 from macprobe.records.text import plain
@@ -39,15 +40,16 @@ def proposal_page(settings: Settings, clerk: Seat | None, prices: Mapping[str, P
 def _about(seat: Seat, prices: Prices, *, sits: bool, clerk: bool) -> Text:
     jobs = " and ".join(["reviewer"] * sits + ["clerk"] * clerk) or "specialist"
     key = f", with ${seat.key_variable}" if seat.key_variable else ""
+    place = f"{seat.lab}'s service" if seat.agent and seat.lab != UNKNOWN_FAMILY else seat.destination
     return Text.assemble(
         f"{seat.label} ({seat.lab}), {jobs}\n",
-        (f"Evidence goes to {seat.destination}{key}. {_cost(seat, prices)}", "muted"),
+        (f"Evidence goes to {place}{key}. {_cost(seat, prices)}", "muted"),
     )
 
 
 def _cost(seat: Seat, prices: Prices) -> str:
     if seat.agent:
-        return "Paid by the plan that it is signed in to."
+        return "Billed to its login."
     if seat.ollama:
         return "Free."
     return f"${prices[0] * 1e6:g} in, ${prices[1] * 1e6:g} out per million tokens." if prices else "Price unknown."
