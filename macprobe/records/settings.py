@@ -12,7 +12,7 @@ Keys = str | list[str]
 
 
 class Budget(Record):
-    dollars: float = Field(5.0, ge=0, allow_inf_nan=False)
+    dollars: float = Field(20.0, ge=0, allow_inf_nan=False)
     tokens: PositiveInt = Field(2_000_000, description="Bounds the calls whose price is unknown.")
 
     def permissions(self, usual: "Budget | None" = None) -> list[str]:

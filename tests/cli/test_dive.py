@@ -146,7 +146,7 @@ def test_the_budget_stops_a_dive_before_it_is_passed_and_can_be_raised(shop, pro
     for seat, answer in PACKETS.items():
         provider.script(seat, files(answer, usage=(100, 1900)))
 
-    stopped = shop.dive()
+    stopped = shop.dive("--budget", "5")
     assert (stopped.status, stopped.json["cost"], len(provider.requests)) == (4, 3.803, 2)
     assert "--budget" in stopped.stderr
     assert shop.then("resume", "--budget", "6", "--until", "tier1").json["cost"] == 5.703

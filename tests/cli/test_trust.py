@@ -58,7 +58,7 @@ def test_a_model_that_only_reports_its_cost_is_held_to_the_budget(shop, provider
     seat = f'[[seat]]\nname = "a"\nmodel = "openrouter/a"\napi_base = "{provider.url}/v1"'
     shop.write({"macprobe.toml": seat})
     provider.script("a", Call("list_evidence", {}, billed=4.0), files(PACKETS["a"], billed=4.0))
-    result = shop.dive("--config", "macprobe.toml")
+    result = shop.dive("--config", "macprobe.toml", "--budget", "5")
     assert (result.status, result.json["cost"]) == (4, 4.0)
 
 
