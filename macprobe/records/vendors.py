@@ -9,7 +9,13 @@ class Vendor(NamedTuple):
     models: tuple[str, ...] = ()
 
 
-AGENT_LABS = {"claude-code": "anthropic", "codex": "openai", "gemini-cli": "google", "opencode": "unknown"}
+AGENT_LABS = {
+    "claude-code": "anthropic",
+    "codex": "openai",
+    "copilot": "unknown",
+    "gemini-cli": "google",
+    "opencode": "unknown",
+}
 """The coding agents that have a preset, with the lab whose models each uses unless told otherwise."""
 
 VENDORS = {

@@ -43,6 +43,11 @@ EVENTS = {
         {"type": "item.completed", "item": {"type": "agent_message", "text": "Yes."}},
         {"type": "turn.completed", "usage": {"input_tokens": 100, "cached_input_tokens": 30, "output_tokens": 20}},
     ],
+    "copilot": [
+        {"type": "assistant.message", "data": {"model": "m-1", "content": "Looking."}},
+        {"type": "assistant.message", "data": {"model": "m-1", "content": "Yes."}},
+        {"type": "result", "exitCode": 0},
+    ],
     "gemini-cli": [
         {"type": "message", "role": "assistant", "content": "Looking."},
         {"type": "tool_use", "tool_name": "read_file"},
@@ -105,6 +110,9 @@ def install(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{tmp_path}:/usr/bin:/bin")
     for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_DATA_HOME", "CLAUDE_CODE_OAUTH_TOKEN"):
         monkeypatch.delenv(name, raising=False)
+
+    monkeypatch.delenv("COPILOT_HOME", raising=False)
+    monkeypatch.setenv("GOOGLE_CLOUD_PROJECT", "licensed")
 
     def install(agent, script):
         program = tmp_path / presets()[agent].program
@@ -274,7 +282,7 @@ async def test_an_error_event_is_a_fault_whatever_the_status(ask, install):
 @pytest.mark.parametrize("agent", AGENT_LABS)
 def test_a_preset_passes_the_route_keeps_the_key_in_the_environment_and_searches_only_when_asked(agent, tmp_path):
     preset, seat = presets()[agent], Seat(name="s", agent=agent, model="lab/m-1", api_base="http://gateway.test")
-    quiet, searching = preset.setup(seat, KEY, search=False), preset.setup(seat, KEY, search=True)
+    quiet, searching = (preset.setup(seat, KEY, search, Path("/room")) for search in (False, True))
     assert "--model=lab/m-1" in quiet.args
     assert "http://gateway.test" in str(quiet)
     assert KEY in quiet.env.values()
@@ -285,6 +293,56 @@ def test_a_preset_passes_the_route_keeps_the_key_in_the_environment_and_searches
     if preset.settings_file:
         parse = tomllib.loads if agent == "codex" else json.loads
         assert parse((tmp_path / preset.settings_file).read_text()) == quiet.settings
+
+
+@pytest.mark.parametrize(
+    ("agent", "effort", "told", "recorded"),
+    [
+        ("claude-code", None, "--effort=high", "high"),
+        ("codex", "low", 'model_reasoning_effort = "low"', "low"),
+        ("copilot", "max", "--reasoning-effort=max", "max"),
+        ("gemini-cli", "max", '"thinkingLevel": "HIGH"', "high"),
+        ("opencode", "low", "--variant=low", "low"),
+    ],
+)
+async def test_effort_is_given_in_the_agents_own_terms_and_recorded(ask, install, agent, effort, told, recorded):
+    look = f"""(echo "$@"; cat ~/{presets()[agent].settings_file}) | grep -qF -e '{told}' || exit 9"""
+    install(agent, f"{look}\n{printing(EVENTS[agent])}")
+    assert (await ask(Seat(name="s", agent=agent, effort=effort))).effort == recorded
+
+
+def test_geminis_ended_personal_login_is_said_before_launch(install, monkeypatch):
+    install("gemini-cli", "exit 9")
+    assert agent_problem(Seat(name="s", agent="gemini-cli")) is None
+    monkeypatch.delenv("GOOGLE_CLOUD_PROJECT")
+    assert "GEMINI_API_KEY" in agent_problem(Seat(name="s", agent="gemini-cli"))
+    assert agent_problem(Seat(name="s", agent="gemini-cli", api_key_env="GEMINI_API_KEY")) is None
+
+
+@either_way
+async def test_codex_drops_its_sandbox_only_inside_one_that_cannot_nest(ask, install, walls, monkeypatch):
+    install("codex", 'echo "$@" >&2; exit 1')
+    for nests in (True, False):
+        monkeypatch.setattr("macprobe.seats.agents.launch.SANDBOXES_NEST", nests)
+        with pytest.raises(Fault, match="=danger-full-access" if walls and not nests else "=read-only"):
+            await ask(Seat(name="s", agent="codex"))
+
+
+async def test_claude_code_is_told_where_it_may_write(ask, install):
+    install("claude-code", f'test "$CLAUDE_CODE_TMPDIR" = "$TMPDIR" || exit 9\n{printing(EVENTS["claude-code"])}')
+    assert (await ask(Seat(name="s", agent="claude-code"))).text == "Yes."
+
+
+async def test_copilot_borrows_its_login_and_cannot_change_it(ask, install, tmp_path, monkeypatch):
+    monkeypatch.setenv("COPILOT_GITHUB_TOKEN", "subscription")
+    saved = tmp_path / "home/.copilot/config.json"
+    saved.parent.mkdir(parents=True)
+    saved.write_text("// mine")
+    lent = 'cd ~/.copilot; grep -q mine config.json && test "$COPILOT_GITHUB_TOKEN" = subscription || exit 9'
+    install("copilot", f"{lent}\necho changed > config.json\n{printing(EVENTS['copilot'])}")
+    reply = await ask(Seat(name="s", agent="copilot"))
+    assert (reply.text, reply.answered_by, reply.effort, reply.defect) == ("Yes.", "m-1", None, None)
+    assert saved.read_text() == "// mine"
 
 
 def login(access="a1", refresh="r1", **more):

@@ -38,13 +38,15 @@ async def ask_agent(
         raise Fault("not_found", problem)
     exposed, started = bool(await asyncio.to_thread(sandbox_problem)), time.monotonic()
     hidden = tuple(folder.resolve() for folder in workplace.hidden)
-    with empty_room(hidden) as room, prepared(seat, key, room, search) as launch:
+    with empty_room(hidden) as room, prepared(seat, key, room, search, exposed) as launch:
         await _furnish(room, workplace, prompt)
         scrubber = Scrubber(key, launch.env, SHORTEST_SECRET)
         output = OutputReader(seat.agent, lambda text: said(scrubber.answer(text)))
         await _run(seat, launch if exposed else confined(launch, seat, room, hidden), room, output, scrubber)
     facts = {"seconds": time.monotonic() - started, "exposed": exposed, "could_search": search and bool(seat.agent)}
-    return _reply(output.transcript, prompt, scrubber).model_copy(update=facts)
+    return _reply(output.transcript, prompt, scrubber).model_copy(
+        update=facts | {"effort": launch.effort and launch.effort.lower()}
+    )
 
 
 async def _furnish(room: Room, workplace: Workplace, prompt: str) -> None:

@@ -4,6 +4,7 @@ import contextlib
 import os
 import re
 import shutil
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -21,6 +22,7 @@ from macprobe.store.places import state_home
 PROMPT_FILE = "{prompt_file}"
 # Agents refuse to start without a key, and would otherwise send the user's login to the seat's api_base.
 NO_KEY = "no-key"
+SANDBOXES_NEST = sys.platform != "darwin"
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Launch:
     command: list[str]
     env: dict[str, str]
     login: tuple[Path, ...] = ()
+    effort: str | None = None
 
 
 def agent_problem(seat: Seat) -> str | None:
@@ -35,8 +38,11 @@ def agent_problem(seat: Seat) -> str | None:
     preset, program = presets().get(seat.agent or ""), _program_name(seat)
     if preset and preset.key_needs_provider and "/" not in seat.model and _is_routed(seat):
         return f'{seat.agent} cannot tell whose key or address this is. Give the seat a model as "provider/model".'
+    if preset and preset.api_base_needs_model and seat.api_base and not seat.model:
+        return f"{seat.agent} cannot choose a model at another address. Give the seat a model."
     if shutil.which(program):
-        return None
+        need = preset.login_needs if preset and not _is_routed(seat) else None
+        return need.otherwise if need and not os.environ.get(need.variable) else None
     if preset:
         return f"{program} is not on PATH. Install it with `npm install -g {preset.package}`, then `{preset.sign_in}`."
     if Path(program).is_file():
@@ -45,17 +51,18 @@ def agent_problem(seat: Seat) -> str | None:
 
 
 @contextlib.contextmanager
-def prepared(seat: Seat, key: str | None, room: Room, search: bool) -> Iterator[Launch]:
+def prepared(seat: Seat, key: str | None, room: Room, search: bool, exposed: bool) -> Iterator[Launch]:
     program = str(Path(shutil.which(_program_name(seat)) or _program_name(seat)).absolute())
     if not seat.agent:
         yield _plain_command(seat, program, key, room)
         return
     preset, key = presets()[seat.agent], key or (NO_KEY if seat.api_base else None)
-    setup = preset.setup(seat, key, search)
+    setup = preset.setup(seat, key, search, room.tmp, own_sandbox=exposed or SANDBOXES_NEST)
     preset.write_settings(setup.settings, room.home)
-    env = _environment(seat, room) | _own_home(preset, room, signed_in=not key) | setup.env
+    env = _environment(seat, room) | _own_home(preset, room, signed_in=not key)
+    env |= {name: value for name, value in setup.env.items() if value}
     with contextlib.nullcontext(()) if key else lent_login(preset, room.home) as login:
-        yield Launch([program, *setup.args], env, login)
+        yield Launch([program, *setup.args], env, login, preset.effort_for(seat))
 
 
 def confined(launch: Launch, seat: Seat, room: Room, live: tuple[Path, ...]) -> Launch:

@@ -26,7 +26,7 @@ def lent_login(preset: Preset, home: Path) -> Iterator[tuple[Path, ...]]:
         for name, original in originals.items()
         if original.is_file()
     ]
-    with _kept_in_step(loans):
+    with _kept_in_step(loans if preset.login_tokens else []):
         yield _linked_keychains(home)
 
 

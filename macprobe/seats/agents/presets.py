@@ -12,7 +12,7 @@ from typing import Any
 import tomli_w
 
 from macprobe.records.base import Record
-from macprobe.records.seat import Seat
+from macprobe.records.seat import USUAL_EFFORT, Effort, Seat
 from macprobe.seats.wire import Json
 
 
@@ -20,6 +20,12 @@ class AgentSetup(Record):
     args: list[str] = []
     env: dict[str, str] = {}
     settings: Json = {}
+
+
+class LoginNeed(Record):
+    variable: str
+    otherwise: str
+    """What to tell a user who has not set it."""
 
 
 class Preset(Record):
@@ -32,16 +38,26 @@ class Preset(Record):
     """The variable that moves that folder, and any path below the variable's value."""
     login_files: tuple[str, ...]
     login_tokens: tuple[str, ...]
-    """The fields of those files that a renewal never leaves empty."""
+    """The fields of those files that a renewal never leaves empty. With none, nothing is saved back."""
     login_variables: tuple[str, ...] = ()
+    login_needs: LoginNeed | None = None
     settings_file: str | None = None
     key_needs_provider: bool = False
+    api_base_needs_model: bool = False
+    usual_effort: bool = True
+    """False if it fails when given an effort that the model does not take."""
+    efforts: dict[Effort, str] = {}
+    """Its own words for ours, where they differ."""
     always: AgentSetup
     model: AgentSetup
+    effort: AgentSetup
     key: AgentSetup
+    own_host: AgentSetup = AgentSetup()
     api_base: AgentSetup
     search: AgentSetup
     no_search: AgentSetup = AgentSetup()
+    own_sandbox: AgentSetup = AgentSetup()
+    no_own_sandbox: AgentSetup = AgentSetup()
 
     @property
     def users_folder(self) -> Path:
@@ -49,11 +65,24 @@ class Preset(Record):
         moved = os.environ.get(variable)
         return (Path(moved, below) if moved else Path.home() / self.folder).resolve()
 
-    def setup(self, seat: Seat, key: str | None, search: bool) -> AgentSetup:
-        chosen = [self.always, seat.model and self.model, key and self.key, seat.api_base and self.api_base]
-        parts = [part.model_dump() for part in (*chosen, self.search if search else self.no_search) if part]
+    def effort_for(self, seat: Seat) -> str | None:
+        effort = seat.effort or (USUAL_EFFORT if self.usual_effort else None)
+        return self.efforts.get(effort, effort) if effort else None
+
+    def setup(self, seat: Seat, key: str | None, search: bool, tmp: Path, own_sandbox: bool = True) -> AgentSetup:
+        effort = self.effort_for(seat)
+        chosen = [
+            self.always,
+            seat.model and self.model,
+            key and self.key,
+            self.api_base if seat.api_base else self.own_host,
+        ]
+        chosen += [effort and self.effort, self.search if search else self.no_search]
+        chosen += [self.own_sandbox if own_sandbox else self.no_own_sandbox]
+        parts = [part.model_dump() for part in chosen if isinstance(part, AgentSetup)]
         provider, _, name = seat.model.partition("/")
         values = {"model": seat.model, "provider": provider, "name": name, "api_base": seat.api_base, "key": key}
+        values |= {"effort": effort, "tmp": str(tmp)}
         return AgentSetup.model_validate(_filled(functools.reduce(_merged, parts), values))
 
     def write_settings(self, settings: Json, home: Path) -> None:

@@ -15,6 +15,7 @@ Export = Callable[[Path, Callable[[str], bool]], None]
 AGENT_CONFIGURATION = frozenset(
     {"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md", "opencode.json", "opencode.jsonc"}
     | {".claude", ".codex", ".gemini", ".opencode", ".agents", ".mcp.json", ".env"}
+    | {"copilot-instructions.md"}
 )
 _IN_ANY_CASE = {name.casefold() for name in AGENT_CONFIGURATION}
 

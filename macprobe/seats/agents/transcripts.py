@@ -55,6 +55,16 @@ def _codex(transcript: Transcript, event: Json) -> None:
             transcript.error = message
 
 
+def _copilot(transcript: Transcript, event: Json) -> None:
+    match event:
+        case {"type": "assistant.message", "data": {"content": str(text)} as message}:
+            transcript.text, transcript.model = text, message.get("model")
+        case {"type": "session.error", "data": {"message": str(message)}}:
+            transcript.error = message
+        case {"type": "result", "exitCode": 0}:
+            transcript.finished, transcript.error = True, None
+
+
 def _gemini_cli(transcript: Transcript, event: Json) -> None:
     match event:
         case {"type": "message", "role": "assistant", "content": str(text)}:
@@ -92,7 +102,13 @@ def _opencode(transcript: Transcript, event: Json) -> None:
             transcript.error = str((error.get("data") or {}).get("message") or error.get("name"))
 
 
-READERS = {"claude-code": _claude_code, "codex": _codex, "gemini-cli": _gemini_cli, "opencode": _opencode}
+READERS = {
+    "claude-code": _claude_code,
+    "codex": _codex,
+    "copilot": _copilot,
+    "gemini-cli": _gemini_cli,
+    "opencode": _opencode,
+}
 
 
 class OutputReader:
