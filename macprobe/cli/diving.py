@@ -123,7 +123,7 @@ def demo(invocation: Invocation, until: "Until | None", options: "DiveOptions") 
         start(invocation, brief, until, False, project.setup.for_demo(options))
     finally:  # the console leaves by SystemExit
         if on_trial:
-            invocation.note("Trial models only show the steps. For a dive by capable seats, run: macprobe example")
+            invocation.note("Trial models only show the steps.\nFor a dive by capable seats, run: macprobe example")
 
 
 @verb()
