@@ -115,10 +115,10 @@ async def ask(
     room, chars = context_chars(caller.abilities), opening_chars(caller.seat, caller.abilities)
     excerpts = [citation.excerpt for citation in cited if citation.excerpt and citation.located]
     limits = {"steps": MAX_STEPS, "lookups": MAX_LOOKUPS_PER_STEP, "more_tools": bool(question.more_tools)}
-    known = {"freeze": evidence.freeze, "in_folder": caller.seat.agent, "search": caller.search, **limits}
+    known = {"freeze": evidence.freeze, "in_folder": caller.seat.is_agent, "search": caller.search, **limits}
     known["on_rows"] = bool(most_chars)
     while True:
-        reader, share = Reader(evidence, has_tools=has_tools or bool(caller.seat.agent)), chars
+        reader, share = Reader(evidence, has_tools=has_tools or caller.seat.is_agent), chars
         if most_chars:
             rest = [question.opening(has_tools, passages=[], contents="", **known), question.tools(TOOLS) * has_tools]
             share = min(chars, passage_chars(most_chars, len(json.dumps(rest)), can_look=reader.has_tools))

@@ -82,7 +82,7 @@ class Proving:
     def _judged(self, caller: SeatCaller, packet: Packet) -> Proof:
         """Only a lookup can have brought the code into the conversation. An agent's lookups are its own affair."""
         name, last = caller.seat.name, caller.turns[-1].request
-        can_look = bool(caller.seat.agent or last.tools)
+        can_look = caller.seat.is_agent or bool(last.tools)
         looked_up = can_look and self._code in f"{last.messages[1:]} {packet.model_dump_json()}"
         return Proof(name, self._calls(name), "lookup" if can_look and not looked_up else None, None, looked_up)
 

@@ -60,8 +60,9 @@ class Seat(Record):
     model: Text = Field("", description="A litellm model as PROVIDER/NAME, or gguf/ and a file.")
     agent: Text | None = Field(None, description="A coding agent's preset.", json_schema_extra={"enum": [*AGENT_LABS]})
     command: tuple[Text, ...] | None = Field(None, min_length=1, description="Any program that answers a prompt.")
+    acp: bool = Field(False, description="Whether the command speaks the Agent Client Protocol.")
     env: tuple[Text, ...] = Field((), description="More environment variables that it needs.")
-    folders: tuple[Text, ...] = Field((), description="More folders that a preset agent's program needs to read.")
+    folders: tuple[Text, ...] = Field((), description="More folders that an agent's program needs to read.")
     family: Text | None = Field(None, description="The lab that made the model, where its name does not tell.")
     api_base: Text | None = Field(None, description="Another host. It gets no key unless the seat names one.")
     api_key_env: str | None = Field(None, description="The environment variable that holds its key.")
@@ -88,6 +89,8 @@ class Seat(Record):
             raise ValueError("it needs a model, an agent or a command")
         if self.agent and self.command:
             raise ValueError("give an agent or a command, not both")
+        if self.acp and not self.command:
+            raise ValueError("acp needs the command that starts the agent")
         if self.api_key_env and self.api_key_command:
             raise ValueError("give api_key_env or api_key_command, not both")
         if self.headers and (self.runs or self.embedded):
@@ -129,6 +132,11 @@ class Seat(Record):
     @property
     def ollama(self) -> bool:
         return self.provider in ("ollama", "ollama_chat") and not self.runs
+
+    @property
+    def is_agent(self) -> bool:
+        """Whether it reads the evidence with tools of its own."""
+        return bool(self.agent) or self.acp
 
     @property
     def runs(self) -> str | None:

@@ -1,6 +1,7 @@
 """One call to a seat that is a program."""
 
 import asyncio
+import importlib
 import math
 import re
 import subprocess
@@ -42,11 +43,10 @@ async def ask_agent(
         await _furnish(room, workplace, prompt)
         scrubber = Scrubber(key, launch.env, SHORTEST_SECRET)
         output = OutputReader(seat.agent, lambda text: said(scrubber.answer(text)))
+        output.transcript.effort = launch.effort and launch.effort.lower()
         await _run(seat, launch if exposed else confined(launch, seat, room, hidden), room, output, scrubber)
     facts = {"seconds": time.monotonic() - started, "exposed": exposed, "could_search": search and bool(seat.agent)}
-    return _reply(output.transcript, prompt, scrubber).model_copy(
-        update=facts | {"effort": launch.effort and launch.effort.lower()}
-    )
+    return _reply(output.transcript, prompt, scrubber).model_copy(update=facts)
 
 
 async def _furnish(room: Room, workplace: Workplace, prompt: str) -> None:
@@ -67,14 +67,18 @@ def _last_words(text: str, scrubber: Scrubber) -> str:
 
 async def _run(seat: Seat, launch: Launch, room: Room, output: OutputReader, scrubber: Scrubber) -> None:
     stderr, in_file = Excerpt(STDERR_BYTES), any(PROMPT_FILE in word for word in seat.command or ())
+    ended_by_us = False
     with room.prompt.open("rb") as prompt:
-        stdin = subprocess.DEVNULL if in_file else prompt
+        stdin = subprocess.PIPE if seat.acp else subprocess.DEVNULL if in_file else prompt
         async with tethered(launch.command, cwd=room.evidence, env=launch.env, scratch=room.root, stdin=stdin) as child:
             complaints = asyncio.create_task(drain(child.stderr, stderr.add))
             try:
                 async with asyncio.timeout(seat.timeout):
-                    await drain(child.stdout, _bounded(seat, output))
-                    await complaints
+                    if seat.acp and await _take_turn(seat, child, room, output):
+                        ended_by_us = True
+                    else:
+                        await drain(child.stdout, _bounded(seat, output.add))
+                        await complaints
             except TimeoutError:
                 words = _last_words(output.transcript.error or stderr.text, scrubber)
                 raise _fault("timeout", seat, f"gave no answer in {seat.timeout:g} s", words) from None
@@ -82,22 +86,41 @@ async def _run(seat: Seat, launch: Launch, room: Room, output: OutputReader, scr
                 complaints.cancel()
                 await asyncio.wait([complaints])
     output.flush()
-    if child.returncode or output.transcript.error:
+    status = 0 if ended_by_us else child.returncode
+    if status or output.transcript.error:
         words = _last_words(output.transcript.error or stderr.text or output.transcript.text, scrubber)
-        raise _fault(
-            _kind(words), seat, f"ended with status {child.returncode}" if child.returncode else "failed", words
-        )
+        raise _fault(_kind(words), seat, f"ended with status {status}" if status else "failed", words)
 
 
-def _bounded(seat: Seat, output: OutputReader) -> Callable[[bytes], None]:
-    limit, size = MAX_EVENT_BYTES if seat.agent else MAX_ANSWER_BYTES, 0
+async def _take_turn(seat: Seat, child: asyncio.subprocess.Process, room: Room, output: OutputReader) -> bool:
+    """False if it left before the end, when its status and stderr say why."""
+    await asyncio.to_thread(importlib.import_module, "acp")  # It is slow to load, and would stall every seat.
+    from macprobe.seats.agents.acp_client import take_turn
+
+    incoming, transcript = asyncio.StreamReader(), output.transcript
+    reading = asyncio.create_task(drain(child.stdout, _bounded(seat, incoming.feed_data)))
+    reading.add_done_callback(lambda _: incoming.feed_eof())
+    try:
+        prompt = room.prompt.read_text("utf-8")
+        await take_turn(seat, prompt, room.evidence, (child.stdin, incoming), transcript, output.said)
+    finally:
+        reading.cancel()
+        await asyncio.wait([reading])
+    if not reading.cancelled():
+        reading.result()
+        return transcript.finished
+    return True
+
+
+def _bounded(seat: Seat, into: Callable[[bytes], None]) -> Callable[[bytes], None]:
+    limit, size = MAX_EVENT_BYTES if seat.is_agent else MAX_ANSWER_BYTES, 0
 
     def add(data: bytes) -> None:
         nonlocal size
         size += len(data)
         if size > limit:
             raise _fault("rejected", seat, f"printed more than {limit // MB} MB", "")
-        output.add(data)
+        into(data)
 
     return add
 
@@ -120,6 +143,8 @@ def _fault(kind: FaultKind, seat: Seat, what: str, words: str) -> Fault:
     otherwise = (
         f"Check the seat's model and api_base, and update it with `npm install -g {preset.package}`."
         if preset
+        else "See that the command starts its ACP server, and that the seat's folders hold its login."
+        if seat.acp
         else "It must print its answer alone, cannot see the workspace, and can write only under $TMPDIR."
     )
     return Fault(kind, f"{seat.program} {what}.{quoted} {remedies.get(kind, otherwise)}")
@@ -135,6 +160,7 @@ def _reply(transcript: Transcript, prompt: str, scrubber: Scrubber) -> SeatReply
         cached_tokens=transcript.cached_tokens,
         output_tokens=transcript.output_tokens or _estimated_tokens(text),
         cost=transcript.cost if 0 < transcript.cost < math.inf else None,
+        effort=transcript.effort,
         searches=transcript.searches,
         defect=_defect(transcript),
     )

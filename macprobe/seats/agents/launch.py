@@ -54,7 +54,8 @@ def agent_problem(seat: Seat) -> str | None:
 def prepared(seat: Seat, key: str | None, room: Room, search: bool, exposed: bool) -> Iterator[Launch]:
     program = str(Path(shutil.which(_program_name(seat)) or _program_name(seat)).absolute())
     if not seat.agent:
-        yield _plain_command(seat, program, key, room)
+        launch = _plain_command(seat, program, key, room)
+        yield replace(launch, env=launch.env | _home_with_folders(seat, room)) if seat.acp else launch
         return
     preset, key = presets()[seat.agent], key or (NO_KEY if seat.api_base else None)
     setup = preset.setup(seat, key, search, room.tmp, own_sandbox=exposed or SANDBOXES_NEST)
@@ -66,15 +67,15 @@ def prepared(seat: Seat, key: str | None, room: Room, search: bool, exposed: boo
 
 
 def confined(launch: Launch, seat: Seat, room: Room, live: tuple[Path, ...]) -> Launch:
-    """A preset sees only what it needs. What a plain command needs is not known, so it sees all that is not hidden."""
+    """An agent sees only what it needs. What a plain command needs is not known, so it sees all that is not hidden."""
     hidden = tuple(dict.fromkeys((*live, *temporary_folders(), state_home().resolve())))
-    if seat.agent:
+    if seat.is_agent:
         hidden += (Path.home().resolve(),)
     needed = [*runtime_of(Path(launch.command[0]), launch.env["PATH"], live), *_named(launch, seat)]
     needed = [path for path in needed if not any(kept.is_relative_to(path.resolve()) for kept in hidden)]
     view = AgentView(
         cwd=room.evidence,
-        sees_the_rest=not seat.agent,
+        sees_the_rest=not seat.is_agent,
         hidden=hidden,
         readable=tuple(dict.fromkeys((room.evidence, room.prompt, *(path.resolve() for path in needed)))),
         links={link: target for path in needed for link, target in links_on_the_way(path).items()},
@@ -112,6 +113,17 @@ def _environment(seat: Seat, room: Room) -> dict[str, str]:
     # A relative entry would find programs in the evidence.
     path = os.pathsep.join(folder for folder in os.get_exec_path() if Path(folder).is_absolute())
     return env | {"PATH": path, "TMPDIR": str(room.tmp), "TERM": "dumb", "NO_COLOR": "1"}
+
+
+def _home_with_folders(seat: Seat, room: Room) -> dict[str, str]:
+    """What the seat names in the user's home is found at the same place in the new one."""
+    named = {Path(name).expanduser() for name in seat.folders}
+    for path in named:
+        if Path.home() in path.parents and ".." not in path.parts and named.isdisjoint(path.parents):
+            link = room.home / path.relative_to(Path.home())
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(path)
+    return shim_homes() | {"HOME": str(room.home)}
 
 
 def _own_home(preset: Preset, room: Room, signed_in: bool) -> dict[str, str]:

@@ -17,6 +17,7 @@ class Transcript:
     output_tokens: int = 0
     cost: float = 0
     """Zero is unknown: agents print it for subscriptions and for models that they have no price for."""
+    effort: str | None = None
     searches: int = 0
     error: str | None = None
     finished: bool = False
@@ -117,7 +118,7 @@ class OutputReader:
     def __init__(self, agent: str | None, said: Callable[[str], None]) -> None:
         self.transcript = Transcript(finished=agent is None)
         self._read = READERS[agent] if agent else None
-        self._said = said
+        self.said = said
         self._unfinished = bytearray()
 
     def add(self, data: bytes) -> None:
@@ -138,4 +139,4 @@ class OutputReader:
                 with contextlib.suppress(ValueError, TypeError, AttributeError, RecursionError):
                     self._read(self.transcript, json.loads(line))
         if news := self.transcript.text.removeprefix(before):
-            self._said(news)
+            self.said(news)
