@@ -8,7 +8,7 @@ from urllib.request import ProxyHandler, build_opener
 
 if __name__ == "__main__":
     subprocess.Popen(["sleep", "120"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    body = {"model": "script", "messages": [{"role": "user", "content": sys.stdin.read()}]}
+    body = {"model": "script", "stream": True, "messages": [{"role": "user", "content": sys.stdin.read()}]}
     address = f"{os.environ['MACPROBE_API_BASE']}/chat/completions"
     for line in build_opener(ProxyHandler({})).open(address, json.dumps(body).encode()):
         if line.startswith(b"data: {"):

@@ -62,7 +62,9 @@ class Witness:
         for journal, what in self._entries():
             if what["kind"] == "filed":
                 path = journal.parent / "packets" / f"{what['seat']}.json"
-                if not path.exists() or self._packets.setdefault(path, path.read_bytes()) != path.read_bytes():
+                # A kill just after its entry leaves a packet under a dotted name, until the dive is next opened.
+                kept = path if path.exists() else path.with_name(f".{path.name}")
+                if not kept.exists() or self._packets.setdefault(path, kept.read_bytes()) != kept.read_bytes():
                     raise Fault(f"{path} was lost or changed")
         if lost := [mark for mark in self.acknowledged if not self.has(mark)]:
             raise Fault(f"an acknowledged edit was lost: {lost}")
