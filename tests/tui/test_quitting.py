@@ -8,7 +8,6 @@ async def test_ctrl_q_asks_while_work_runs_and_quits_when_pressed_again(shop, pr
     provider.script("a", Stall())
     await shop.dive_aside("--until", "freeze")
     async with console(shop, dive=shop) as user:
-        await user.press("enter")
         await user.sees("Launch 3 seats")
         await user.press("enter")
         await user.until(lambda: provider.requests)
