@@ -107,7 +107,10 @@ class Project:
 
     def warm(self) -> None:
         """Start loading what a dive will need. Call it inside the event loop."""
+        from macprobe.sandbox.toolchain import locate_early
+
         self.backends.warm()
+        locate_early(self.root)
 
     def write_views(self) -> None:
         """Bring the dives' Markdown up to date now. A thread does so anyway, a moment after each change."""

@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import threading
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -25,6 +26,12 @@ def toolchains(root: Path) -> list[Path]:
     found += filter(None, (_prefix_on_path(program, root) for program in WHERE_IS))
     found += compilers(root)
     return list(dict.fromkeys(folder.resolve() for folder in found if _usable(folder, root)))
+
+
+def locate_early(root: Path) -> None:
+    """A version manager's shim can take a second to answer, which would hold up the first request."""
+    for program, arguments in WHERE_IS.items():
+        threading.Thread(target=paths_from, args=(program, arguments, root.resolve()), daemon=True).start()
 
 
 def tools_in(folders: Iterable[Path], checkout: Path | None) -> Tools:
