@@ -8,11 +8,12 @@ from pydantic import Field
 
 from macprobe.asking.run import Run, all_of, reporting
 from macprobe.method.stress.hearing import ROWS_PER_QUESTION, OnRow, ask_about_rows, callable_seats, in_scope, record
-from macprobe.method.stress.items import PARTLY, TRUTH, Item, Reason, any_quoted, conditions_on, reasons_on
+from macprobe.method.stress.items import PARTLY, Item, Reason, any_quoted, conditions_on, reasons_on
 from macprobe.records.base import Text
 from macprobe.records.dive import DiveState
 from macprobe.records.journal import Debated, Remarked
 from macprobe.records.map.appendix import Reaction, Remark
+from macprobe.records.map.calls import SIDE_WORDS
 from macprobe.records.map.debate import crossed_over, debate_closed_on, debating_sides, is_material
 from macprobe.records.map.row import DECISION, Row
 from macprobe.records.map.wording import every_citation, side_text
@@ -193,8 +194,10 @@ class _Turn:
 def _labels(state: DiveState, row: Row) -> dict[str, str]:
     """A choice in free words is known by its author's id, which must not be shown."""
     taken = {side for _, side in row.sides_taken()} | {r.side for r in row.remarks if r.stage == "debate"}
-    sides = sorted({*taken, *(state.brief.options_by_id if row.id == DECISION else TRUTH)})
-    return {side: f"other{n}" if side in state.statements else TRUTH.get(side, side) for n, side in enumerate(sides, 1)}
+    sides = sorted({*taken, *(state.brief.options_by_id if row.id == DECISION else SIDE_WORDS)})
+    return {
+        side: f"other{n}" if side in state.statements else SIDE_WORDS.get(side, side) for n, side in enumerate(sides, 1)
+    }
 
 
 def _is_new(citation: CheckedCitation, known: list[CheckedCitation]) -> bool:

@@ -14,9 +14,10 @@ from macprobe.evidence.secrets import redact
 from macprobe.method.equipment import equipped
 from macprobe.method.operator_words import for_a_seat
 from macprobe.method.stress.hearing import callable_seats
-from macprobe.method.stress.items import TRUTH, Item, reasons_on
+from macprobe.method.stress.items import Item, reasons_on
 from macprobe.method.tier1.filing import checked_in
 from macprobe.records.exchange import Exchange
+from macprobe.records.map.calls import SIDE_WORDS
 from macprobe.records.map.row import DECISION
 from macprobe.records.packet import Citation, Words, Written
 
@@ -74,7 +75,7 @@ class Inquiry:
         """The reasons on the decision are whole packets, and would amount to a tally."""
         state, row = self._run.dive.state, self._row
         reasons = [] if row.id == DECISION else reasons_on(state, row, ())
-        arguments = sorted({each.shown_as(TRUTH.get(each.side, each.side)) for each in reasons})
+        arguments = sorted({each.shown_as(SIDE_WORDS.get(each.side, each.side)) for each in reasons})
         return replace(Item.of(state, row), arguments=arguments)
 
     async def _put_to(self, seat: str) -> None:

@@ -11,7 +11,6 @@ from macprobe.records.map.row import DECISION, Row
 from macprobe.records.map.wording import basis_of, every_citation, words_of
 from macprobe.records.sealed import CheckedCitation
 
-TRUTH = {"for": "true", "against": "false"}
 PARTLY = "partly"
 OUTPUT_CHARS = 500
 

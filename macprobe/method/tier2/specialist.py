@@ -9,10 +9,11 @@ from macprobe.asking.conversation import Tool, ask, asking_for
 from macprobe.asking.interview import Interviewee, examine
 from macprobe.asking.sizes import ONE_ROW_CHARS
 from macprobe.method.equipment import base_tools
-from macprobe.method.stress.items import TRUTH, Item, conditions_on, reasons_on
+from macprobe.method.stress.items import Item, conditions_on, reasons_on
 from macprobe.method.tier2.checks import Bench
 from macprobe.records.checks import checks_on
 from macprobe.records.dive import DiveState
+from macprobe.records.map.calls import SIDE_WORDS
 from macprobe.records.map.row import DECISION, Row
 from macprobe.records.map.wording import claims_of, side_name
 from macprobe.records.packet import UNSURE, Written
@@ -73,5 +74,5 @@ def _item(state: DiveState, row: Row) -> Item:
         Item.of(state, row),
         statement=statement_of(state, row),
         conditions=conditions_on(state, _choice_tested(row)),
-        arguments=sorted({each.shown_as(TRUTH.get(each.side) or side_name(state, each.side)) for each in reasons}),
+        arguments=sorted({each.shown_as(SIDE_WORDS.get(each.side) or side_name(state, each.side)) for each in reasons}),
     )
