@@ -7,13 +7,13 @@ from macprobe.records.packet import UNSURE
 def in_context(rows: Rows) -> Rows:
     rows = _with_avoided(rows)
     causes = _causes(rows)
-    placed = dict(rows)
-    for cause_id in {cause.id for cause, _ in causes.values()}:
-        effects = [rows[key] for key, (cause, _) in causes.items() if cause.id == cause_id]
-        gravest = min((effect.severity for effect in effects), key=SEVERITIES.index)
-        placed[cause_id] = _with(rows[cause_id], effects=tuple(effect.id for effect in effects), severity=gravest)
+    placed, effects_of = dict(rows), dict[str, list[Row]]()
     for key, (cause, side) in causes.items():
         placed[key] = _following(rows[key], cause, side)
+        effects_of.setdefault(cause.id, []).append(rows[key])
+    for cause_id, effects in effects_of.items():
+        gravest = min((effect.severity for effect in effects), key=SEVERITIES.index)
+        placed[cause_id] = _with(rows[cause_id], effects=tuple(effect.id for effect in effects), severity=gravest)
     return placed
 
 
