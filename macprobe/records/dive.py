@@ -8,6 +8,7 @@ from typing import Literal
 from macprobe.errors import BadInput, Remedy
 from macprobe.records import journal
 from macprobe.records.brief import Brief
+from macprobe.records.build import Built
 from macprobe.records.call import Call
 from macprobe.records.doctrine import Tenet
 from macprobe.records.exchange import Exchange
@@ -89,6 +90,7 @@ class DiveState:
     amendment: journal.Amended | None = None
     items: dict[str, WorkItem] = field(default_factory=dict)
     """The work items that someone has touched."""
+    builds: list[Built] = field(default_factory=list)
     retros: list[tuple[datetime, Retro]] = field(default_factory=list)
     rechecked: dict[str, RowNow] = field(default_factory=dict)
 
@@ -166,6 +168,9 @@ class DiveState:
 
     def exchanges_on(self, row_id: str) -> list[Exchange]:
         return [each for each in self.exchanges if self.map.home_of(each.row) == row_id]
+
+    def build_of(self, item: str) -> Built | None:
+        return next((each for each in reversed(self.builds) if each.item == item), None)
 
     def seat_status(self, name: str) -> str:
         return "filed" if name in self.packets else "failed" if name in self.failures else "waiting"
@@ -286,6 +291,8 @@ class DiveState:
                 self.amendment = what
             case journal.Itemised(item=item):
                 self.items[item.id] = item
+            case Built():
+                self.builds.append(what)
             case journal.Reflected(retro=retro):
                 self.retros.append((entry.at, retro))
             case Rechecked(rows=rows):

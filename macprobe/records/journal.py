@@ -8,6 +8,7 @@ from pydantic import Field
 from macprobe.errors import Remedy, worded
 from macprobe.records.base import Record, Text
 from macprobe.records.brief import Brief
+from macprobe.records.build import Built
 from macprobe.records.call import Call
 from macprobe.records.doctrine import Tenet
 from macprobe.records.exchange import Exchange
@@ -251,6 +252,7 @@ Happening = Annotated[
     | StepsJudged
     | Amended
     | Itemised
+    | Built
     | Reflected
     | Rechecked
     | Charter
