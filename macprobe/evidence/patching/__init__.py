@@ -1,0 +1,1 @@
+"""Keeping a builder's patch, showing it, and carrying it from the redacted copy to the working tree."""
