@@ -232,7 +232,7 @@ def log(invocation: Invocation, dive: str) -> None:
     from macprobe.views.terminal.overview import review_log
 
     state = invocation.dive(dive).state
-    edits = [entry.model_dump(mode="json") | {"summary": what} for entry, what in state.review]
+    edits = [entry.model_dump(mode="json") | {"summary": what} for entry, what in state.map_log]
     invocation.print(edits, lambda: review_log(state))
 
 

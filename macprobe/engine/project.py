@@ -14,6 +14,7 @@ from macprobe.engine.typed import TypedIn
 from macprobe.errors import BadInput
 from macprobe.method.brief.options import DiveOptions
 from macprobe.records.brief import Brief
+from macprobe.records.review import ReviewRequest
 from macprobe.records.seat import USUAL_PANEL
 from macprobe.records.settings import Settings
 from macprobe.store.dive import DiveFolder
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from macprobe.store.skills import Shelf
 
 USUAL = DiveOptions()
+WORK_IN_HAND = ReviewRequest()
 
 
 def _write_views(folder: Path) -> list[str]:
@@ -206,6 +208,12 @@ class Project:
                 yield self._start(brief, options, Path(scratch))
             finally:
                 upkeep.catch_up()  # before the folder goes
+
+    def review(self, request: ReviewRequest = WORK_IN_HAND, options: DiveOptions = USUAL) -> Dive:
+        """Open a review of a change, out of git's sight until it is kept. Nothing is frozen or sent yet."""
+        from macprobe.modes.review.opening import open_review
+
+        return Dive(self, open_review(self.workspace, request, options), options, new_from="")
 
     def audit(
         self, origin: str, doctrine: Sequence[str] = (), withheld: Sequence[str] = (), options: DiveOptions = USUAL

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Literal, get_args
 
 from macprobe.errors import BadInput, Remedy
 from macprobe.records import journal
@@ -22,22 +22,13 @@ from macprobe.records.plan import Plan, StepDraft, WorkItem
 from macprobe.records.recheck import Rechecked, RowNow
 from macprobe.records.reproduction import Checked, CheckOutcome
 from macprobe.records.retro import Retro
+from macprobe.records.review import ReviewOf
 from macprobe.records.sealed import SealedPacket, Statement
 from macprobe.records.seat import Panelist
 from macprobe.records.settings import Budget
 
 Stage = Literal["brief", "freeze", "tier1", "map", "tier2", "plan", "retro", "harden", "done"]
-STAGE_NAMES: dict[Stage, str] = {
-    "brief": "Brief",
-    "freeze": "Freeze",
-    "tier1": "Tier 1",
-    "map": "Map",
-    "tier2": "Tier 2",
-    "plan": "Plan",
-    "retro": "Retro",
-    "harden": "Harden",
-    "done": "Done",
-}
+STAGE_NAMES: dict[Stage, str] = {stage: stage.capitalize().replace("Tier", "Tier ") for stage in get_args(Stage)}
 
 
 @dataclass
@@ -50,6 +41,7 @@ class DiveState:
     round: int = 0
     brief_seal: str = ""
     brief_file: BriefFile | None = None
+    review: ReviewOf | None = None
     followed: list[Followed] = field(default_factory=list)
     compared: Compared | None = None
     hardening: Hardening | None = None
@@ -75,7 +67,7 @@ class DiveState:
     drafting: list[journal.Note] = field(default_factory=list)
     clerk_failure: journal.Failed | None = None
     """Set while some of the map lacks the clerk's work."""
-    review: list[tuple[journal.Entry, str]] = field(default_factory=list)
+    map_log: list[tuple[journal.Entry, str]] = field(default_factory=list)
     """What people did to the map, each in a few words."""
     signature: journal.Entry | None = None
     signature_outdated: bool = False
@@ -196,6 +188,8 @@ class DiveState:
         match what:
             case BriefFile():
                 self.brief_file = what
+            case ReviewOf():
+                self.review = what
             case Followed():
                 self.followed.append(what)
             case Compared():
@@ -233,18 +227,18 @@ class DiveState:
             case journal.Redrafted(lifted=lifted, arrivals=arrivals, notes=notes):
                 self.signature_outdated |= self.map.redraft(lifted, arrivals)
                 self.drafting, self.clerk_failure = list(notes), None
-                self.review.append((entry, "draft again with the clerk"))
+                self.map_log.append((entry, "draft again with the clerk"))
             case journal.Edited(edit=edit):
                 self.map.edit(edit, entry.by)
                 self.signature_outdated |= edit.kind != "staff"
-                self.review.append((entry, edit.describe() + (f": {edit.why}" if edit.why else "")))
+                self.map_log.append((entry, edit.describe() + (f": {edit.why}" if edit.why else "")))
             case journal.Undone() | journal.Redone():
                 verb, edit = ("undo", self.map.undo()) if entry.what.kind == "undone" else ("redo", self.map.redo())
                 self.signature_outdated |= edit.kind != "staff"
-                self.review.append((entry, f"{verb}: {edit.describe()}"))
+                self.map_log.append((entry, f"{verb}: {edit.describe()}"))
             case journal.Signed():
                 self.signature, self.signature_outdated = entry, False
-                self.review.append((entry, "sign the gate"))
+                self.map_log.append((entry, "sign the gate"))
             case _:
                 return False
         return True

@@ -22,6 +22,7 @@ from macprobe.records.plan import Plan, StepDraft, WorkItem
 from macprobe.records.recheck import Rechecked
 from macprobe.records.reproduction import Checked
 from macprobe.records.retro import Retro
+from macprobe.records.review import ReviewOf
 from macprobe.records.seat import Panelist, SeatName
 from macprobe.records.settings import Budget
 
@@ -223,6 +224,7 @@ class Reflected(Record):
 Happening = Annotated[
     Opened
     | BriefFile
+    | ReviewOf
     | Followed
     | Compared
     | Frozen

@@ -15,6 +15,7 @@ from macprobe.records import journal
 from macprobe.records.base import Record, digest, explain
 from macprobe.records.dive import DiveState
 from macprobe.records.freeze import Freeze
+from macprobe.records.review import ReviewOf
 from macprobe.records.sealed import SealedPacket
 from macprobe.records.text import plain
 from macprobe.store.files import DiskFull, is_inside, needing_room, write_json, write_whole
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 
 Sealed = TypeVar("Sealed", bound=Record)
 MARKER = "dive.json"
+IGNORE_RAW = "/raw/\n*.partial\n"
+IGNORE_ALL = "*\n"
 
 
 class Damaged(CheckFailed):
@@ -52,7 +55,8 @@ class DiveFolder:
 
     @staticmethod
     def lay_out(folder: Path, opened: journal.Opened, brief_text: str, operator: str, *then: journal.Happening) -> None:
-        write_whole(folder / ".gitignore", "/raw/\n*.partial\n")
+        is_review = any(isinstance(what, ReviewOf) for what in then)
+        write_whole(folder / ".gitignore", IGNORE_ALL if is_review else IGNORE_RAW)
         write_whole(folder / "brief.md", brief_text)
         first = Journal(folder / "journal.jsonl")
         for what in (opened.model_copy(update={"brief_seal": brief_seal(brief_text)}), *then):

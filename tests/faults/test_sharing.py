@@ -35,8 +35,8 @@ async def test_a_console_keeps_what_another_process_did_meanwhile(shop):
         await user.sees("DISAGREE")
         MapEditor(opened(shop)).add("From the other one", "")
         await user.press("z")
-        await user.until(lambda: len(shop.state.review) == 2)
-    assert [what.partition(" ")[0] for _, what in shop.state.review] == ["add", "undo:"]
+        await user.until(lambda: len(shop.state.map_log) == 2)
+    assert [what.partition(" ")[0] for _, what in shop.state.map_log] == ["add", "undo:"]
 
 
 def test_a_second_process_pays_for_no_call_that_the_first_is_making(shop, provider):

@@ -129,14 +129,14 @@ class MapEditor:
 
     def undo(self) -> str:
         self._dive.record(journal.Undone())
-        return self._dive.state.review[-1][1]
+        return self._dive.state.map_log[-1][1]
 
     def redo(self) -> str:
         with self._dive.locked():
             if isinstance(change := self._dive.state.map.last_undone, Merge):
                 refuse_losses(self._dive.state, change)
             self._dive.record(journal.Redone())
-        return self._dive.state.review[-1][1]
+        return self._dive.state.map_log[-1][1]
 
     def sign(self) -> str:
         with self._dive.locked():

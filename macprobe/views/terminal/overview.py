@@ -110,7 +110,7 @@ def _work(plan: PlanView) -> list[RenderableType]:
 
 def review_log(state: DiveState) -> Table:
     table = listing("When", "Who", "What, and why")
-    for entry, what in state.review:
+    for entry, what in state.map_log:
         table.add_row(Text(f"{entry.at.astimezone():%Y-%m-%d %H:%M}", "muted"), Text(entry.by), Text(what))
     return table
 

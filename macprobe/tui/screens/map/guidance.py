@@ -24,7 +24,7 @@ def staffed(state: DiveState) -> int:
 
 
 def next_on_map(state: DiveState, row: Row | None, aside: str) -> Text:
-    if state.clerk_failure and state.stage == "map" and not (state.review or state.round):
+    if state.clerk_failure and state.stage == "map" and not (state.map_log or state.round):
         return next_step("{map.redraft}", "Draft again", aside or "the clerk failed, so claims are not matched yet")
     if state.brief.is_audit and state.tenets is None:
         return next_step("{map.doctrine}", "Overlay the doctrine", "see what is kept, broken or new")

@@ -1,0 +1,1 @@
+"""Reviewing a change in one line."""

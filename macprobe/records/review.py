@@ -1,0 +1,40 @@
+"""A review: a dive on one change, whose brief macprobe writes."""
+
+from typing import Literal
+
+from pydantic import PositiveInt
+
+from macprobe.records.base import Record, Text
+from macprobe.records.freeze import Hash
+
+
+class PullRequest(Record):
+    number: PositiveInt
+    repository: Text
+    """OWNER/NAME."""
+
+
+class ReviewRequest(Record):
+    range: Text | None = None
+    """A..B, A...B, a commit or a branch. None for the work in hand."""
+    subject: Text | None = None
+    """A name for the change, in place of its branch or range. It titles the brief: never the author's words."""
+    pr: PullRequest | None = None
+    description: Text = ""
+    """The author's own account of the change. Seats get it as evidence."""
+    author_family: Text | None = None
+    """The family of the model that wrote the change."""
+
+
+class ReviewOf(Record):
+    kind: Literal["review_of"] = "review_of"
+    subject: Text
+    """The branch, pull request or range. It stays the same from one push to the next."""
+    base: Hash
+    head: Hash
+    uncommitted: bool = False
+    """Whether the change has uncommitted work on top of `head`."""
+    pr: PullRequest | None = None
+    description: Text = ""
+    """Redacted, and cut to a length that seats can take."""
+    author_family: Text | None = None
