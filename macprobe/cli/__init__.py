@@ -20,6 +20,7 @@ from macprobe.cli import (
     planning,
     reading,
     rechecking,
+    reviewing,
     setting_up,
     stress,
 )
@@ -31,6 +32,7 @@ from macprobe.cli.verb import CONFIG, reporting_errors
 editing.map_group.add_command(following.carry)
 
 SECTIONS: dict[str, tuple[click.Command, ...]] = {
+    "Review a change": reviewing.COMMANDS,
     "Run a dive": (briefing.brief, *diving.COMMANDS, following.follow_up),
     "Read it": (*reading.COMMANDS, *exporting.COMMANDS, reading.verify),
     "Take it to a plan": (*editing.COMMANDS, *stress.COMMANDS, *planning.COMMANDS),
