@@ -4,6 +4,7 @@ from typing import Literal
 
 from macprobe.records.base import Record, Text
 from macprobe.records.map.calls import Overrule, Ruling, Sorting
+from macprobe.records.recheck import Now
 
 How = Literal["words", "lines", "likeness"]
 
@@ -46,6 +47,36 @@ class Match(Record):
     how: How
 
 
+class Finding(Record):
+    """A problem that an earlier review of the same subject found, and what became of it at this head."""
+
+    dive: Text
+    row: Text
+    title: Text
+    severity: Text
+    now: Now
+    """By its check and its citations, whatever the seats said."""
+    why: Text
+    ran: bool = False
+    """A check told."""
+    put_off: bool = False
+    """What could tell was out of reach, so it is tried again."""
+    at_base: bool = False
+    """Its check reproduced it on the base too."""
+    ruling: Ruling | None = None
+    """It was ruled false."""
+    anchors: tuple[Text, ...] = ()
+    """The statements that raise it again."""
+    same_as: Text = ""
+    """The key of the first finding of which it is a repeat."""
+    old_news: bool = False
+    """The review before this one had found it fixed already."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.dive} {self.row}"
+
+
 class Compared(Record):
     """The earlier map as it stood, so that a follow-up can be read without it."""
 
@@ -53,3 +84,5 @@ class Compared(Record):
     rows: tuple[EarlierRow, ...]
     options: dict[Text, Text]
     matches: tuple[Match, ...]
+    findings: tuple[Finding, ...] = ()
+    """For a review, those of all the reviews before it."""
