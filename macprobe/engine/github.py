@@ -2,20 +2,18 @@
 
 import json
 import re
-import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from macprobe.errors import BadInput, MacprobeError, Remedy
+from macprobe.engine.gh import MAX_BODY, gh
+from macprobe.errors import BadInput, Remedy
 from macprobe.records.text import clip, counted, plain
 from macprobe.store.dive import DiveFolder
 from macprobe.views.issues import MARKER, Issue, issues_of
 
 PUBLISHES = "Each issue is a work order: it quotes the brief, the seats and the cited lines of code."
-MAX_BODY = 65_536
 MAX_LISTED = 20_000
-_PATIENCE_SECONDS = 600
 _REPOSITORY = re.compile(r"(?:\w[\w.-]*/){1,2}[\w.-]+")
 
 
@@ -93,15 +91,4 @@ class Filing:
 
 
 def _gh(root: Path, *arguments: str, stdin: str = "") -> str:
-    try:
-        ran = subprocess.run(
-            ["gh", *arguments], cwd=root, input=stdin, capture_output=True, encoding="utf-8", timeout=_PATIENCE_SECONDS
-        )
-    except FileNotFoundError:
-        raise BadInput("The gh program is not installed.", Remedy("install_gh")) from None
-    except subprocess.TimeoutExpired:
-        raise MacprobeError("gh gave no answer in ten minutes. Run this again: no issue is filed twice.") from None
-    if ran.returncode:
-        cause = clip(ran.stderr, 300) or f"exit {ran.returncode}"
-        raise MacprobeError(f"gh failed ({cause}). Once that is put right, run this again: no issue is filed twice.")
-    return ran.stdout
+    return gh(root, *arguments, stdin=stdin, missing=Remedy("install_gh"))
