@@ -40,6 +40,7 @@ COMMANDS = {
     "overwrite": " Choose another name, or add --force.",
     "export_files": " Export files with --to instead.",
     "install_gh": " Install it, or export files with --to.",
+    "get_gh": " Install it, and log in with: gh auth login",
     "change_author": " Harden with a full-size --author, or compare two files.",
     "repeat": " Run the same command again; no recorded call is repeated.",
     "repeat_with_budget": " Run the same command again with a higher --budget or --token-budget; "

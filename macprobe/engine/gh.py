@@ -116,7 +116,9 @@ class Api:
             if (wait := reply.wait) is None:
                 break
             if tried == _TRIES or wait > _LONGEST_WAIT:
-                raise MacprobeError(f"GitHub's rate limit was reached. Try again in {counted(ceil(wait / 60), 'minute')}.")
+                raise MacprobeError(
+                    f"GitHub's rate limit was reached. Try again in {counted(ceil(wait / 60), 'minute')}."
+                )
             sleep(wait * tried)
         if reply.status >= 400:
             raise Refused(reply.status, f"GitHub answered {reply.status} to {method} {path}: {clip(reply.body, 300)}")
