@@ -84,6 +84,11 @@ class BadFile(BadInput):
         self.file, self.problem = str(file), problem
 
 
+class NothingToReview(BadInput):
+    def __init__(self, why: str) -> None:
+        super().__init__(f"Nothing to review: {why}")
+
+
 class SeatFailed(MacprobeError):
     """A seat gave no usable answer. The dive can be resumed."""
 

@@ -34,8 +34,16 @@ from macprobe.store.places import under
 from macprobe.store.settings import FILE_NAME
 
 
-def freeze_tracked(root: Path, wanted: Evidence, raw: Path, importer: FileImporter) -> Freeze:
-    """The named revision, or else HEAD with the uncommitted changes to tracked files on top."""
+class EmptyDiff(BadInput):
+    def __init__(self, diff: str | None, unshown: str) -> None:
+        super().__init__(f'diff "{diff}": nothing that seats may see differs between the two.{unshown}')
+        self.unshown = unshown
+
+
+def freeze_tracked(
+    root: Path, wanted: Evidence, raw: Path, importer: FileImporter, added: Collection[str] = ()
+) -> Freeze:
+    """The named revision, or else HEAD with the uncommitted changes to tracked files, and the `added` ones, on top."""
     folder = wanted.repo or "."
     repository = Repository(under(root, folder).resolve())
     sha, tree = _pin(repository, folder, wanted.revision or "HEAD")
@@ -43,18 +51,24 @@ def freeze_tracked(root: Path, wanted: Evidence, raw: Path, importer: FileImport
     commit = Commit(folder=folder, sha=sha, tree=tree, files=0, base=base)
     try:
         with closing(ObjectStore(raw / "objects", tree)) as store:
-            frozen = _freeze(root, wanted, repository, commit, store, importer)
+            frozen = _freeze(root, wanted, repository, commit, store, importer, added)
     except (Unfetched, GitCommandError):
         if not (base and repository.is_partial()):
             raise
         raise BadInput(f'diff "{wanted.diff}": {repository.unfetched(base, sha)}') from None
     if base and not any(item.kind == "diff" for item in frozen.stored):
-        raise BadInput(f'diff "{wanted.diff}": nothing that seats may see differs between the two.{_besides(frozen)}')
+        raise EmptyDiff(wanted.diff, _besides(frozen))
     return frozen
 
 
 def _freeze(
-    root: Path, wanted: Evidence, repository: Repository, commit: Commit, store: ObjectStore, importer: FileImporter
+    root: Path,
+    wanted: Evidence,
+    repository: Repository,
+    commit: Commit,
+    store: ObjectStore,
+    importer: FileImporter,
+    added: Collection[str],
 ) -> Freeze:
     if commit.base and not repository.has(commit.base):
         raise Unfetched
@@ -65,6 +79,7 @@ def _freeze(
         old = Snapshot(store, store.entries(base_tree) if base_tree else {}, repository.folder, (), importer.withheld)
         entries = store.entries(commit.tree)
         changed, untracked = status.result() if status else ([], [])
+    changed, untracked = [*changed, *added], [path for path in untracked if path not in added]
     new = Snapshot(
         store, entries, repository.folder, changed, importer.withheld, repository.removed() if changed else ()
     )

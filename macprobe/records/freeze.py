@@ -101,6 +101,8 @@ class Commit(Record):
     """The commit that the diff starts from."""
     messages: tuple[Text, ...] = ()
     """Of the diff's commits, redacted."""
+    description: Text = ""
+    """The author's account of a change under review, redacted."""
 
 
 class Freeze(Record):
@@ -184,6 +186,8 @@ class Freeze(Record):
             lines.append(f"the diff of {counted(changed, 'file')} since {self.commit.base[:7]}")
         if self.commit and self.commit.messages:
             lines.append(counted(len(self.commit.messages), "commit message"))
+        if self.commit and self.commit.description:
+            lines.append("the author's description")
         if self.uncommitted:
             lines.append(counted(len(self.uncommitted), "uncommitted change"))
         if documents := sum(item.kind == "document" for item in self.stored):

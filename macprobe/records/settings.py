@@ -24,6 +24,18 @@ class Budget(Record):
         return [line for line, raised in lines.items() if raised]
 
 
+class ReviewSettings(Record):
+    anti_brief: tuple[Text, ...] = Field((), description="What no review is about, in place of the usual lines.")
+    anti_brief_file: Text | None = Field(None, description="A file in the workspace that lists more such lines.")
+    guidelines: Text = Field("", description="What every review should know or look for.")
+    guidelines_file: Text | None = Field(None, description="A file in the workspace with more guidelines.")
+
+    @field_validator("anti_brief", mode="before", json_schema_input_type=str | list[str])
+    @classmethod
+    def _listed(cls, written: object) -> object:
+        return written.splitlines() if isinstance(written, str) else written
+
+
 class Settings(Record):
     seat: tuple[Seat, ...] = Field((), description="One [[seat]] for each reviewer. `macprobe init` proposes some.")
     panel: int | None = Field(None, ge=1, le=MAX_PANEL, description="How many seats sit in Tier 1.")
@@ -35,6 +47,7 @@ class Settings(Record):
     live_checks: bool = Field(True, description="Let seats run commands, and macprobe their checks, in the sandbox.")
     check_folders: tuple[Text, ...] = Field((), description="More folders to mount read-only for live checks.")
     browser: Text | None = Field(None, description="A Chromium to crawl with.")
+    review: ReviewSettings = Field(default_factory=ReviewSettings, description="What `macprobe review` tells seats.")
     keys: dict[str, Keys] = Field(
         {}, description="The console's keys, by id. Only in your own settings, never in a workspace's."
     )
