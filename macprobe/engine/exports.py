@@ -15,6 +15,8 @@ from macprobe.views.markdown import marked
 
 if TYPE_CHECKING:
     from macprobe.engine.dive import Dive
+    from macprobe.engine.posting import Posting
+    from macprobe.engine.pulls import Pull
 
 
 @dataclass(frozen=True)
@@ -65,3 +67,9 @@ class Exports:
     def github(self, repository: str | None = None) -> Filing:
         """A preview of the issues. Its `create` files them."""
         return Filing.preview(self._dive.project.root, self._dive.stored, repository)
+
+    def pull_request(self, pull: "Pull") -> "Posting":
+        """A preview of a review's comments. Its `send` posts them."""
+        from macprobe.engine.posting import Posting
+
+        return Posting(self._dive.project.root, self._dive.state, pull)
