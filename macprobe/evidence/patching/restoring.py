@@ -1,4 +1,4 @@
-"""Putting real values back for the placeholders on a builder's lines. A secret is kept where it was, and never spread."""
+"""Putting real values back for the placeholders on a builder's lines. A secret stays where it was."""
 
 import re
 from collections.abc import Iterator, Sequence

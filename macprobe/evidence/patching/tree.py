@@ -1,4 +1,4 @@
-"""Applying a patch to the working tree, wholly or not at all. Git is never run, so the index and refs stay as they are."""
+"""Applying a patch to the working tree, wholly or not at all. Git is never run."""
 
 import os
 import shutil
