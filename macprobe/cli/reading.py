@@ -54,12 +54,14 @@ def list_dives(invocation: Invocation) -> None:
     if invocation.as_json:
         moved = moved_ground(root, dives)
         return invocation.print([dive | {"moved": moved.get(dive["dive"], {})} for dive in dives], str)
+    from macprobe.records.listing import stage_word
     from macprobe.records.text import plain
 
     # Rich would take longer to lay out a thousand lines than it takes to read them.
     lines = [
-        click.style(plain(f"{dive['stage'] or 'broken':7}"), "blue")
+        click.style(plain(f"{stage_word(dive):7}"), "blue")
         + dive["dive"]
+        + click.style(plain(f" at {dive['reviewed']}" if dive.get("reviewed") else ""), dim=True)
         + ("  {verdict} {findings}".format_map(dive["answer"]) if dive.get("answer") else "")
         + click.style(plain(f"  {dive.get('error') or '; '.join(dive['caveats'])}").rstrip(), "yellow")
         for dive in dives

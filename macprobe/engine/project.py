@@ -17,6 +17,7 @@ from macprobe.records.brief import Brief
 from macprobe.records.review import ReviewRequest
 from macprobe.records.seat import USUAL_PANEL
 from macprobe.records.settings import Settings
+from macprobe.store import keeping
 from macprobe.store.dive import DiveFolder
 from macprobe.store.places import under
 from macprobe.store.summary import Summary
@@ -140,7 +141,14 @@ class Project:
         return self.workspace.settings()
 
     def summaries(self) -> list[Summary]:
-        return self.workspace.summaries()
+        """The newest first. Each says whether it is "kept", where git can see it."""
+        dives = sorted(self.workspace.summaries(), key=lambda dive: dive.get("opened", ""), reverse=True)
+        folder = self.workspace.dives
+        return [dive | {"kept": keeping.is_kept(folder / dive["dive"])} for dive in dives]
+
+    def keep(self, dive: Dive) -> None:
+        """Let git see a review. Nothing is added or committed."""
+        keeping.keep(dive.folder)
 
     def dive_names(self) -> list[str]:
         return [folder.name for folder in self.workspace.dive_folders()]

@@ -29,9 +29,7 @@ class Marker(NamedTuple):
 
     @classmethod
     def of(cls, state: DiveState, finding: Finding, place: Place | None) -> Self:
-        return cls(
-            _key(state.id, finding.row.id), _key(bare(finding.row.finding)), _code_key(place) if place else "_"
-        )
+        return cls(_key(state.id, finding.row.id), _key(bare(finding.row.finding)), _code_key(place) if place else "_")
 
     def above(self, words: str, note: str = "") -> str:
         return f"<!-- macprobe:finding {' '.join(self)} -->" + f"\n{note}" * bool(note) + f"\n\n{words}"

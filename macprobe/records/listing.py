@@ -1,6 +1,8 @@
 """A dive as a line in a list."""
 
+from collections.abc import Mapping
 from datetime import datetime
+from typing import Any
 
 from macprobe.records import headline
 from macprobe.records.answer import Lead, lead_of
@@ -28,6 +30,17 @@ class Listing(Record):
     open_outcomes: list[Text]
     items_started: list[Text]
     watches: list[Watch]
+    reviewed: Text | None = None
+    """In a review, the commit that it is of, which tells one push from the next."""
+
+
+def is_at_verdict(dive: Mapping[str, Any]) -> bool:
+    """A review has done its job once it has a verdict, though it can be taken further."""
+    return bool(dive.get("reviewed")) and dive["stage"] == "map"
+
+
+def stage_word(dive: Mapping[str, Any]) -> str:
+    return "review" if is_at_verdict(dive) else dive["stage"] or "broken"
 
 
 def listing(state: DiveState) -> Listing:
@@ -47,4 +60,5 @@ def listing(state: DiveState) -> Listing:
         open_outcomes=[row.id for row in open_outcomes(state)],
         items_started=[item.id for item in state.work if item.status == "started"],
         watches=watches(state),
+        reviewed=state.freeze.label if state.review and state.freeze else None,
     )

@@ -14,7 +14,7 @@ from macprobe.records.dive import DiveState
 from macprobe.records.follow_up import Followed
 from macprobe.records.journal import Opened
 from macprobe.records.settings import Budget
-from macprobe.store import trust
+from macprobe.store import keeping, trust
 from macprobe.store.dive import DiveFolder, brief_seal
 from macprobe.store.files import is_inside, read_text
 from macprobe.store.permissions import brief_permissions
@@ -126,9 +126,11 @@ def earlier_dive(workspace: Workspace, state: DiveState) -> DiveFolder:
 
 
 def link_back(workspace: Workspace, dive: DiveFolder) -> None:
-    """Tell the earlier dive of a follow-up that is frozen, and so is kept."""
+    """Tell the earlier dive of a follow-up that is frozen, and so will stay."""
     if not (dive.state.follows and dive.folder.parent == workspace.dives):
         return
     earlier = earlier_dive(workspace, dive.state)
     if dive.state.id not in (each.dive for each in earlier.state.followed):
+        if not keeping.is_kept(earlier.folder):  # what follows a review is as private as the review
+            keeping.hide(dive.folder)
         earlier.record(Followed(dive=dive.state.id, edits=tuple(edited_briefs(workspace, earlier).values())))
