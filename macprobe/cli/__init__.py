@@ -15,6 +15,7 @@ from macprobe.cli import (
     exporting,
     following,
     hardening,
+    keeping,
     learning,
     measuring,
     planning,
@@ -32,7 +33,7 @@ from macprobe.cli.verb import CONFIG, reporting_errors
 editing.map_group.add_command(following.carry)
 
 SECTIONS: dict[str, tuple[click.Command, ...]] = {
-    "Review a change": reviewing.COMMANDS,
+    "Review a change": (*reviewing.COMMANDS, keeping.keep),
     "Run a dive": (briefing.brief, *diving.COMMANDS, following.follow_up),
     "Read it": (*reading.COMMANDS, *exporting.COMMANDS, reading.verify),
     "Take it to a plan": (*editing.COMMANDS, *stress.COMMANDS, *planning.COMMANDS),
