@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import tempfile
 from pathlib import Path
 
 from git import Git, GitCommandError
@@ -126,6 +127,14 @@ class Repository:
     def ignored(self) -> list[str]:
         """The untracked files and whole folders that git's rules leave out."""
         return self._fields("ls_files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+
+    def would_ignore(self, paths: list[str]) -> set[str]:
+        """Those that git's rules leave out, whether or not they exist."""
+        with tempfile.TemporaryFile() as asked:
+            asked.write(b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths))
+            asked.seek(0)
+            said = self._git.check_ignore("-z", "--stdin", istream=asked, with_exceptions=False)
+        return {path.removeprefix("./") for path in said.split("\0")[:-1]}
 
     def filtered(self, paths: list[str]) -> set[str]:
         """Those that git transforms on their way into a commit, so that the disk holds something else."""

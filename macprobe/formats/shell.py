@@ -1,5 +1,6 @@
 """What can be told from the text of a shell command, and from what shells and interpreters print about one."""
 
+import posixpath
 import re
 import shlex
 from itertools import groupby, pairwise
@@ -13,6 +14,25 @@ _FALSE_START = re.compile(
     r"|Error(?: \[ERR_MODULE_NOT_FOUND\])?: Cannot find (?:module|package) .+)$",
     re.MULTILINE,
 )
+_TRACEBACK = re.compile(
+    r"^(?:Traceback \(most recent call last\):|(?:Syntax|Indentation)Error: |Node\.js v\d|panic: )", re.MULTILINE
+)
+_INTERPRETER = re.compile(r"(?:ba|da|z)?sh|python[\d.]*|node|ruby|perl|source|\.|[();|&\n]+")
+_TEST_RUNNERS = {
+    "pytest",
+    "unittest",
+    "tox",
+    "nox",
+    "make",
+    "npm",
+    "npx",
+    "pnpm",
+    "yarn",
+    "jest",
+    "vitest",
+    "go",
+    "cargo",
+}
 
 
 def prints_regardless(command: str, text: str) -> bool:
@@ -42,6 +62,26 @@ def false_start(output: str) -> str | None:
     """The line in which a shell, Python or Node says that it could not find or read what it was to run."""
     found = _FALSE_START.search(output)
     return found[0] if found else None
+
+
+def crashed(command: str, status: int, output: str) -> bool:
+    """grep ends with 1 when it finds nothing, which is no crash."""
+    found_nothing = status == 1 and output.strip() in ("", "0") and not {"grep", "rg"}.isdisjoint(_words(command))
+    return bool(status and not found_nothing) or bool(_TRACEBACK.search(output))
+
+
+def scripts_run(command: str) -> set[str]:
+    """The words that stand where a program or an interpreter's script does."""
+    words = [word for word in ("\n", *_words(command)) if not word.startswith("-")]
+    return {
+        posixpath.normpath(word)
+        for before, word in pairwise(words)
+        if _INTERPRETER.fullmatch(posixpath.basename(before))
+    }
+
+
+def runs_tests(command: str) -> bool:
+    return not _TEST_RUNNERS.isdisjoint(map(posixpath.basename, _words(command)))
 
 
 def passing_without(command: str, text: str) -> str:

@@ -1,15 +1,14 @@
 """What came of giving a work item to a coding agent."""
 
-import hashlib
-from pathlib import Path
 from typing import Literal
 
 from macprobe.records.base import Record, Text
 from macprobe.records.freeze import Hash
 from macprobe.records.map.appendix import Audit, CheckRun
 
-Outcome = Literal["passed", "unchecked", "failed", "rejected", "no_change"]
-"""`unchecked`: there was no check to run. `failed`: a check did. `rejected`: the auditor was not convinced."""
+Outcome = Literal["passed", "unchecked", "failed", "rejected", "unfit", "no_change"]
+"""`unchecked`: there was no check to run. `failed`: a check did. `rejected`: the auditor was not convinced.
+`unfit`: the patch was too large or could not be applied, and was not checked."""
 
 
 class Flag(Record):
@@ -51,18 +50,15 @@ class Built(Record):
     flags: tuple[Flag, ...] = ()
     trials: tuple[Trial, ...] = ()
     audit: Audit | None = None
+    problem: Text = ""
+    """What code found wrong with it, where the outcome does not say it all."""
     report: Text = ""
     """The builder's last words, which nothing has checked."""
 
     @property
+    def accepted(self) -> bool:
+        return self.outcome in ("passed", "unchecked")
+
+    @property
     def auditor(self) -> str | None:
         return self.audit.seat if self.audit else None
-
-
-def patch_hash(patch: bytes) -> str:
-    return hashlib.sha256(patch).hexdigest()
-
-
-def patch_file(raw: Path, patch: str) -> Path:
-    """Where a dive keeps the patch with this hash. It is in git's format, between redacted files."""
-    return raw / "builds" / f"{patch}.patch"

@@ -1,8 +1,7 @@
-"""One turn with an agent that speaks the Agent Client Protocol. It is granted nothing that it asks for."""
+"""One turn with an agent that speaks the Agent Client Protocol. Only a builder is granted anything: edits."""
 
 import asyncio
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, cast
 
 import acp
@@ -10,21 +9,23 @@ from acp import schema
 from pydantic import ValidationError
 
 from macprobe.records.seat import USUAL_EFFORT, Seat
+from macprobe.seats.agents.room import Room
 from macprobe.seats.agents.transcripts import Transcript
 
 
 class _RefusingClient:
     """It has no methods for files or terminals, so the SDK answers such requests with an error."""
 
-    def __init__(self, transcript: Transcript, said: Callable[[str], None]) -> None:
-        self._transcript, self._said = transcript, said
+    def __init__(self, transcript: Transcript, said: Callable[[str], None], editing: bool) -> None:
+        self._transcript, self._said, self._editing = transcript, said, editing
 
     async def request_permission(
-        self, options: list[schema.PermissionOption], **_: Any
+        self, options: list[schema.PermissionOption], tool_call: schema.ToolCallUpdate, **_: Any
     ) -> schema.RequestPermissionResponse:
         # Rejecting lets the turn go on, where cancelling may end it.
+        allowed = self._editing and tool_call.kind in ("edit", "delete", "move")
         for option in options:
-            if option.kind in ("reject_once", "reject_always"):
+            if option.kind in (("allow_once",) if allowed else ("reject_once", "reject_always")):
                 chosen = schema.AllowedOutcome(outcome="selected", option_id=option.option_id)
                 return schema.RequestPermissionResponse(outcome=chosen)
         return schema.RequestPermissionResponse(outcome=schema.DeniedOutcome(outcome="cancelled"))
@@ -43,16 +44,16 @@ class _RefusingClient:
 async def take_turn(
     seat: Seat,
     prompt: str,
-    folder: Path,
+    room: Room,
     pipes: tuple[asyncio.StreamWriter | None, asyncio.StreamReader],
     transcript: Transcript,
     said: Callable[[str], None],
 ) -> None:
     transcript.finished = False
-    async with acp.connect_to_agent(cast(acp.Client, _RefusingClient(transcript, said)), *pipes) as agent:
+    async with acp.connect_to_agent(cast(acp.Client, _RefusingClient(transcript, said, room.editing)), *pipes) as agent:
         try:
             await agent.initialize(protocol_version=acp.PROTOCOL_VERSION)
-            session = await agent.new_session(cwd=str(folder), mcp_servers=[])
+            session = await agent.new_session(cwd=str(room.evidence), mcp_servers=[])
             for option, value in _choices(seat, session):
                 await agent.set_config_option(config_id=option.id, session_id=session.session_id, value=value)
                 if option.category == "thought_level":

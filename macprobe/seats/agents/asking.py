@@ -39,12 +39,17 @@ async def ask_agent(
         raise Fault("not_found", problem)
     exposed, started = bool(await asyncio.to_thread(sandbox_problem)), time.monotonic()
     hidden = tuple(folder.resolve() for folder in workplace.hidden)
-    with empty_room(hidden) as room, prepared(seat, key, room, search, exposed) as launch:
+    editing = bool(workplace.collect)
+    if editing and exposed:
+        raise Fault("rejected", f"A builder runs only in a sandbox. {sandbox_problem()}")
+    with empty_room(hidden, editing) as room, prepared(seat, key, room, search, exposed) as launch:
         await _furnish(room, workplace, prompt)
         scrubber = Scrubber(key, launch.env, SHORTEST_SECRET)
         output = OutputReader(seat.agent, lambda text: said(scrubber.answer(text)))
         output.transcript.effort = launch.effort and launch.effort.lower()
         await _run(seat, launch if exposed else confined(launch, seat, room, hidden), room, output, scrubber)
+        if workplace.collect:
+            await asyncio.to_thread(workplace.collect, room.evidence)
     facts = {"seconds": time.monotonic() - started, "exposed": exposed, "could_search": search and bool(seat.agent)}
     return _reply(output.transcript, prompt, scrubber).model_copy(update=facts)
 
@@ -102,7 +107,7 @@ async def _take_turn(seat: Seat, child: asyncio.subprocess.Process, room: Room, 
     reading.add_done_callback(lambda _: incoming.feed_eof())
     try:
         prompt = room.prompt.read_text("utf-8")
-        await take_turn(seat, prompt, room.evidence, (child.stdin, incoming), transcript, output.said)
+        await take_turn(seat, prompt, room, (child.stdin, incoming), transcript, output.said)
     finally:
         reading.cancel()
         await asyncio.wait([reading])
@@ -145,7 +150,8 @@ def _fault(kind: FaultKind, seat: Seat, what: str, words: str) -> Fault:
         if preset
         else "See that the command starts its ACP server, and that the seat's folders hold its login."
         if seat.acp
-        else "It must print its answer alone, cannot see the workspace, and can write only under $TMPDIR."
+        else "It must print its answer alone, cannot see the workspace, and can write only under $TMPDIR or, as a "
+        "builder, in its own folder."
     )
     return Fault(kind, f"{seat.program} {what}.{quoted} {remedies.get(kind, otherwise)}")
 

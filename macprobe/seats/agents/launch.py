@@ -58,7 +58,7 @@ def prepared(seat: Seat, key: str | None, room: Room, search: bool, exposed: boo
         yield replace(launch, env=launch.env | _home_with_folders(seat, room)) if seat.acp else launch
         return
     preset, key = presets()[seat.agent], key or (NO_KEY if seat.api_base else None)
-    setup = preset.setup(seat, key, search, room.tmp, own_sandbox=exposed or SANDBOXES_NEST)
+    setup = preset.setup(seat, key, search, room.tmp, own_sandbox=exposed or SANDBOXES_NEST, editing=room.editing)
     preset.write_settings(setup.settings, room.home)
     env = _environment(seat, room) | _own_home(preset, room, signed_in=not key)
     env |= {name: value for name, value in setup.env.items() if value}
@@ -79,7 +79,7 @@ def confined(launch: Launch, seat: Seat, room: Room, live: tuple[Path, ...]) -> 
         hidden=hidden,
         readable=tuple(dict.fromkeys((room.evidence, room.prompt, *(path.resolve() for path in needed)))),
         links={link: target for path in needed for link, target in links_on_the_way(path).items()},
-        writable=(room.home, room.tmp, *launch.login),
+        writable=(room.home, room.tmp, *launch.login, *[room.evidence] * room.editing),
     )
     return replace(launch, command=[*walls.for_agent(view), *launch.command])
 

@@ -56,7 +56,9 @@ class Preset(Record):
     api_base: AgentSetup
     search: AgentSetup
     no_search: AgentSetup = AgentSetup()
+    editing: AgentSetup
     own_sandbox: AgentSetup = AgentSetup()
+    own_editing_sandbox: AgentSetup = AgentSetup()
     no_own_sandbox: AgentSetup = AgentSetup()
 
     @property
@@ -69,7 +71,9 @@ class Preset(Record):
         effort = seat.effort or (USUAL_EFFORT if self.usual_effort else None)
         return self.efforts.get(effort, effort) if effort else None
 
-    def setup(self, seat: Seat, key: str | None, search: bool, tmp: Path, own_sandbox: bool = True) -> AgentSetup:
+    def setup(
+        self, seat: Seat, key: str | None, search: bool, tmp: Path, own_sandbox: bool = True, editing: bool = False
+    ) -> AgentSetup:
         effort = self.effort_for(seat)
         chosen = [
             self.always,
@@ -77,8 +81,8 @@ class Preset(Record):
             key and self.key,
             self.api_base if seat.api_base else self.own_host,
         ]
-        chosen += [effort and self.effort, self.search if search else self.no_search]
-        chosen += [self.own_sandbox if own_sandbox else self.no_own_sandbox]
+        chosen += [effort and self.effort, self.editing if editing else self.search if search else self.no_search]
+        chosen += [(self.own_editing_sandbox if editing else self.own_sandbox) if own_sandbox else self.no_own_sandbox]
         parts = [part.model_dump() for part in chosen if isinstance(part, AgentSetup)]
         provider, _, name = seat.model.partition("/")
         values = {"model": seat.model, "provider": provider, "name": name, "api_base": seat.api_base, "key": key}

@@ -26,11 +26,15 @@ class Workplace:
     """None for a question that needs no evidence."""
     hidden: tuple[Path, ...]
     """Folders that hold live files or other seats' output."""
+    collect: Callable[[Path], None] | None = None
+    """For a builder, which may write in its folder. This reads the folder once the program has ended."""
 
 
 @dataclass(frozen=True)
 class Room:
     root: Path
+    editing: bool = False
+    """Whether the evidence may be changed."""
 
     @property
     def evidence(self) -> Path:
@@ -60,10 +64,10 @@ def temporary_folders() -> tuple[Path, ...]:
 
 
 @contextlib.contextmanager
-def empty_room(hidden: tuple[Path, ...]) -> Iterator[Room]:
+def empty_room(hidden: tuple[Path, ...], editing: bool = False) -> Iterator[Room]:
     base = _neutral_ground(hidden)
     with tempfile.TemporaryDirectory(prefix="macprobe-seat-", dir=base, ignore_cleanup_errors=True) as name:
-        room = Room(Path(name))
+        room = Room(Path(name), editing)
         for folder in (room.evidence, room.home, room.tmp):
             folder.mkdir()
         yield room
