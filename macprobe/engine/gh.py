@@ -98,7 +98,7 @@ class Api:
             if 'rel="next"' not in reply.headers.get("link", ""):
                 return
 
-    def write(self, method: str, path: str, **fields: object) -> Any:
+    def write(self, method: str, path: str, /, **fields: object) -> Any:
         sleep(max(self._next_write - monotonic(), 0))
         try:
             return json.loads(self._call(method, path, fields).body)

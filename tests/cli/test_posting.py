@@ -36,9 +36,6 @@ def github(shop, tmp_path, own_home, monkeypatch, waits):
     shop.git("clone", "-q", "--bare", ".", tmp_path / "served.git")
     shop.git("clone", "-q", ".", tmp_path / "fork")
     shop.git("remote", "add", "origin", f"{SITE}.git")
-    # Only fetching is led to the folder: gh has to see the remote's real address.
-    shop.git("remote", "set-url", "--add", "--push", "origin", f"{SITE}.git")
-    shop.git("config", f"url.{tmp_path / 'served.git'}.insteadOf", f"{SITE}.git")
     with GitHub(tmp_path / "served.git") as github:
         for name, value in github.environment(own_home).items():
             monkeypatch.setenv(name, value)

@@ -4,6 +4,7 @@ gh speaks plain HTTP to the host github.localhost, and this server is its proxy,
 """
 
 import json
+import os
 import re
 import subprocess
 import threading
@@ -161,8 +162,19 @@ class GitHub:
 
 class _Handler(BaseHTTPRequestHandler):
     def _serve(self):
+        if self.path.startswith(f"{SITE}.git/"):
+            return self._serve_git()
         status, answer, headers = self.server.github.answer(self.command, self.path, json.loads(self._body() or "{}"))
-        body = json.dumps(answer).encode()
+        return self._send(status, json.dumps(answer).encode(), headers)
+
+    def _serve_git(self):
+        is_greeting = self.command == "GET"
+        command = ["git", "upload-pack", "--stateless-rpc", *["--advertise-refs"] * is_greeting, self.server.github.bare]
+        body = subprocess.check_output(command, input=self._body(), env=os.environ | {"GIT_PROTOCOL": "version=2"})
+        kind = "advertisement" if is_greeting else "result"
+        self._send(200, body, {"Content-Type": f"application/x-git-upload-pack-{kind}"})
+
+    def _send(self, status, body, headers):
         self.send_response(status)
         for name, value in {"Content-Type": "application/json", "Content-Length": len(body), **headers}.items():
             self.send_header(name, value)
