@@ -20,11 +20,11 @@ def never_committed(then: FrozenEvidence, now: FrozenEvidence) -> set[str]:
 def look_up(citation: CheckedCitation, then: FrozenEvidence, now: FrozenEvidence) -> Now:
     path, edited = citation.path, citation.path in then.freeze.uncommitted
     in_git = path in then.sizes and (edited or path in then.committed)
-    if not (citation.located and in_git) or citation.removed or path in never_committed(then, now):
+    if not (citation.located and in_git) or citation.removed:
         return "unchecked"
-    if not edited and _blob(then, path) == _blob(now, path):
+    if _is_untouched(path, then, now):
         return "holds"
-    if citation.pictures or (path in now.committed and path not in now.sizes):
+    if citation.pictures or _is_hidden(path, now):
         return "unchecked"
     lines = then.lines(path)
     first, last = _span(citation) or (1, len(lines))
@@ -42,6 +42,27 @@ def look_up(citation: CheckedCitation, then: FrozenEvidence, now: FrozenEvidence
     return "holds" if any(moved) else "changed"
 
 
+def look_up_excerpt(citation: CheckedCitation, now: FrozenEvidence) -> Now:
+    """By the lines that the packet carries, where the freeze is out of reach or the diff had removed them."""
+    cited, path = _bare([line for _, line, cited in citation.rows if cited]), citation.path
+    if not (citation.located and cited) or _is_hidden(path, now):
+        return "unchecked"
+    if citation.removed:
+        return "changed" if _count(cited, now, path) else "holds"
+    places = [path] if path in now.sizes else now.containing([max(cited, key=len)[:200]])
+    return "holds" if any(_count(cited, now, place) for place in places) else "changed"
+
+
+def _is_untouched(path: str, then: FrozenEvidence, now: FrozenEvidence) -> bool:
+    edited = path in then.freeze.uncommitted or path in now.freeze.uncommitted
+    return not edited and _blob(then, path) == _blob(now, path)
+
+
+def _is_hidden(path: str, now: FrozenEvidence) -> bool:
+    deleted = now.freeze.commit.deleted if now.freeze.commit else ()
+    return path in now.committed and path not in now.sizes and path not in deleted
+
+
 def _span(citation: CheckedCitation) -> Span | None:
     """The quote's lines, with those that the seat named around it."""
     named = citation.cited.lines if citation.status == "found" and citation.at else None
@@ -51,7 +72,7 @@ def _span(citation: CheckedCitation) -> Span | None:
 
 def _others(path: str, cited: list[str], then: FrozenEvidence, now: FrozenEvidence) -> Iterator[str]:
     holders = now.containing([max(cited, key=len)[:200]])
-    return (other for other in holders if other != path and _blob(then, other) != _blob(now, other))
+    return (other for other in holders if other != path and not _is_untouched(other, then, now))
 
 
 def _blob(evidence: FrozenEvidence, path: str) -> str | None:

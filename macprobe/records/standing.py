@@ -97,7 +97,7 @@ def raised_again(state: DiveState, finding: Finding) -> Row | None:
 
 def is_fixed(state: DiveState, finding: Finding) -> bool:
     """Its check says so. Or none can tell, its lines have changed, and a full panel did not raise it again."""
-    unraised = not (state.waiting or raised_again(state, finding))
+    unraised = (finding.old_news or not state.waiting) and not raised_again(state, finding)
     return finding.now == "gone" or (finding.now == "changed" and unraised and not finding.put_off)
 
 
@@ -115,7 +115,7 @@ def progress(state: DiveState) -> Progress:
     mapped, found = on_the_map(state), Progress([], [], [], [])
     repeats: dict[str, list[Finding]] = {}
     for finding in state.compared.findings if state.compared else ():
-        repeats.setdefault(finding.same_as or finding.key, []).append(finding)
+        repeats.setdefault(finding.first, []).append(finding)
     still: dict[str, Problem] = {}
     for key, same in repeats.items():
         live = [each for each in same if not (each.ruling or is_waived(state, each))]
@@ -125,6 +125,7 @@ def progress(state: DiveState) -> Progress:
             found.fixed.append(max(live, key=lambda each: each.ran))
         elif not live:
             found.ruled.extend([each for each in same if each.ruling][:1])
+    mapped |= _recalling(state, mapped, found.ruled)
     found.still.extend(sorted(still.values(), key=_gravity))
     found.new.extend(sorted((each for key, each in mapped.items() if key not in still), key=_gravity))
     return found
@@ -143,6 +144,16 @@ def _keep(
     else:
         worst = min(left, key=lambda each: (SEVERITIES.index(each.severity), not each.ran))
         still[key] = Problem(worst.title, worst.severity, worst.row, worst.dive, worst.why, worst.at_base)
+
+
+def _recalling(state: DiveState, mapped: dict[str, Problem], ruled: list[Finding]) -> dict[str, Problem]:
+    """The problems that resemble one that was ruled false, but not so surely that they took its ruling."""
+    notes = {
+        row.id: f"like {each.row} of {each.dive}, which {each.ruling.by} ruled false"
+        for each in ruled
+        if each.ruling and (row := raised_again(state, each)) and row.id in mapped
+    }
+    return {key: mapped[key]._replace(note=f"{mapped[key].note}; {note}".lstrip("; ")) for key, note in notes.items()}
 
 
 def described(state: DiveState, problem: Problem) -> str:

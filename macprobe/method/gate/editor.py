@@ -13,6 +13,7 @@ from macprobe.records.map.wording import exclusion, sides_open_to
 from macprobe.records.packet import UNSURE, ClaimKind
 from macprobe.records.text import clip, counted
 from macprobe.store.dive import DiveFolder
+from macprobe.store.witness import witness_calls
 
 
 class MapEditor:
@@ -40,6 +41,7 @@ class MapEditor:
                         Remedy("take_side", self._dive.state.id, row=row.id),
                     )
         self._dive.record(journal.Edited(edit=change))
+        witness_calls(self._dive, change.rows)
         return change.describe()
 
     def add(self, text: str, why: str = "", reports: ClaimKind = "problem") -> str:

@@ -114,9 +114,12 @@ class _Rechecking:
             for (now, why), side in told:
                 if now == wanted:
                     return RowNow(id=row.id, now=now, why=why, commit=self._commit, side=side)
-        places = {each.place: look_up(each, self._then, self._now) for each in cited}
+        places = {
+            each.place: "unchecked" if each.path in self._missing else look_up(each, self._then, self._now)
+            for each in cited
+        }
         doubt = [told[0][0].why] if told else ["its check was not run"] * bool(trials)
-        now, why = _by_citations(places)
+        now, why = by_citations(places)
         return RowNow(id=row.id, now=now, why="; ".join([why, *doubt]), commit=self._commit)
 
     def _lacks_what_was_reviewed(self, paths: set[str]) -> bool:
@@ -124,7 +127,7 @@ class _Rechecking:
         return bool(self._missing and (unmoved or not paths or paths & self._missing))
 
 
-def _by_citations(places: Mapping[str, str]) -> Told:
+def by_citations(places: Mapping[str, str]) -> Told:
     counts = Counter(places.values())
     if changed := [place for place, now in places.items() if now == "changed"]:
         return Told("changed", changed[0] + f" and {len(changed) - 1} more" * (len(changed) > 1) + " changed")

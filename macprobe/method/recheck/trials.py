@@ -42,6 +42,16 @@ def trials_of(state: DiveState, row: Row) -> list[Trial]:
     )
 
 
+def told_by(check: ClaimCheck, ran: CheckRun) -> Told:
+    """What a later run says of a check that reproduced on the freeze."""
+    later = judge(check, ran)
+    if later.status == "reproduced":
+        return Told("holds", "its check still reproduces it")
+    if doubt := later.why if later.status == "not_run" else breakage(check.command, ran.status, ran.output):
+        return Told("unchecked", f"its check cannot tell: {one_line(doubt)}")
+    return Told("gone", "its check reproduced it on the freeze, and no longer does")
+
+
 class Trials:
     def __init__(self, run: Run, then: FrozenEvidence, now: FrozenEvidence) -> None:
         self._state = run.dive.state
@@ -64,13 +74,7 @@ class Trials:
             frozen = refusal(check) or judge(check, await self._then.check(check.command))
         if frozen.status != "reproduced":
             return Told("unchecked", f"on the freeze its check was {frozen.account}")
-        ran = await self._later(check.command)
-        later = judge(check, ran)
-        if later.status == "reproduced":
-            return Told("holds", "its check still reproduces it")
-        if doubt := later.why if later.status == "not_run" else breakage(check.command, ran.status, ran.output):
-            return Told("unchecked", f"its check cannot tell: {one_line(doubt)}")
-        return Told("gone", "its check reproduced it on the freeze, and no longer does")
+        return told_by(check, await self._later(check.command))
 
     async def _acceptance(self, command: str) -> Told:
         frozen = await self._then.check(command)

@@ -41,9 +41,14 @@ async def draft_and_compare(run: Run) -> None:
 
 async def compare(run: Run) -> None:
     """Free, and recorded only if either map has changed."""
+    if (compared := await comparison(run)) and compared != run.dive.state.compared:
+        run.dive.record(compared)
+
+
+async def comparison(run: Run) -> Compared | None:
     state = run.dive.state
     if not (state.follows and state.draft):
-        return
+        return None
     job = run.job("comparison")
     job.start("Comparing with the earlier map")
     try:
@@ -51,16 +56,14 @@ async def compare(run: Run) -> None:
         rows = tuple(map(_kept, earlier.map.rows.values()))
     except MacprobeError as error:
         job.finish(f"not compared with {state.follows}: {error.cause}")
-        return
+        return None
     asked = list(_asked_again(earlier, state))
     said = {each.statement.id: each for each in (*_said(earlier, earlier=True), *_said(state, earlier=False))}
     alike = await look_alikes(run, job, [each.statement for each in said.values()], [])
     groups = {statement.id: number for number, group in enumerate(alike.groups) for statement in group}
     pairs = [(said[a.id], said[b.id], groups[a.id] == groups[b.id]) for a, b in alike.candidates]
-    compared = Compared(rows=rows, options=earlier.brief.options_by_id, matches=(*asked, *_matches(pairs, asked)))
-    if compared != state.compared:
-        run.dive.record(compared)
     job.finish(f"compared with {state.follows}")
+    return Compared(rows=rows, options=earlier.brief.options_by_id, matches=(*asked, *_matches(pairs, asked)))
 
 
 def _kept(row: Row) -> EarlierRow:
@@ -93,7 +96,7 @@ def _said(state: DiveState, *, earlier: bool) -> Iterator[_Said]:
                 statement.id,
                 position.side,
                 frozenset(state.brief.options_by_id.get(key, key).casefold() for key in position.options),
-                _cited(statement),
+                cited_lines(statement),
                 _stance(state, statement),
             )
 
@@ -104,7 +107,7 @@ def _leaning(state: DiveState, statement: Statement) -> str:
     return opposite(statement.leans) if len(options) == 2 and options[0] > options[1] else statement.leans
 
 
-def _cited(statement: Statement) -> frozenset[tuple[str, str]]:
+def cited_lines(statement: Statement) -> frozenset[tuple[str, str]]:
     lines = ((each.path, one_line(line)) for each in statement.citations for _, line, cited in each.rows if cited)
     return frozenset((path, line) for path, line in lines if terms(line))
 
@@ -136,11 +139,11 @@ def _may_oppose(old: _Said, new: _Said) -> bool:
         or {one.leans, other.leans} == {"for", "against"}
         or (old.options and new.options and old.options.isdisjoint(new.options))
         or (old.crux and new.crux and old.crux[0] == new.crux[0] and old.crux[1] != new.crux[1])
-        or _may_deny(one, other)
+        or may_deny(one, other)
     )
 
 
-def _may_deny(one: Statement, other: Statement) -> bool:
+def may_deny(one: Statement, other: Statement) -> bool:
     """This only ever withholds a match. "It leaks" and "it is never closed" are one problem in different words."""
     denials = [len(_DENIAL.findall(each.text)) for each in (one, other)]
     if _mostly_same(frozenset(terms(one.text)), frozenset(terms(other.text))):

@@ -4,7 +4,9 @@ from typing import Literal
 
 from macprobe.records.base import Record, Text
 from macprobe.records.map.calls import Overrule, Ruling, Sorting
+from macprobe.records.packet import ClaimCheck
 from macprobe.records.recheck import Now
+from macprobe.records.sealed import Statement
 
 How = Literal["words", "lines", "likeness"]
 
@@ -54,9 +56,12 @@ class Finding(Record):
     row: Text
     title: Text
     severity: Text
-    now: Now
+    claims: tuple[Statement, ...] = ()
+    checks: tuple[ClaimCheck, ...] = ()
+    """Those that reproduced it. With them and the claims, it can be rechecked once its own review is gone."""
+    now: Now = "unchecked"
     """By its check and its citations, whatever the seats said."""
-    why: Text
+    why: Text = ""
     ran: bool = False
     """A check told."""
     put_off: bool = False
@@ -71,6 +76,10 @@ class Finding(Record):
     """The key of the first finding of which it is a repeat."""
     old_news: bool = False
     """The review before this one had found it fixed already."""
+
+    @property
+    def first(self) -> str:
+        return self.same_as or self.key
 
     @property
     def key(self) -> str:

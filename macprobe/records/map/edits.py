@@ -56,10 +56,12 @@ class Rule(BaseEdit):
     kind: Literal["rule"] = "rule"
     side: Text | None = None
     ground: Ground | None = None
+    first_by: Text = ""
+    """Who made it, where it is carried over from an earlier review."""
 
     def _change(self, row: Row, by: str) -> Row:
         earlier = f"Earlier ruling by {row.ruling.by}: {row.ruling.account}" if row.ruling else ""
-        ruling = Ruling(by=by, why=self._reason("A ruling"), side=self.side, ground=self.ground)
+        ruling = Ruling(by=self.first_by or by, why=self._reason("A ruling"), side=self.side, ground=self.ground)
         return row.changed(earlier, ruling=ruling)
 
     def describe(self) -> str:

@@ -12,7 +12,9 @@ from macprobe.records.follow_up.offers import Offer, offers
 from macprobe.records.map.calls import SIDE_WORDS
 from macprobe.records.map.row import Row
 from macprobe.records.map.wording import side_name
+from macprobe.records.standing import progress
 from macprobe.records.text import counted
+from macprobe.views.model.summary.progress import since_last_review
 from macprobe.views.model.summary.shape import excerpt
 from macprobe.views.terminal.layout import BLANK, SideBySide, hanging, heading, stack
 
@@ -22,11 +24,15 @@ _HOW = {"words": "the brief's words", "lines": "the same cited lines", "likeness
 
 def changes_line(state: DiveState, changed: Changes) -> Text:
     offered = f" · {counted(len(found), 'call')} offered" if (found := offers(state)) else ""
-    return Text.assemble(("Since last time: ", "muted"), (changed.counts, "bold"), (offered, "accent"))
+    counts = progress(state).counts if state.review else changed.counts
+    return Text.assemble(("Since last time: ", "muted"), (counts, "bold"), (offered, "accent"))
 
 
 def changes_page(state: DiveState, *, in_full: bool = False) -> Iterator[RenderableType]:
     if not (changed := changes(state)):
+        return
+    if state.review:
+        yield from _progress_page(state)
         return
     lists = {
         ("new", "caution"): [(row.id, row.label) for row in changed.new],
@@ -42,6 +48,12 @@ def changes_page(state: DiveState, *, in_full: bool = False) -> Iterator[Rendera
     yield Text(f"Rows are matched by code, which can err. {GONE_MEANS}", "muted")
     if found := offers(state):
         yield Text(f"{counted(len(found), 'earlier call')} offered. See: macprobe map carry {state.id}", "accent")
+
+
+def _progress_page(state: DiveState) -> Iterator[RenderableType]:
+    part = since_last_review(state)
+    yield from (BLANK, heading(part.heading, "accent.bold"))
+    yield from (Text.assemble(each.text, (f" ({each.note})" * bool(each.note), "muted")) for each in part.entries)
 
 
 def offers_page(state: DiveState) -> RenderableType:
