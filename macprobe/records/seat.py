@@ -4,7 +4,7 @@ import re
 import shlex
 import unicodedata
 from collections.abc import Iterable
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
@@ -13,6 +13,7 @@ from pydantic import (
     Field,
     PositiveFloat,
     PositiveInt,
+    PrivateAttr,
     ValidationError,
     field_validator,
     model_validator,
@@ -115,6 +116,18 @@ class Seat(Record):
         if not re.fullmatch(r"[A-Za-z_]\w*", name):
             raise ValueError("must be the name of an environment variable, not the key itself")
         return name
+
+    _key_folder: Path | None = PrivateAttr(None)
+
+    @property
+    def key_folder(self) -> Path | None:
+        """Where its key command runs, if not in the working folder. No settings file can say."""
+        return self._key_folder
+
+    def getting_key_in(self, folder: Path) -> Self:
+        seat = self.model_copy()
+        seat._key_folder = folder
+        return seat
 
     @property
     def provider(self) -> str:

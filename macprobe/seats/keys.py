@@ -3,6 +3,7 @@
 import os
 import subprocess
 from functools import cache
+from pathlib import Path
 
 from macprobe.errors import BadInput, SeatFailed
 from macprobe.records.headers import is_sendable, variables_in
@@ -33,16 +34,16 @@ def header_variables(seat: Seat) -> dict[str, str]:
 def key_for(seat: Seat) -> str | None:
     require_key(seat)
     if seat.api_key_command:
-        return _printed_by(seat.api_key_command)
+        return _printed_by(seat.api_key_command, seat.key_folder)
     return os.environ[seat.key_variable].strip() if seat.key_variable else None
 
 
 @cache
-def _printed_by(command: tuple[str, ...]) -> str:
+def _printed_by(command: tuple[str, ...], folder: Path | None) -> str:
     """The first line, as password managers print it. What else the command says may be secret, and is not shown."""
     try:
         ran = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=COMMAND_SECONDS, check=False
+            command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=COMMAND_SECONDS, check=False
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         cause = error.strerror if isinstance(error, OSError) else f"no answer in {COMMAND_SECONDS} s"

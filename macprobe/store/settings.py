@@ -12,6 +12,7 @@ from macprobe.records.base import explain
 from macprobe.records.seat import Seat
 from macprobe.records.settings import Settings
 from macprobe.store import places, trust
+from macprobe.store.base import Base
 from macprobe.store.files import read_text, write_whole
 from macprobe.store.nesting import TooDeep, shallow
 from macprobe.store.places import under
@@ -19,9 +20,10 @@ from macprobe.store.places import under
 FILE_NAME = "macprobe.toml"
 
 
-def read_settings(path: Path) -> Settings:
+def read_settings(path: Path, base: Base | None = None) -> Settings:
+    """With a `base`, as that commit has it. The paths in it still name the workspace, as trust knows them."""
     try:
-        data = shallow(lambda: tomllib.loads(read_text(path)))
+        data = shallow(lambda: tomllib.loads(read_text(base.locate(path) if base else path)))
         if isinstance(data.get("seat"), dict) or "seats" in data:
             raise BadInput(f"{path}: start each seat with [[seat]], in double brackets.")
         _refuse_misplaced(data, path)
@@ -32,7 +34,7 @@ def read_settings(path: Path) -> Settings:
         raise BadInput(f"{path}: {error}.") from None
     except ValidationError as error:
         raise BadInput(f"{path}: {explain(error)}.") from None
-    seats = tuple(_anchored(seat, path.parent) for seat in settings.seat)
+    seats = tuple(_anchored(seat, path.parent, base) for seat in settings.seat)
     placed = {"seat": seats, "browser": settings.browser and _program(settings.browser, path.parent)}
     return settings.model_copy(update={name: value for name, value in placed.items() if value})
 
@@ -57,8 +59,8 @@ def user_settings() -> Settings:
     return read_settings(user_file()) if user_file().exists() else Settings()
 
 
-def asked_by(path: Path) -> list[str]:
-    return read_settings(path).permissions(user_settings())
+def asked_by(path: Path, base: Base | None = None) -> list[str]:
+    return read_settings(path, base).permissions(user_settings())
 
 
 def _program(name: str, folder: Path) -> str:
@@ -66,12 +68,13 @@ def _program(name: str, folder: Path) -> str:
     return str(folder.absolute() / name) if "/" in name and not name.startswith("~") else name
 
 
-def _anchored(seat: Seat, folder: Path) -> Seat:
+def _anchored(seat: Seat, folder: Path, base: Base | None) -> Seat:
     """Relative paths are from the settings file, wherever macprobe was started."""
 
     def placed(word: str) -> str:
         file = under(folder.absolute(), word)
-        return str(file) if ("/" in word or "." in word) and os.path.isfile(file) else word  # noqa: PTH113
+        is_file = ("/" in word or "." in word) and os.path.isfile(base.locate(file) if base else file)  # noqa: PTH113
+        return str(file) if is_file else word
 
     commands = {"command": seat.command, "api_key_command": seat.api_key_command}
     update: dict[str, object] = {
@@ -80,6 +83,30 @@ def _anchored(seat: Seat, folder: Path) -> Seat:
     if seat.provider == "gguf" and not seat.model.startswith("gguf/hf:"):
         update["model"] = f"gguf/{under(folder.absolute(), seat.model.removeprefix('gguf/'))}"
     return seat.model_copy(update=update)
+
+
+def with_programs_of(base: Base, settings: Settings) -> Settings:
+    """What the settings run from the repository is run as that commit has it."""
+
+    def moved(word: str) -> str:
+        return str(base.locate(Path(word), whole=True)) if Path(word).is_absolute() else word
+
+    def move(seat: Seat) -> Seat:
+        lists = {"command": seat.command, "api_key_command": seat.api_key_command, "folders": seat.folders}
+        update: dict[str, object] = {name: tuple(map(moved, words)) for name, words in lists.items() if words}
+        if seat.provider == "gguf":
+            update["model"] = f"gguf/{moved(seat.model.removeprefix('gguf/'))}"
+        seat = seat.model_copy(update=update)
+        # `make key` or `python -m keyring` would otherwise run what the change put in the working folder.
+        return seat.getting_key_in(base.tree()) if seat.api_key_command else seat
+
+    placed = {"seat": tuple(map(move, settings.seat)), "browser": settings.browser and moved(settings.browser)}
+    return settings.model_copy(update={name: value for name, value in placed.items() if value})
+
+
+def programs_in(settings: Settings) -> list[Path]:
+    words = [word for seat in settings.seat for word in (*(seat.command or ()), *(seat.api_key_command or ()))]
+    return [path for path in map(Path, [*words, settings.browser or ""]) if path.is_absolute()]
 
 
 def refuse_to_replace(path: Path) -> None:

@@ -11,6 +11,7 @@ from macprobe.errors import BadInput
 from macprobe.records.skill import Origin, Skill
 from macprobe.records.text import clip, one_line, plain
 from macprobe.store import places
+from macprobe.store.base import Base
 from macprobe.store.files import read_text
 
 MAX_SKILL_BYTES = 200_000
@@ -25,20 +26,29 @@ class Shelf:
     problems: list[str] = field(default_factory=list)
 
 
-def find_skills(workspace_root: Path) -> Shelf:
+def find_skills(workspace_root: Path, base: Base | None = None) -> Shelf:
     """The workspace's skills override the user's, which override the built-in ones."""
     shelf = Shelf()
     built_in, own = places.bundled("skills"), workspace_root / "skills"
-    _stock(shelf, built_in, "built-in")
-    _stock(shelf, places.config_home() / "skills", "user")
-    if own.is_dir() and not (built_in.is_dir() and own.samefile(built_in)):
-        _stock(shelf, own, "workspace", within=workspace_root)
+    is_macprobe = own.is_dir() and built_in.is_dir() and own.samefile(built_in)
+    _stock(shelf, _files(base.original(own) if base and is_macprobe else built_in), "built-in")
+    _stock(shelf, _files(places.config_home() / "skills"), "user")
+    if base and not is_macprobe:
+        committed = base.original(own)
+        _stock(shelf, _files(committed), "workspace", within=committed.parent)
+        _stock(shelf, base.own(_files(own)), "workspace", within=workspace_root)
+    elif not is_macprobe:
+        _stock(shelf, _files(own), "workspace", within=workspace_root)
     shelf.skills = dict(sorted(shelf.skills.items()))
     return shelf
 
 
-def _stock(shelf: Shelf, folder: Path, origin: Origin, within: Path | None = None) -> None:
-    for path in sorted(folder.glob("*/[Ss][Kk][Ii][Ll][Ll].md")):
+def _files(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*/[Ss][Kk][Ii][Ll][Ll].md"))
+
+
+def _stock(shelf: Shelf, files: list[Path], origin: Origin, within: Path | None = None) -> None:
+    for path in files:
         try:
             skill = _parse(_read(path, within), path.parent.name, origin)
             shelf.skills[skill.name] = skill
