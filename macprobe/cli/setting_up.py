@@ -11,10 +11,12 @@ from macprobe.cli.verb import FILE, verb
 
 @verb()
 @click.argument("file", type=FILE, required=False)
-def trust(invocation: Invocation, file: Path | None) -> None:
+@click.option("--at", metavar="COMMIT", help="Trust the settings as that commit has them, for reviews based on it.")
+def trust(invocation: Invocation, file: Path | None, at: str | None) -> None:
     """Allow what a settings file or a brief asks for. The default is the workspace's macprobe.toml."""
-    path = file or invocation.project.setup.file()
-    allowed = invocation.project.setup.trust(invocation.path(path))
+    setup = invocation.project.setup.at(at) if at else invocation.project.setup
+    path = file or setup.file()
+    allowed = setup.trust(invocation.path(path))
     said = "".join(f"\n  - {line}" for line in allowed)
     invocation.print(
         {"file": str(path), "allowed": allowed}, lambda: f"{path} may now:{said}" if said else f"{path} needs no trust."

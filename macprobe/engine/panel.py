@@ -25,7 +25,7 @@ class Panel:
         """Every seat in the settings, those who would sit first. None sits if all who were named have filed."""
         dive, named = self._dive, self._dive.options.seats
         unfiled = [name for name in named if name not in dive.state.packets]
-        candidates = propose_panel(dive.settings(), dive.state.brief, dive.project.workspace.past(), unfiled)
+        candidates = propose_panel(dive.settings(), dive.state.brief, dive.project.workspace.past(dive.stored), unfiled)
         return candidates if unfiled or not named else [replace(each, sits=False) for each in candidates]
 
     def proposed(self) -> list[Seat]:

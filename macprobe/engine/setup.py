@@ -5,6 +5,7 @@ from pathlib import Path
 
 from macprobe.errors import BadInput
 from macprobe.method.brief.options import DiveOptions
+from macprobe.records.review import ReviewRequest
 from macprobe.records.seat import TRIAL_SEATS
 from macprobe.records.settings import Settings
 from macprobe.store.places import under
@@ -15,6 +16,17 @@ from macprobe.store.workspace import Workspace
 class Setup:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+
+    def at(self, revision: str) -> "Setup":
+        """As a review with that base finds it."""
+        from macprobe.evidence.repository import Repository
+
+        return Setup(self._workspace.at(Repository(self._workspace.root).commit(revision)))
+
+    def for_review(self, request: ReviewRequest) -> "Setup":
+        from macprobe.modes.review.change import find_change
+
+        return self.at(request.rules_from or find_change(self._workspace.root, request).base)
 
     def file(self) -> Path:
         return self._workspace.settings_file()

@@ -34,7 +34,7 @@ def facts(state: DiveState) -> list[str]:
 
 
 def caveats(state: DiveState) -> list[str]:
-    kinds = (_of_hardening, _of_panel, _of_freeze, _of_packets, check_caveats, _of_review, shared_roles)
+    kinds = (_of_hardening, _of_panel, _of_freeze, _of_rules, _of_packets, check_caveats, _of_review, shared_roles)
     return list(dict.fromkeys(caveat for kind in kinds for caveat in kind(state)))
 
 
@@ -125,6 +125,13 @@ def _of_freeze(state: DiveState) -> list[str]:
     if not (freeze := state.freeze):
         return []
     return ["no evidence but the brief"] * freeze.empty + freeze.gaps() + freeze.pictured()
+
+
+def _of_rules(state: DiveState) -> list[str]:
+    if not (state.review and (unused := state.review.unused)):
+        return []
+    named = ", ".join(clip(name, 60) for name in unused[:3]) + f" and {len(unused) - 3:,} more" * (len(unused) > 3)
+    return [f"the change edits {named}: not used for this review"]
 
 
 def _of_packets(state: DiveState) -> list[str]:

@@ -24,6 +24,8 @@ class ReviewRequest(Record):
     """The author's own account of the change. Seats get it as evidence."""
     author_family: Text | None = None
     """The family of the model that wrote the change."""
+    rules_from: Text | None = None
+    """The commit whose settings apply, in place of the base: for a pull request, the tip of the branch it targets."""
 
 
 class ReviewOf(Record):
@@ -38,3 +40,13 @@ class ReviewOf(Record):
     description: Text = ""
     """Redacted, and cut to a length that seats can take."""
     author_family: Text | None = None
+    rules_from: Hash | None = None
+    unused: tuple[Text, ...] = ()
+    """The settings, skills, guidelines, programs and dives that the change edits, to no effect on its own review."""
+
+    @property
+    def rules_commit(self) -> str:
+        return self.rules_from or self.base
+
+    def permissions(self) -> list[str]:
+        return [f"Take settings, skills and the seats' programs from commit {self.rules_commit}"]

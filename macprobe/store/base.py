@@ -29,6 +29,10 @@ class Base:
             return path
         return (self.tree() if whole else self._copy(name)) / name
 
+    def root_for(self, path: Path) -> Path:
+        """The workspace, or the copy in which `locate` finds it."""
+        return self.root if (name := self._name(path)) is None or self.own([path]) else self._copy(name)
+
     def original(self, path: Path) -> Path:
         """As the commit has it, whatever is on the disk."""
         name = path.relative_to(self.root).as_posix()
@@ -69,7 +73,7 @@ class Base:
 
     def _copy(self, part: str) -> Path:
         """A folder that holds that part of the tree. Its path never changes, since recorded calls are keyed by it."""
-        folder = places.state_home() / "bases" / digest([str(self.root), self.commit, part])[:20]
+        folder = places.state_home().resolve() / "bases" / digest([str(self.root), self.commit, part])[:20]
         if not folder.is_dir():
             names = [name for name in self._modes if not part or _overlap(name, part)]
             if part and any(self._modes[name] == _LINK for name in names):

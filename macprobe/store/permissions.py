@@ -24,6 +24,7 @@ def dive_permissions(workspace: Workspace, state: DiveState) -> list[str]:
         *brief_permissions(workspace, state.brief),
         *outside_permissions(workspace, frozen),
         *state.budget.permissions(),
+        *(state.review.permissions() if state.review else ()),
         *(check_permission(claim.check.command) for claim in state.statements.values() if claim.check),
         *(check_permission(verdict.acceptance) for verdict in verdicts if verdict.acceptance),
     ]

@@ -28,10 +28,10 @@ def allows(file: Path, line: str) -> bool:
     return _token(file, line).exists()
 
 
-def require(file: Path, permissions: Iterable[str]) -> None:
+def require(file: Path, permissions: Iterable[str], remedy: Remedy | None = None) -> None:
     """Each line is trusted by itself, so a changed destination is asked about again and a new comment is not."""
     if refused := [line for line in permissions if not allows(file, line)]:
-        raise Untrusted(file, refused)
+        raise Untrusted(file, refused, remedy)
 
 
 def _token(file: Path, line: str) -> Path:

@@ -1,5 +1,6 @@
 """The user's own folder, with macprobe.toml, briefs/, dives/ and skills/."""
 
+import copy
 import getpass
 import secrets
 import shutil
@@ -9,6 +10,7 @@ from datetime import date
 from functools import cached_property
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING, Self
 
 from macprobe.errors import BadInput, MacprobeError, Remedy
 from macprobe.records.base import digest
@@ -17,10 +19,14 @@ from macprobe.records.journal import Happening, Opened
 from macprobe.records.settings import Settings
 from macprobe.records.text import plain, slug
 from macprobe.store import places, trust
+from macprobe.store.base import Base
 from macprobe.store.dive import MARKER, DiveFolder
 from macprobe.store.files import is_inside, make_folder, read_text, write_whole
-from macprobe.store.settings import FILE_NAME, asked_by, read_settings, user_file, user_settings
+from macprobe.store.settings import FILE_NAME, asked_by, read_settings, user_file, user_settings, with_programs_of
 from macprobe.store.summary import Summary, keep_summary, kept_summary
+
+if TYPE_CHECKING:
+    from macprobe.store.skills import Shelf
 
 EXAMPLE = "example"
 
@@ -29,6 +35,8 @@ class Workspace:
     def __init__(self, root: Path, config: Path | None = None) -> None:
         self.root = root.resolve()
         self.config = places.under(self.root, str(config)) if config else None
+        self.base: Base | None = None
+        self._bases: dict[str, Base] = {}
         if self.config:
             trust.grant(self.config, asked_by(self.config))
 
@@ -40,6 +48,27 @@ class Workspace:
             folder for folder in (start, *start.parents) if any((folder / m).exists() for m in (FILE_NAME, ".git"))
         )
         return cls(next(marked, start), config)
+
+    def at(self, commit: str) -> Self:
+        """For a review: the same workspace, with the settings, skills, guidelines and retros of that commit."""
+        pinned = copy.copy(self)
+        pinned.base = self._bases.setdefault(commit, Base(self.root, commit))
+        return pinned
+
+    def of(self, dive: DiveFolder | None) -> Self:
+        """As it governs that dive."""
+        if not (dive and (review := dive.state.review)):
+            return self
+        trust.require(dive.folder / "brief.md", review.permissions())  # a clone's journal may name any commit
+        return self.at(review.rules_commit)
+
+    def root_for(self, name: str) -> Path:
+        """The folder in which to read a file that steers a dive."""
+        return self.base.root_for(self.root / name) if self.base else self.root
+
+    def vouches_for(self, folder: Path) -> bool:
+        """Whether that dive is the operator's own or the base's, and so not written by the change."""
+        return not self.base or bool(self.base.own([folder])) or not self.base.edited(None, [folder])
 
     @property
     def briefs(self) -> Path:
@@ -57,20 +86,29 @@ class Workspace:
 
     def settings(self, dive: DiveFolder | None = None) -> Settings:
         """The workspace's settings over the user's, if the operator trusts them."""
-        settings = Settings()
+        settings, base = Settings(), self.of(dive).base
         for layer in self.layers(dive).values():
             settings = layer.over(settings)
         if problem := settings.clerk_problem():
             raise BadInput(f"{self.settings_file(dive)}: {problem}.")
-        return settings
+        return with_programs_of(base, settings) if base else settings
 
     def layers(self, dive: DiveFolder | None = None) -> dict[Path, Settings]:
         path, own = self.settings_file(dive), user_settings()
-        if path == user_file() or (path == self.root / FILE_NAME and not path.exists()):
+        is_named = self.config or (dive and _remembered_config(dive.whole.folder).is_file())
+        base = None if is_named else self.of(dive).base
+        source = base.locate(path) if base else path
+        if path == user_file() or (path == self.root / FILE_NAME and not source.exists()):
             return {user_file(): own}
-        settings = read_settings(path)
-        trust.require(path, settings.permissions(own))
+        settings = read_settings(path, base)
+        remedy = Remedy("trust_base", file=base.commit[:12]) if base and source != path else None
+        trust.require(path, settings.permissions(own), remedy)
         return {user_file(): own, path: settings}
+
+    def skills(self, dive: DiveFolder | None = None) -> "Shelf":
+        from macprobe.store.skills import find_skills  # YAML is slow to import
+
+        return find_skills(self.root, self.of(dive).base)
 
     @cached_property
     def operator(self) -> str:
@@ -96,9 +134,7 @@ class Workspace:
         return next(path for name in names if not (path := self.briefs / f"{name}.md").exists())
 
     def dive_folders(self) -> list[Path]:
-        return sorted(
-            (marker.parent for marker in self.dives.glob(f"*/{MARKER}") if not marker.parent.is_symlink()), reverse=True
-        )
+        return _dives_in(self.dives)
 
     def open_dive(self, name: str) -> DiveFolder:
         """A dive with a map of its own, or on the way to one."""
@@ -142,12 +178,13 @@ class Workspace:
         """Newest day first. A dive that does not open comes with its error, and hides no other."""
         return [kept_summary(folder) or self._summarise(folder) for folder in self.dive_folders()]
 
-    def dives_with(self, fact: str) -> list[DiveState]:
+    def dives_with(self, fact: str, folders: list[Path] | None = None) -> list[DiveState]:
         """The dives of whose summary this fact is true."""
         states = []
-        for summary in (summary for summary in self.summaries() if summary.get(fact)):
-            with suppress(MacprobeError):
-                states.append(DiveFolder(self.dives / summary["dive"], self.operator).state)
+        for folder in self.dive_folders() if folders is None else folders:
+            if (kept_summary(folder) or self._summarise(folder)).get(fact):
+                with suppress(MacprobeError):
+                    states.append(DiveFolder(folder, self.operator).state)
         return states
 
     def locked(self) -> AbstractContextManager[object]:
@@ -156,9 +193,12 @@ class Workspace:
 
         return FileLock(places.state_home() / "locks" / digest(str(self.root))[:16])
 
-    def past(self) -> list[DiveState]:
+    def past(self, dive: DiveFolder | None = None) -> list[DiveState]:
         """The dives that have a retro to learn from."""
-        return self.dives_with("has_retro")
+        folders = self.dive_folders()
+        if base := self.of(dive).base:
+            folders = [*base.own(folders), *_dives_in(base.original(self.dives))]
+        return self.dives_with("has_retro", sorted(folders, key=lambda folder: folder.name, reverse=True))
 
     def _summarise(self, folder: Path) -> Summary:
         try:
@@ -176,6 +216,10 @@ class Workspace:
         if not is_inside(self.root / name, self.root):
             raise BadInput(f"{self.root / name}: it is a link out of the workspace, and macprobe will not follow it.")
         return self.root / name
+
+
+def _dives_in(parent: Path) -> list[Path]:
+    return sorted((each.parent for each in parent.glob(f"*/{MARKER}") if not each.parent.is_symlink()), reverse=True)
 
 
 def _remembered_config(folder: Path) -> Path:

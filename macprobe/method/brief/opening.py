@@ -52,7 +52,7 @@ def save_brief(workspace: Workspace, brief: Brief) -> Path:
 def trust_file(workspace: Workspace, path: Path) -> list[str]:
     """Trust a settings file, a brief, or the brief in a dive's folder. Returns what it may now do."""
     if path.suffix.lower() == ".toml":
-        allowed = asked_by(path)
+        allowed = asked_by(path, workspace.base)
     elif (path.parent / MARKER).is_file():
         allowed = dive_permissions(workspace, workspace.open_any(str(path.parent)).state)
     else:

@@ -22,7 +22,6 @@ from macprobe.records.packet import UNSURE
 from macprobe.records.sealed import Statement
 from macprobe.records.seat import Seat
 from macprobe.records.text import clip, counted
-from macprobe.store.skills import find_skills
 
 _UNTIL_CONFIRMED = "look-alikes share a row in Unknown until you confirm or split them"
 
@@ -135,7 +134,7 @@ class _Sorting:
         self.job.note(f"asking the clerk, {seat.name}, in {counted(len(calls), 'call')}")
         try:
             clerk = Clerk(
-                await run.caller(seat, "clerk", self.job), state.brief, find_skills(run.workspace.root).skills
+                await run.caller(seat, "clerk", self.job), state.brief, run.workspace.skills(run.dive).skills
             )
             said, error = await clerk.consult(calls, choices, {each.id for each in standing})
         except BudgetReached as reached:

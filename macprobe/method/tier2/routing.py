@@ -14,15 +14,14 @@ from macprobe.records.map.wording import words_of
 from macprobe.records.skill import Skill, best_skill
 from macprobe.seats.keys import has_key
 from macprobe.store.dive import DiveFolder
-from macprobe.store.skills import find_skills
 from macprobe.store.workspace import Workspace
 
 
 class Router:
     def __init__(self, workspace: Workspace, dive: DiveFolder) -> None:
         self._dive = dive
-        self.skills = find_skills(workspace.root).skills
-        seats, weights = workspace.settings(dive).seats.values(), weights_from(workspace.past())
+        self.skills = workspace.skills(dive).skills
+        seats, weights = workspace.settings(dive).seats.values(), weights_from(workspace.past(dive))
         self._sharpest = rank(seats, weights, dive.state.brief.kind, "sharpness")
         self._fastest = rank(seats, weights, dive.state.brief.kind, "speed")
         self.seats = [seat.name for seat, _ in self._sharpest]

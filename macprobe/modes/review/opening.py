@@ -6,6 +6,7 @@ from macprobe.formats.brief import brief_markdown
 from macprobe.method.brief.options import DiveOptions
 from macprobe.modes.review.brief import review_brief
 from macprobe.modes.review.change import find_change
+from macprobe.modes.review.rules import governed
 from macprobe.records.review import ReviewRequest
 from macprobe.store.dive import DiveFolder
 from macprobe.store.workspace import Workspace
@@ -14,6 +15,6 @@ from macprobe.store.workspace import Workspace
 def open_review(
     workspace: Workspace, request: ReviewRequest, options: DiveOptions, parent: Path | None = None
 ) -> DiveFolder:
-    change = find_change(workspace.root, request)
+    workspace, change = governed(workspace, find_change(workspace.root, request), request.rules_from)
     brief = review_brief(workspace, change)
     return options.open(workspace, brief, brief_markdown(brief), parent, change)
