@@ -20,6 +20,7 @@ COMMANDS = {
     "take_side": "\nAdd --side true or --side false. To take no side, park the row.",
     "add_check": " (see `macprobe plan edit --check`).",
     "trust": " If you agree, run: macprobe trust {file}",
+    "trust_base": " That is the file as the review's base has it. If you agree, run: macprobe trust --at {file}",
     "send_logged_in": " If you agree, run: macprobe resume {dive} --send-logged-in",
     "log_in": " Save it again with `macprobe login`.",
     "renew_login": " Save it again with `macprobe login`, or name that address to review the form.",
