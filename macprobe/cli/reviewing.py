@@ -28,8 +28,10 @@ def review(invocation: Invocation, revisions: str | None, options: "DiveOptions"
 
 def _run(invocation: Invocation, request: "ReviewRequest", options: "DiveOptions") -> "Dive":
     if not options.seats:
-        offer_panel(invocation)
-        invocation.project.setup.require_panel()
+        setup = invocation.project.setup.for_review(request)
+        if setup.is_needed():
+            offer_panel(invocation)
+        setup.require_panel()
     dive = invocation.project.review(request, options)
     invocation.perform(dive.advance("map"), dive)
     return dive

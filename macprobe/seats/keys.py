@@ -43,7 +43,13 @@ def _printed_by(command: tuple[str, ...], folder: Path | None) -> str:
     """The first line, as password managers print it. What else the command says may be secret, and is not shown."""
     try:
         ran = subprocess.run(
-            command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=COMMAND_SECONDS, check=False
+            command,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=COMMAND_SECONDS,
+            check=False,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         cause = error.strerror if isinstance(error, OSError) else f"no answer in {COMMAND_SECONDS} s"

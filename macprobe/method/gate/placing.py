@@ -133,9 +133,7 @@ class _Sorting:
         run, state = self.run, self.run.dive.state
         self.job.note(f"asking the clerk, {seat.name}, in {counted(len(calls), 'call')}")
         try:
-            clerk = Clerk(
-                await run.caller(seat, "clerk", self.job), state.brief, run.workspace.skills(run.dive).skills
-            )
+            clerk = Clerk(await run.caller(seat, "clerk", self.job), state.brief, run.workspace.skills(run.dive).skills)
             said, error = await clerk.consult(calls, choices, {each.id for each in standing})
         except BudgetReached as reached:
             self.job.fail(reached)

@@ -44,11 +44,12 @@ def _read(workspace: Workspace, name: str | None) -> str:
     """Settings may come with a clone, so they can send no file that could not be evidence."""
     if not name:
         return ""
-    if not is_inside(path := workspace.root / name, workspace.root):
+    root = workspace.root_for(name)
+    if not is_inside(path := root / name, root):
         raise BadInput(f"[review] names {name}, which is outside the workspace.")
     if not path.is_file():
-        raise BadInput(f"[review] names {name}, and there is no such file in {workspace.root}.")
-    if reason := refusal(path.resolve().relative_to(workspace.root).as_posix(), path.stat().st_size):
+        raise BadInput(f"[review] names {name}, and there is no such file in {workspace.root} at the review's base.")
+    if reason := refusal(path.resolve().relative_to(root).as_posix(), path.stat().st_size):
         raise BadInput(f"[review] names {name}, which cannot be sent: {reason}.")
     if len(text := read_text(path).strip()) > MAX_STANDING_CHARS:
         raise BadInput(f"[review] names {name}, which is longer than {MAX_STANDING_CHARS:,} characters.")
