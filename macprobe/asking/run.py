@@ -45,6 +45,10 @@ class Run:
     _closing: ExitStack = field(default_factory=ExitStack)
     _opening: threading.Lock = field(default_factory=threading.Lock)
 
+    def __post_init__(self) -> None:
+        if review := self.dive.state.review:
+            self.workspace = self.workspace.at(review.rules_commit)
+
     def job(self, name: str) -> Job:
         return Job(name, self.emit)
 
