@@ -73,7 +73,10 @@ def weights(invocation: Invocation) -> None:
         }
         for each in table
     ]
-    invocation.print({"weights": data, "last_retro": last and last.id}, lambda: weights_page(table, last))
+    builders = invocation.project.builder_weights()
+    built = [each._asdict() | {"enough": each.enough} for each in builders]
+    report = {"weights": data, "builders": built, "last_retro": last and last.id}
+    invocation.print(report, lambda: weights_page(table, last, builders))
 
 
 @verb()

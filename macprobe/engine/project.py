@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from macprobe.method.retro.staffing import Standing
     from macprobe.records.dive import DiveState
     from macprobe.records.events import Emit
+    from macprobe.records.weights.building import BuilderWeight
     from macprobe.seats.backends import Backends
     from macprobe.store.skills import Shelf
 
@@ -175,6 +176,13 @@ class Project:
         from macprobe.method.retro.staffing import standings
 
         return standings(self.workspace.past())
+
+    def builder_weights(self) -> "list[BuilderWeight]":
+        """Every model that has built a work item, the best first."""
+        from macprobe.method.retro.staffing import builder_weights
+
+        weights = builder_weights(self.workspace)
+        return [weights.by_model[model] for model in weights.order(list(weights.by_model))]
 
     def search_is_undecided(self, options: DiveOptions = USUAL) -> bool:
         """Whether to ask, before a hardening, if its seats may search the web."""

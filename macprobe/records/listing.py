@@ -30,6 +30,7 @@ class Listing(Record):
     open_outcomes: list[Text]
     items_started: list[Text]
     watches: list[Watch]
+    has_builds: bool = False
     reviewed: Text | None = None
     """In a review, the commit that it is of, which tells one push from the next."""
 
@@ -60,5 +61,6 @@ def listing(state: DiveState) -> Listing:
         open_outcomes=[row.id for row in open_outcomes(state)],
         items_started=[item.id for item in state.work if item.status == "started"],
         watches=watches(state),
+        has_builds=bool(state.builds),
         reviewed=state.freeze.label if state.review and state.freeze else None,
     )

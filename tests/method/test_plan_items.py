@@ -98,7 +98,7 @@ def test_a_condition_is_work_only_under_the_choice_that_it_was_set_on():
     state = dive({"tests": [said("a", "condition")], "notice": [said("b", "condition")]}, ("Merge it", "Hold it"))
     assert work(state) == {"Decide: Merge it?": ("decision", "notice", "tests")}
     edit(state, Rule(rows=("decision",), side="o1", why="So."))
-    assert work(state) == {"Merge it": ("decision",), "a.tests says": ("tests",)}
+    assert work(state) == {"a.tests says": ("tests",)}
     assert [(each.row, each.standing) for each in plan(state).avoided] == [("notice", "a condition of o2")]
 
 
@@ -108,7 +108,7 @@ def test_a_disputed_problem_is_settled_first_and_then_fixed_in_the_words_of_the_
     edit(state, Rule(rows=("safe",), side="against", why="So."))
     assert work(state) == {"Fix: It races": ("safe",)}
     edit(state, Rule(rows=("safe",), side="for", why="So."))
-    assert work(state) == {"Hold it": ("decision",)}
+    assert work(state) == {}
 
 
 def test_rows_of_unknown_kind_wait_in_one_item_and_so_do_bound_problems_under_a_ruling_in_own_words():

@@ -113,9 +113,9 @@ def _is_carried_out(state: DiveState, decision: str, others: Sequence[WorkItem])
     row, rows = state.map.row(DECISION), state.map.rows
     if state.brief.is_audit or (proved_fix(row) and not row.ruling):
         return state.brief.is_audit
+    if state.brief.evidence.diff:  # the change is written already, and "merge it" or "hold it" is nothing to build
+        return True
     grave = [rows[key] for item in others for key in item.rows if key in rows and not _is_minor(rows[key])]
-    if state.brief.evidence.diff:
-        return any(each.reports != "condition" for each in grave)
     return any(each.reports == "problem" for each in grave) and not any(each.options for each in rows.values())
 
 

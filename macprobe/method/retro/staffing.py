@@ -9,6 +9,8 @@ from macprobe.records.outcomes import kind_of, showings
 from macprobe.records.seat import Seat
 from macprobe.records.showing import Showing
 from macprobe.records.weights import Aim, Weight, Weights
+from macprobe.records.weights.building import BuilderWeights
+from macprobe.store.workspace import Workspace
 
 
 class Ranked(NamedTuple):
@@ -33,6 +35,18 @@ def rank(seats: Iterable[Seat], weights: Weights, kind: str, aim: Aim) -> list[R
     order = weights.order(list(dict.fromkeys(seat.label for seat in seats)), kind, aim)
     ordered = sorted(seats, key=lambda seat: order.index(seat.label))
     return [Ranked(seat, weights.reason(seat.label, kind, aim)) for seat in ordered]
+
+
+def builder_weights(workspace: Workspace) -> BuilderWeights:
+    """A build has its outcome at once, so it needs no retro."""
+    dives = sorted(workspace.dives_with("has_builds"), key=lambda dive: dive.opened)
+    return BuilderWeights([built for dive in dives for built in dive.builds])
+
+
+def builders(workspace: Workspace, seats: Sequence[Seat]) -> list[Ranked]:
+    weights = builder_weights(workspace)
+    order = weights.order([seat.label for seat in seats])
+    return [Ranked(seat, weights.reason(seat.label)) for seat in sorted(seats, key=lambda it: order.index(it.label))]
 
 
 def diverse_first(ranked: Sequence[Ranked]) -> list[Ranked]:

@@ -69,7 +69,8 @@ class Starting:
         await self._app.navigator.start_dive(self._project.briefs.for_demo(), setup.for_demo(DiveOptions()))
 
     def weights(self) -> None:
-        self._app.push_screen(Read("Weights", weights_page(*self._project.weights())))
+        page = weights_page(*self._project.weights(), self._project.builder_weights())
+        self._app.push_screen(Read("Weights", page))
 
     async def set_up(self) -> None:
         await set_up_panel(self._app, self._project)

@@ -11,6 +11,7 @@ from macprobe.records.dive import DiveState
 from macprobe.records.map.calls import as_typed
 from macprobe.records.outcomes import offered_outcomes, open_outcomes, seat_record, view_lines
 from macprobe.records.weights import ENOUGH_DIVES, TOO_LITTLE, Figure
+from macprobe.records.weights.building import BuilderWeight
 from macprobe.views.terminal.layout import BLANK, hanging, heading, listing, stack
 from macprobe.views.terminal.marks import headline_text
 
@@ -40,9 +41,21 @@ def retro_page(state: DiveState) -> Group:
     return Group(headline_text(state), BLANK, seats, *filled)
 
 
-def weights_page(standings: Sequence["Standing"], last: DiveState | None) -> Group:
-    if not last:
-        return Group(Text("No retro yet, so every seat weighs the same.", "muted"))
+def weights_page(standings: Sequence["Standing"], last: DiveState | None, builders: Sequence[BuilderWeight]) -> Group:
+    none_yet = Text(f"No retro yet, so every seat weighs the same{' as a reviewer' * bool(builders)}.", "muted")
+    return stack([_reviewing(standings, last) if last else none_yet, _building(builders) if builders else None])
+
+
+def _building(builders: Sequence[BuilderWeight]) -> Group:
+    table = listing("Model", "Next patch passes", "Passed", "Seconds", "Attempts")
+    for each in builders:
+        chance = Text(f"{each.chance:.0%}") if each.enough else Text(TOO_LITTLE, "muted")
+        figures = f"{each.passed} of {each.builds}", f"{each.seconds:.0f}", f"{each.attempts:.1f}"
+        table.add_row(Text(each.model), chance, *figures)
+    return Group(BLANK, heading("Building"), table)
+
+
+def _reviewing(standings: Sequence["Standing"], last: DiveState) -> Group:
     parts: list[RenderableType] = []
     for kind, group in groupby(standings, lambda standing: standing.kind):
         table = listing("Model", "Sharpness", "Yield", "Seconds", "Cost", "Dives")
