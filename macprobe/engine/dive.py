@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from macprobe.errors import BadInput
 from macprobe.method.brief.options import DiveOptions
 from macprobe.records.dive import DiveState
+from macprobe.records.elsewhere import WHOLE_DIVE, Elsewhere
 from macprobe.records.map.edits import Edit
 from macprobe.records.settings import Settings
 from macprobe.store.dive import DiveFolder
@@ -85,6 +86,10 @@ class Dive:
         """Take in what another process has recorded."""
         self.stored.refresh()
 
+    def running_elsewhere(self) -> Elsewhere:
+        """What other processes are doing to it now. It is false if they are doing nothing."""
+        return Elsewhere(tuple(self.stored.claims.of_others()))
+
     def settings(self) -> Settings:
         return self.project.workspace.settings(self.stored)
 
@@ -116,7 +121,8 @@ class Dive:
 
     async def advance(self, until: Until = "map") -> None:
         """Steps that are done are not done again. Failed seats are tried again, and reported last."""
-        await self.step.advance(until)
+        with self.stored.claims.holding(WHOLE_DIVE):  # for onlookers: each step makes the claim that counts
+            await self.step.advance(until)
 
     async def evidence(self) -> "FrozenEvidence":
         """Exactly what the seats can see."""

@@ -18,6 +18,7 @@ from macprobe.records.freeze import Freeze
 from macprobe.records.review import ReviewOf
 from macprobe.records.sealed import SealedPacket
 from macprobe.records.text import plain
+from macprobe.store.claims import Claims, file_lock
 from macprobe.store.files import DiskFull, is_inside, needing_room, write_json, write_whole
 from macprobe.store.journal import Journal
 from macprobe.store.upkeep import upkeep
@@ -44,6 +45,7 @@ class DiveFolder:
 
     def __init__(self, folder: Path, operator: str, *, with_rounds: bool = True) -> None:
         self.folder, self.operator, self._with_rounds = folder, operator, with_rounds
+        self.claims = Claims(self.raw / "locks")
         self._writing: BaseFileLock | None = None
         self._rounds: dict[int, DiveFolder] = {}
         self._whole: DiveFolder | None = None
@@ -162,16 +164,11 @@ class DiveFolder:
     @contextmanager
     def claimed(self, job: str) -> Iterator[None]:
         """Be the only process doing this job, so that nothing is paid for twice."""
-        lock = self._lock(f"{digest(job)[:16]}.lock")
-        try:
-            lock.acquire(blocking=False)
-        except TimeoutError:
-            raise BadInput(f"Another macprobe is already running {job} of {self.state.id}.") from None
-        try:
+        with self.claims.holding(job) as free:
+            if not free:
+                raise BadInput(f"Another macprobe is already running {job} of {self.state.id}.")
             self.refresh()
             yield
-        finally:
-            lock.release()
 
     @property
     def _views_flag(self) -> Path:
@@ -185,9 +182,7 @@ class DiveFolder:
             self._format = journal.FORMAT
 
     def _lock(self, name: str) -> "BaseFileLock":
-        from filelock import FileLock  # slow to import, and reading a dive takes no lock
-
-        return FileLock(self.raw / "locks" / name)
+        return file_lock(self.raw / "locks" / name)
 
     def _load(self) -> None:
         for _ in self._loading():

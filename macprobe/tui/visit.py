@@ -9,7 +9,9 @@ from typing import TypeVar
 from macprobe.engine import Dive
 from macprobe.engine.sources import Drift
 from macprobe.engine.steps import Step
+from macprobe.errors import BadInput
 from macprobe.records import events
+from macprobe.records.elsewhere import Elsewhere
 from macprobe.tui.remedies import worded
 
 T = TypeVar("T")
@@ -41,6 +43,7 @@ class Visit:
         self.sitting: set[str] = set()
         self.on_finish: Callable[[], object] = lambda: None
         self.drift: Drift | None = None
+        self.elsewhere = Elsewhere()
         self.offered_follow_up = False
         self._under_way = 0
         self._drafting = asyncio.Lock()
@@ -48,6 +51,17 @@ class Visit:
     @property
     def busy(self) -> bool:
         return self._under_way > 0
+
+    def catch_up(self) -> None:
+        """Take in what other processes do and have done. In this order, a job that has ended has left its result."""
+        self.elsewhere = self.dive.running_elsewhere()
+        self.dive.refresh()
+
+    def refuse_if_run_elsewhere(self) -> None:
+        """The other process would be turned away from the step that this one took, and would stop there."""
+        self.catch_up()
+        if self.elsewhere:
+            raise BadInput(f"{self.elsewhere}. Its results show here as they come.")
 
     async def measure_drift(self) -> bool:
         """Whether it differs from what was last measured."""
@@ -59,6 +73,7 @@ class Visit:
         return view if view and not view.finished else None
 
     async def run(self, step: Step) -> None:
+        self.refuse_if_run_elsewhere()
         await self.doing(step.run())
 
     async def doing(self, work: Awaitable[T]) -> T:

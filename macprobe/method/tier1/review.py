@@ -19,6 +19,7 @@ from macprobe.method.tier1.filing import seal
 from macprobe.method.tier1.panel import propose_panel
 from macprobe.records.base import schema_of
 from macprobe.records.brief import Brief
+from macprobe.records.elsewhere import seat_job
 from macprobe.records.family import UNKNOWN_FAMILY, family_of
 from macprobe.records.journal import Failed, Launched
 from macprobe.records.packet import Packet
@@ -56,7 +57,7 @@ async def review(run: Run, names: Sequence[str], adapt: Adapt | None = None) -> 
 
 async def _sit(run: Run, name: str, adapt: Adapt | None) -> None:
     seat, job, brief = run.seat(name), run.job(name), run.dive.state.brief
-    with run.dive.claimed(f"seat {name}"):
+    with run.dive.claimed(seat_job(name)):
         if name in run.dive.state.packets:
             return
         job.start(f"{name} ({seat.label})")

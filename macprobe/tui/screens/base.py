@@ -12,13 +12,14 @@ from macprobe.tui.asking import action, say
 from macprobe.tui.dialogs import Read
 from macprobe.tui.keys import bindings
 from macprobe.tui.screens.following import follow_up, offer_follow_up
-from macprobe.tui.screens.frame import STAGES, Framed, stage_tabs
+from macprobe.tui.screens.frame import STAGES, Framed, next_step, stage_tabs
 from macprobe.tui.visit import Visit
 from macprobe.views.terminal.marks import headline_text
 from macprobe.views.terminal.overview import drift_line
 from macprobe.views.terminal.spending import spending_table
 
 TICK_SECONDS = 0.1
+FOLLOWING = next_step("", "Following the other macprobe…", "you can leave, and it goes on")
 
 
 class DiveScreen(Framed):
@@ -28,11 +29,17 @@ class DiveScreen(Framed):
     def __init__(self, visit: Visit) -> None:
         super().__init__()
         self.visit, self.dive = visit, visit.dive
-        self._drawn_at: tuple[int, bool] | None = None
+        visit.elsewhere = self.dive.running_elsewhere()
+        self._drawn_at: tuple[object, ...] = ()
 
     @property
     def state(self) -> DiveState:
         return self.dive.state
+
+    @property
+    def _moment(self) -> tuple[object, ...]:
+        """The screen is drawn again when this changes."""
+        return self.dive.entries, self.visit.busy, self.visit.elsewhere
 
     def on_mount(self) -> None:
         self.redraw()
@@ -42,13 +49,14 @@ class DiveScreen(Framed):
         self._offer_follow_up()
 
     def redraw(self) -> None:
-        self._drawn_at = (self.dive.entries, self.visit.busy)
+        self._drawn_at = self._moment
         in_a_hardening = self.state.hardening or self.state.round
         tabs = [("harden", Text(" Harden ", "key"))] if in_a_hardening else stage_tabs(self.STAGE, self.state.stage)
         self.bar.show(tabs, Text(one_line(self.state.brief.title), "bold"))
         drifted = self.visit.drift
         moved = Text(" · ", "faint") + drift_line(drifted) if drifted and drifted.changed else ""
-        self.headline.show(headline_text(self.state) + moved)
+        live = Text(f"\n● {one_line(str(self.visit.elsewhere))}", "accent") if self.visit.elsewhere else ""
+        self.headline.show(headline_text(self.state) + moved + live)
         self.draw()
 
     def draw(self) -> None:
@@ -105,13 +113,13 @@ class DiveScreen(Framed):
         if self not in self.app.screen_stack:  # it is on its way out
             return
         try:
-            self.dive.refresh()  # another console, or `macprobe file`, may have written
+            self.visit.catch_up()
         except (MacprobeError, OSError) as error:
             say(self, str(error), problem=True)
             self.console.navigator.forget(self.dive)
             self.console.go_home()
             return
-        if self._drawn_at != (self.dive.entries, self.visit.busy):
+        if self._drawn_at != self._moment:
             self.redraw()
         elif self.visit.busy:
             self.draw_jobs()

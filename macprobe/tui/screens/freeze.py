@@ -5,8 +5,9 @@ from textual.app import ComposeResult
 
 from macprobe.tui.asking import action
 from macprobe.tui.keys import bindings, keyed
-from macprobe.tui.screens.base import DiveScreen
+from macprobe.tui.screens.base import FOLLOWING, DiveScreen
 from macprobe.tui.screens.frame import next_step
+from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.page import Page
 from macprobe.tui.widgets.stream import working
 from macprobe.views.terminal.overview import brief_page, freeze_page
@@ -27,12 +28,19 @@ class FreezeScreen(DiveScreen):
     STAGE = "freeze"
     BINDINGS = bindings("freeze")
 
+    def __init__(self, visit: Visit) -> None:
+        super().__init__(visit)
+        self._was_launched = self.state.launched
+
     def body(self) -> ComposeResult:
         yield Page()
 
     def draw(self) -> None:
         page = self.query_one(Page)
-        if self.state.freeze:
+        if self.state.launched and not self._was_launched and self.is_active:  # by another process
+            self._was_launched = True
+            self.app.call_later(self.open_stage, self.state.stage)
+        elif self.state.freeze:
             page.show(freeze_page(self.state.freeze, self.visit.drift))
             sent = (
                 ""
@@ -45,7 +53,10 @@ class FreezeScreen(DiveScreen):
             self.next.show(next_step("", "Freezing the evidence…"))
         else:
             page.show(Text("The evidence is not frozen yet.", "muted"))
-            self.next.show(next_step("{freeze.go_on}", "Freeze it"))
+            self.next.show(FOLLOWING if self.visit.elsewhere else next_step("{freeze.go_on}", "Freeze it"))
+
+    def on_screen_resume(self) -> None:
+        self.draw()
 
     @action
     async def action_go_on(self) -> None:

@@ -27,6 +27,8 @@ from macprobe.views.terminal.method import METHOD
 if TYPE_CHECKING:
     from macprobe.tui.screens.starting import Starting
 
+RELIST_SECONDS = 2
+
 
 class HomeScreen(Framed):
     BINDINGS = bindings("home")
@@ -45,7 +47,19 @@ class HomeScreen(Framed):
         project = self.console.project
         title = Text.assemble(("macprobe", "accent.bold"), ("  blind review by models that differ", "muted"))
         self.bar.show([("", Text(plain(project.root.name), "muted"))], title)
-        dives = sorted(project.summaries(), key=lambda dive: dive.get("opened", ""), reverse=True)
+        self._show(project.summaries())
+        self.set_interval(RELIST_SECONDS, self._relist)
+
+    async def _relist(self) -> None:
+        """A coding agent or a script may start a dive, or move one on, while this screen is open."""
+        if self.is_active:
+            dives = await asyncio.to_thread(self.console.project.summaries)
+            if self.is_attached and {dive["dive"]: dive for dive in dives} != self._dives:
+                self._show(dives)
+
+    def _show(self, dives: list[Summary]) -> None:
+        project = self.console.project
+        dives = sorted(dives, key=lambda dive: dive.get("opened", ""), reverse=True)
         self._dives = {dive["dive"]: dive for dive in dives}
         self._list.show([ListLine(dive["dive"], partial(self._draw, dive)) for dive in dives])
         self._list.display = bool(dives)

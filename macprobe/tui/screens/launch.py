@@ -14,7 +14,7 @@ from macprobe.records.text import counted
 from macprobe.tui.asking import action, ask
 from macprobe.tui.dialogs import Choose, Read, tick
 from macprobe.tui.keys import bindings, keyed
-from macprobe.tui.screens.base import DiveScreen
+from macprobe.tui.screens.base import FOLLOWING, DiveScreen
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.screens.setup import ask_for_budget, set_up_panel
 from macprobe.tui.visit import Visit
@@ -35,6 +35,7 @@ class LaunchScreen(DiveScreen):
         self._candidates: dict[str, Candidate] = {}
         self._sitting: set[str | None] = set()
         self._estimates: dict[str, Estimate] = {}
+        self._leaving = False
         self._redactions: Survey | None = None
         self._seats, self._terms = CursorList(id="seats"), PagedPage("{launch.more}")
 
@@ -64,7 +65,18 @@ class LaunchScreen(DiveScreen):
         if self.is_attached:
             self.draw()
 
+    def on_screen_resume(self) -> None:
+        self.draw()
+
+    def _leave(self) -> None:
+        """Later, so that the first requests leave before the next screen is built."""
+        if not self._leaving:
+            self._leaving = True
+            self.app.call_later(self.open_stage, self.state.stage)
+
     def draw(self) -> None:
+        if self.state.launched and self.is_active:  # perhaps by another process
+            self._leave()
         self._seats.show(
             [
                 ListLine(None, partial(self._draw_seat, None)),
@@ -89,7 +101,8 @@ class LaunchScreen(DiveScreen):
             self._terms.show(stack([heading(here.seat.name), about, heading("On launch"), sent]))
         ready = self._candidates and all(seat.name in self._estimates for seat in seats)
         launching = next_step("{launch.go_on}", f"Launch {counted(len(seats), 'seat')}", "in parallel and blind")
-        self.next.show(launching if ready else next_step("", "Estimating the cost…"))
+        own = launching if ready else next_step("", "Estimating the cost…")
+        self.next.show(FOLLOWING if self.visit.elsewhere else own)
 
     def on_cursor_list_moved(self) -> None:
         self.draw()
@@ -110,8 +123,9 @@ class LaunchScreen(DiveScreen):
         names = [name for name in self._candidates if name in self._sitting]
         if not self._estimates.keys() >= set(names):
             return self._estimate()
+        self.visit.refuse_if_run_elsewhere()
         self.dive.panel.launch(names)
-        self.app.call_later(self.open_stage, "tier1")  # the first requests leave before the next screen is built
+        self._leave()
         return await self.visit.review(names)
 
     @action

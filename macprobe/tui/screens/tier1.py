@@ -15,7 +15,7 @@ from macprobe.records.text import counted, plain
 from macprobe.tui.asking import action
 from macprobe.tui.garbage import SWEEP_SECONDS, Sweeper
 from macprobe.tui.keys import bindings, keyed
-from macprobe.tui.screens.base import DiveScreen
+from macprobe.tui.screens.base import FOLLOWING, DiveScreen
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.screens.setup import ask_for_budget
 from macprobe.tui.visit import Visit
@@ -36,9 +36,14 @@ class SeatPane(Page):
 
     def draw(self, visit: Visit) -> None:
         state, job = visit.dive.state, visit.running(self.seat)
-        status = "working" if job else state.seat_status(self.seat)
+        elsewhere = visit.elsewhere.asks(self.seat) and self.seat not in state.packets
+        status = "working" if job or elsewhere else state.seat_status(self.seat)
         if job:
             self.show(working(job, self.size.area), end_only=True)
+        elif elsewhere:
+            calls = [call for call in state.calls if call.seat == self.seat and not call.is_preparation]
+            so_far = f" {counted(len(calls), 'call')} so far." * bool(calls)
+            self.show(Text(f"At work in the other macprobe.{so_far}", "muted"))
         elif status != self._shows or status != "filed":
             self.show(self._at_rest(visit), from_top=status != self._shows)
         if status != self._shows:
@@ -113,6 +118,8 @@ class Tier1Screen(DiveScreen):
             return next_step(
                 "", f"Waiting for {counted(len(self.visit.sitting), 'seat')}…", "each packet is sealed as it arrives"
             )
+        if self.visit.elsewhere:
+            return FOLLOWING
         if any(seat in state.failures for seat in idle):
             return next_step(
                 "{tier1.retry}",

@@ -79,7 +79,7 @@ class MapScreen(DiveScreen):
     @action
     async def _finish_checks(self) -> None:
         """Those that a kill cut short, or that had to wait."""
-        if not self.visit.busy and (step := self.dive.step.checks()).proposed:
+        if not (self.visit.busy or self.visit.elsewhere) and (step := self.dive.step.checks()).proposed:
             await self.visit.run(step)
 
     def on_resize(self) -> None:
