@@ -46,6 +46,9 @@ COMMANDS = {
     "repeat": " Run the same command again; no recorded call is repeated.",
     "repeat_with_budget": " Run the same command again with a higher --budget or --token-budget; "
     "no recorded call is repeated.",
+    "raise_mcp_budget": " Spending older than a day stops counting. To go on now, raise that setting, "
+    "and run: macprobe trust {file}",
+    "write_brief": " To use it, write a brief that names it, and run: macprobe dive BRIEF",
     "recalibrate": " Run it again with a higher --budget or --token-budget, or with fewer seats.",
 }
 

@@ -26,7 +26,7 @@ def test_a_reach_is_seen():
     assert reaches("dive.run.seat(a); self.project.workspace; app.run()") == ["self.project.workspace", "dive.run"]
 
 
-@pytest.mark.parametrize("front", ["cli", "tui"])
+@pytest.mark.parametrize("front", ["cli", "tui", "mcp"])
 def test_a_front_end_leaves_the_engines_insides_alone(front):
     files = list(Path(macprobe.__file__).parent.joinpath(front).rglob("*.py"))
     assert files

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from typing import NamedTuple
 
 from macprobe.errors import BudgetReached, Remedy
-from macprobe.records.call import known_cost, tokens, unpriced_tokens
+from macprobe.records.call import Call, known_cost, tokens, unpriced_tokens
 from macprobe.records.dive import DiveState
 
 
@@ -26,7 +26,8 @@ class BudgetGuard:
         self._released = asyncio.Event()
 
     @asynccontextmanager
-    async def holding(self, hold: Hold, state: DiveState) -> AsyncIterator[None]:
+    async def holding(self, hold: Hold, state: DiveState) -> AsyncIterator[list[Call]]:
+        """The caller adds what it was billed to the list."""
         while shortfall := _shortfall(hold, self._holds, state):
             # Calls in flight usually cost far less than was held for them.
             if _shortfall(hold, [], state):
@@ -34,14 +35,14 @@ class BudgetGuard:
             await self._released.wait()
         self._holds.append(hold)
         try:
-            yield
+            yield []
         finally:
             self._holds.remove(hold)
             self._released.set()
             self._released = asyncio.Event()  # An event is bound to one loop, and a script may run several.
 
 
-def _dollars(hold: Hold, state: DiveState) -> float:
+def dollars_held(hold: Hold, state: DiveState) -> float:
     """A model with no listed price may still report what each call cost. Its dearest rate so far is then held."""
     billed = (call for call in state.calls if hold.tokens and call.asked == hold.model and call.cost)
     rate = max((known_cost([call]) / max(tokens([call]), 1) for call in billed), default=0)
@@ -50,8 +51,8 @@ def _dollars(hold: Hold, state: DiveState) -> float:
 
 def _shortfall(hold: Hold, others: list[Hold], state: DiveState) -> BudgetReached | None:
     spent, used = known_cost(state.calls), unpriced_tokens(state.calls)
-    dollars = _dollars(hold, state)
-    if dollars and spent + dollars + sum(_dollars(other, state) for other in others) > state.budget.dollars:
+    dollars = dollars_held(hold, state)
+    if dollars and spent + dollars + sum(dollars_held(other, state) for other in others) > state.budget.dollars:
         return BudgetReached(
             f"The next call could cost ${dollars:.2f}, and ${spent:.2f} of the ${state.budget.dollars:g} budget "
             "is spent.",

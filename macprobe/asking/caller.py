@@ -110,18 +110,19 @@ class SeatCaller:
         return await self._paid(request)
 
     async def _paid(self, request: Request) -> SeatReply:
-        async with self.budget_guard.holding(worst_case(request, self.abilities), self.dive.state):
+        async with self.budget_guard.holding(worst_case(request, self.abilities), self.dive.state) as bill:
             started, tally = time.monotonic(), _Tally(self.listener)
             whole = request.model_copy(update={"messages": list(map(self._spelled_out, request.messages))})
             try:
                 reply = await self.backends.complete(self.seat, whole, self.workplace, tally)
-            except Fault as fault:
-                if tally.chars or fault.accepted:  # the provider bills what it had begun
-                    self.dive.record(
-                        Called(call=self._call(broken_off(request, tally.chars, time.monotonic() - started)))
-                    )
+            except (Fault, asyncio.CancelledError) as error:
+                if not isinstance(error, Fault) or tally.chars or error.accepted:  # the provider bills what it began
+                    bill.append(self._call(broken_off(request, tally.chars, time.monotonic() - started)))
+                if bill and isinstance(error, Fault):
+                    self.dive.record(Called(call=bill[0]))
                 raise
             turn = Turn(call=self._call(reply), request=request, reply=reply)
+            bill.append(turn.call)
             write_whole(self._transcript(request), json.dumps(turn.model_dump(mode="json"), indent=1))
             return self._journalled(turn)
 

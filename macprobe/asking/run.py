@@ -10,6 +10,7 @@ from pathlib import Path
 
 from macprobe.asking.budget import BudgetGuard
 from macprobe.asking.caller import SeatCaller
+from macprobe.asking.cap import guard_for
 from macprobe.asking.clerks import clerk_for
 from macprobe.errors import BadInput, BudgetReached, Remedy, SeatFailed
 from macprobe.evidence.base import freeze_base
@@ -39,7 +40,7 @@ class Run:
     dive: DiveFolder
     backends: Backends
     emit: Emit
-    _budget_guard: BudgetGuard = field(default_factory=BudgetGuard)
+    _budget_guard: BudgetGuard = field(init=False)
     _evidence: FrozenEvidence | None = None
     _base: FrozenEvidence | None = None
     _closing: ExitStack = field(default_factory=ExitStack)
@@ -48,6 +49,7 @@ class Run:
     def __post_init__(self) -> None:
         if review := self.dive.state.review:
             self.workspace = self.workspace.at(review.rules_commit)
+        self._budget_guard = guard_for(self.workspace)
 
     def job(self, name: str) -> Job:
         return Job(name, self.emit)
@@ -83,7 +85,9 @@ class Run:
 
     def within(self, dive: DiveFolder) -> "Run":
         """The same run, on one of its rounds."""
-        return Run(self.workspace, dive, self.backends, self.emit, self._budget_guard)
+        run = Run(self.workspace, dive, self.backends, self.emit)
+        run._budget_guard = self._budget_guard
+        return run
 
     async def _workplace(self, seat: Seat, stage: str, other: FrozenEvidence | None) -> Workplace:
         freeze, root = self.dive.state.freeze, self.workspace.root

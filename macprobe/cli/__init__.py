@@ -22,6 +22,7 @@ from macprobe.cli import (
     reading,
     rechecking,
     reviewing,
+    serving,
     setting_up,
     stress,
 )
@@ -40,7 +41,7 @@ SECTIONS: dict[str, tuple[click.Command, ...]] = {
     "Evidence and audits": evidence.COMMANDS,
     "Harden a document": (*hardening.COMMANDS, measuring.compare),
     "Learn": (rechecking.recheck, *learning.COMMANDS, measuring.calibrate),
-    "Set up": (*setting_up.COMMANDS, doctor.doctor),
+    "Set up": (*setting_up.COMMANDS, doctor.doctor, serving.mcp),
 }
 
 

@@ -42,6 +42,8 @@ class Settings(Record):
     clerk: bool | Text = Field(True, description="A seat's name, or false for none. True lets macprobe choose.")
     budget: float = Field(Budget().dollars, ge=0, allow_inf_nan=False, description="Dollars for one dive.")
     token_budget: PositiveInt = Field(Budget().tokens, description="Tokens of unknown price for one dive.")
+    mcp_budget: float = Field(10.0, ge=0, allow_inf_nan=False, description="Dollars for `macprobe mcp` in 24 hours.")
+    mcp_token_budget: PositiveInt = Field(2_000_000, description="Tokens of unknown price for it in 24 hours.")
     search: bool = Field(False, description="Let seats use their provider's web search.")
     max_rounds: int = Field(3, ge=1, le=20, description="The most rounds in a debate.")
     live_checks: bool = Field(True, description="Let seats run commands, and macprobe their checks, in the sandbox.")
@@ -110,6 +112,9 @@ class Settings(Record):
         both = self.over(lower)
         loosened = {
             SEARCH_PERMISSION: self.search,
+            f"Let agents spend up to ${both.mcp_budget:g} a day": both.mcp_budget > lower.mcp_budget,
+            f"Let agents use up to {both.mcp_token_budget:,} tokens of unknown price a day": both.mcp_token_budget
+            > lower.mcp_token_budget,
             f"Run {self.browser} as the browser": self.browser,
             "Let specialists run commands in the sandbox": both.live_checks and not lower.live_checks,
             "Send claims to a clerk of its choosing": lower.clerk is not True

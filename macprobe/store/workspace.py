@@ -32,6 +32,8 @@ EXAMPLE = "example"
 
 
 class Workspace:
+    for_agent = False
+
     def __init__(self, root: Path, config: Path | None = None) -> None:
         self.root = root.resolve()
         self.config = places.under(self.root, str(config)) if config else None
@@ -155,6 +157,9 @@ class Workspace:
         whole, slash, number = name.rpartition("/")
         if slash and number.isdecimal():
             return self._round(self.open_any(whole), int(number))
+        return self._by_id(name)
+
+    def _by_id(self, name: str) -> DiveFolder:
         folders = self.dive_folders()
         matches = [f for f in folders if f.name == name] or [f for f in folders if name and name in f.name]
         if not matches and name == EXAMPLE:

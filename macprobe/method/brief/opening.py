@@ -17,7 +17,7 @@ from macprobe.records.brief import Brief
 from macprobe.records.follow_up import BriefFile
 from macprobe.records.journal import Called
 from macprobe.records.seat import MAX_PANEL
-from macprobe.store import trust
+from macprobe.store import approval, trust
 from macprobe.store.dive import MARKER, DiveFolder, brief_seal
 from macprobe.store.files import is_inside, read_text, write_whole
 from macprobe.store.permissions import brief_permissions, dive_permissions, outside_permissions
@@ -53,6 +53,8 @@ def trust_file(workspace: Workspace, path: Path) -> list[str]:
     """Trust a settings file, a brief, or the brief in a dive's folder. Returns what it may now do."""
     if path.suffix.lower() == ".toml":
         allowed = asked_by(path, workspace.base)
+        if not workspace.base:
+            approval.forget(workspace.root)
     elif (path.parent / MARKER).is_file():
         allowed = dive_permissions(workspace, workspace.open_any(str(path.parent)).state)
     else:

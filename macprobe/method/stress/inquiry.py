@@ -81,6 +81,7 @@ class Inquiry:
     async def _put_to(self, seat: str) -> None:
         run, item, job = self._run, self._item(), self._run.job(f"ask {seat}")
         values = {"brief": run.dive.state.brief, "item": item, "earlier": self._earlier(seat), "asked": self._question}
+        values["by_agent"] = run.workspace.for_agent
         question, subject = asking_for(Reply, "ask", "submit_answer", **values), f"{self._question}\n{item.statement}"
         with reporting(job, f"Question to {seat}"):
             evidence, caller = await run.evidence(), await run.caller(run.seat(seat), "ask", job, may_search=True)
