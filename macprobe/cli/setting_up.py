@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from macprobe.cli.connecting import connect
 from macprobe.cli.first_panel import init
 from macprobe.cli.invocation import Invocation
 from macprobe.cli.verb import FILE, verb
@@ -55,4 +56,4 @@ def completion(context: click.Context, shell: str) -> None:
     shell_complete(context.find_root().command, {}, "macprobe", "_MACPROBE_COMPLETE", f"{shell}_source")
 
 
-COMMANDS = (init, trust, config, schema, completion)
+COMMANDS = (init, connect, trust, config, schema, completion)

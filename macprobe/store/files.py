@@ -48,16 +48,18 @@ def text_on_disk(path: Path) -> str:
     return path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
 
 
-def write_whole(path: Path, content: str | bytes) -> None:
+def write_whole(path: Path, content: str | bytes, mode: int | None = None) -> None:
     with needing_room(path):
-        _replace(path, content.encode() if isinstance(content, str) else content)
+        _replace(path, content.encode() if isinstance(content, str) else content, mode)
 
 
-def _replace(path: Path, content: bytes) -> None:
+def _replace(path: Path, content: bytes, mode: int | None) -> None:
     make_folder(path.parent)
     partial = path.with_name(f".{secrets.token_hex(6)}.partial")
     try:
         with partial.open("xb") as file:
+            if mode is not None:
+                partial.chmod(mode)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())

@@ -50,8 +50,8 @@ def _files(folder: Path) -> list[Path]:
 def _stock(shelf: Shelf, files: list[Path], origin: Origin, within: Path | None = None) -> None:
     for path in files:
         try:
-            skill = _parse(_read(path, within), path.parent.name, origin)
-            shelf.skills[skill.name] = skill
+            if skill := _parse(_read(path, within), path.parent.name, origin):
+                shelf.skills[skill.name] = skill
         except BadInput as cause:
             shelf.problems.append(plain(f"{path}: {cause}"))
         except OSError as error:
@@ -69,10 +69,13 @@ def _read(path: Path, within: Path | None) -> str:
 
 
 @lru_cache
-def _parse(text: str, folder: str, origin: Origin) -> Skill:
+def _parse(text: str, folder: str, origin: Origin) -> Skill | None:
+    """None for the skill that `connect` installs, since people link one folder of skills into every tool."""
     if not (parts := _FRONT_MATTER.match(text)):
         raise BadInput('it must begin with a name and a description between two "---" lines.')
     fields = _fields(parts[1])
+    if isinstance(metadata := fields.get("metadata"), dict) and metadata.get("audience") == "macprobe-callers":
+        return None
     if not (body := parts[2].strip()):
         raise BadInput("there are no instructions after the front matter.")
     name, description = _name(fields, folder), _words(fields, "description")

@@ -111,7 +111,7 @@ def _plain_command(seat: Seat, program: str, key: str | None, room: Room) -> Lau
 def _environment(seat: Seat, room: Room) -> dict[str, str]:
     env = variables(BASICS, NETWORK, "SHELL", *map(re.escape, seat.env))
     # A relative entry would find programs in the evidence.
-    path = os.pathsep.join(folder for folder in os.get_exec_path() if Path(folder).is_absolute())
+    path = os.pathsep.join(folder for folder in (*os.get_exec_path(), str(room.mark)) if Path(folder).is_absolute())
     return env | {"PATH": path, "TMPDIR": str(room.tmp), "TERM": "dumb", "NO_COLOR": "1"}
 
 

@@ -1,6 +1,7 @@
 """The folders made for one call: a copy of the evidence, a home and a place for temporary files."""
 
 import contextlib
+import os
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ AGENT_CONFIGURATION = frozenset(
     | {".claude", ".codex", ".gemini", ".opencode", ".agents", ".mcp.json", ".env"}
     | {"copilot-instructions.md"}
 )
+_PREFIX = "macprobe-seat-"
 _IN_ANY_CASE = {name.casefold() for name in AGENT_CONFIGURATION}
 
 
@@ -49,12 +51,22 @@ class Room:
         return self.root / "tmp"
 
     @property
+    def mark(self) -> Path:
+        """A folder that is never made. It ends the seat's PATH, for `is_within_a_seat` to find."""
+        return self.root / "mark"
+
+    @property
     def prompt(self) -> Path:
         return self.root / "prompt.txt"
 
 
 def configures_agents(source: str) -> bool:
     return any(part.casefold() in _IN_ANY_CASE for part in PurePosixPath(source).parts)
+
+
+def is_within_a_seat() -> bool:
+    """Whether a seat started this process. Agents strip an MCP server's environment, but they all pass on PATH."""
+    return any(part.startswith(_PREFIX) for folder in (Path.cwd(), *os.get_exec_path()) for part in Path(folder).parts)
 
 
 def temporary_folders() -> tuple[Path, ...]:
@@ -66,7 +78,7 @@ def temporary_folders() -> tuple[Path, ...]:
 @contextlib.contextmanager
 def empty_room(hidden: tuple[Path, ...], editing: bool = False) -> Iterator[Room]:
     base = _neutral_ground(hidden)
-    with tempfile.TemporaryDirectory(prefix="macprobe-seat-", dir=base, ignore_cleanup_errors=True) as name:
+    with tempfile.TemporaryDirectory(prefix=_PREFIX, dir=base, ignore_cleanup_errors=True) as name:
         room = Room(Path(name), editing)
         for folder in (room.evidence, room.home, room.tmp):
             folder.mkdir()
