@@ -18,6 +18,8 @@ COMMANDS = {
     "make_room": " Make room, then repeat the step, or go on with `macprobe resume`.",
     "advocate": " Try: macprobe advocate {dive}",
     "take_side": "\nAdd --side true or --side false. To take no side, park the row.",
+    "build_item": " Build it with: macprobe build {dive} {file}",
+    "force_patch": " To apply it anyway, add --force.",
     "add_check": " (see `macprobe plan edit --check`).",
     "trust": " If you agree, run: macprobe trust {file}",
     "trust_base": " That is the file as the review's base has it. If you agree, run: macprobe trust --at {file}",

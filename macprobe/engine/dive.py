@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from macprobe.engine.exports import Exports
     from macprobe.engine.follow_up import FollowUp
     from macprobe.engine.panel import Panel
+    from macprobe.engine.patches import Patches
     from macprobe.engine.project import Project
     from macprobe.engine.retro import RetroEditor
     from macprobe.engine.sources import Sources
@@ -199,6 +200,12 @@ class Dive:
         from macprobe.method.plan.editor import PlanEditor
 
         return PlanEditor(self.project.workspace, self.stored)
+
+    @cached_property
+    def patches(self) -> "Patches":
+        from macprobe.engine.patches import Patches
+
+        return Patches(self)
 
     @cached_property
     def export(self) -> "Exports":

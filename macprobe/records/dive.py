@@ -17,6 +17,7 @@ from macprobe.records.freeze import Freeze
 from macprobe.records.hardening import Charter, Hardening, HardeningEntry
 from macprobe.records.map.conflict_map import ConflictMap
 from macprobe.records.packet import ClaimCheck
+from macprobe.records.patch import Fate, PatchJudged
 from macprobe.records.pending import waiting_rulings
 from macprobe.records.plan import Plan, StepDraft, WorkItem
 from macprobe.records.recheck import Rechecked, RowNow
@@ -83,6 +84,7 @@ class DiveState:
     items: dict[str, WorkItem] = field(default_factory=dict)
     """The work items that someone has touched."""
     builds: list[Built] = field(default_factory=list)
+    patch_fates: dict[str, Fate] = field(default_factory=dict)
     retros: list[tuple[datetime, Retro]] = field(default_factory=list)
     rechecked: dict[str, RowNow] = field(default_factory=dict)
 
@@ -178,13 +180,13 @@ class DiveState:
             self.plan_stale = self.plan is not None
         self._apply_to_panel(entry.what)
         self._apply_to_plan(entry)
-        self._apply_to_follow_up(entry.what)
+        self._apply_to_related_work(entry.what)
         if isinstance(entry.what, Charter):
             self.hardening = Hardening(entry.what)
         elif self.hardening and isinstance(entry.what, HardeningEntry):
             self.hardening.apply(entry.what)
 
-    def _apply_to_follow_up(self, what: journal.Happening) -> None:
+    def _apply_to_related_work(self, what: journal.Happening) -> None:
         match what:
             case BriefFile():
                 self.brief_file = what
@@ -194,6 +196,10 @@ class DiveState:
                 self.followed.append(what)
             case Compared():
                 self.compared = what
+            case Built():
+                self.builds.append(what)
+            case PatchJudged():
+                self.patch_fates[what.build] = what.fate
 
     def _apply_to_panel(self, what: journal.Happening) -> None:
         match what:
@@ -285,8 +291,6 @@ class DiveState:
                 self.amendment = what
             case journal.Itemised(item=item):
                 self.items[item.id] = item
-            case Built():
-                self.builds.append(what)
             case journal.Reflected(retro=retro):
                 self.retros.append((entry.at, retro))
             case Rechecked(rows=rows):

@@ -18,6 +18,7 @@ from macprobe.records.map.appendix import Remark, Stress, Verdict
 from macprobe.records.map.arrivals import Arrival
 from macprobe.records.map.edits import Edit
 from macprobe.records.map.row import Row
+from macprobe.records.patch import PatchJudged
 from macprobe.records.plan import Plan, StepDraft, WorkItem
 from macprobe.records.recheck import Rechecked
 from macprobe.records.reproduction import Checked
@@ -255,6 +256,7 @@ Happening = Annotated[
     | Amended
     | Itemised
     | Built
+    | PatchJudged
     | Reflected
     | Rechecked
     | Charter

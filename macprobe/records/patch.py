@@ -1,6 +1,18 @@
 """A builder's patch: each file that it changed, whole, before and after."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from macprobe.records.base import Record, Text
+
+Fate = Literal["applied", "discarded"]
+
+
+class PatchJudged(Record):
+    """A journal entry: what the operator did with a build's patch."""
+
+    kind: Literal["patch_judged"] = "patch_judged"
+    build: Text
+    fate: Fate
 
 
 class Version(NamedTuple):
@@ -26,7 +38,11 @@ class FileDiff(NamedTuple):
     """What its lines cannot show, such as "new" or "renamed from a.py"."""
     lines: tuple["DiffLine", ...]
 
-    def count(self, sign: str) -> int:
+    @property
+    def text(self) -> str:
+        return "\n".join(line.text if line.sign == "@" else line.sign + line.text for line in self.lines)
+
+    def counted(self, sign: str) -> int:
         return sum(line.sign == sign for line in self.lines)
 
 

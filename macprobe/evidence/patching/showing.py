@@ -15,11 +15,8 @@ def file_diffs(changes: Sequence[FileChange]) -> list[FileDiff]:
 
 
 def diff_text(changes: Sequence[FileChange]) -> str:
-    lines = []
-    for file in file_diffs(changes):
-        lines.append(f"=== {file.path}" + f" ({file.note})" * bool(file.note))
-        lines += [line.text if line.sign == "@" else line.sign + line.text for line in file.lines]
-    return "\n".join(lines)
+    files = file_diffs(changes)
+    return "\n".join(f"=== {file.path}" + f" ({file.note})" * bool(file.note) + f"\n{file.text}" for file in files)
 
 
 def _diff(move: Move) -> FileDiff:
@@ -28,11 +25,15 @@ def _diff(move: Move) -> FileDiff:
         return FileDiff(plain(move.path), ", ".join([*_notes(move), f"binary, {len(new):,} bytes"]), ())
     placeholders, now = Placeholders(""), decode(new)
     texts = [side.lines_ended_alike for side in (decode(old, now.encoding), now)]
-    was, becomes = (_lines(redact_with(placeholders, plain(text))) for text in texts)
+    placeholders.avoid(texts[1])
+    was = _lines(redact_with(placeholders, plain(texts[0])))
+    known = placeholders.count
+    becomes = _lines(redact_with(placeholders, plain(texts[1])))
     unseen = {
         "line ends changed": old and new and (b"\r\n" in old) != (b"\r\n" in new),
         "final newline changed": all(texts) and texts[0].endswith("\n") != texts[1].endswith("\n"),
         "adds control characters": _hidden(texts[1]) > _hidden(texts[0]),
+        "adds what looks like a secret, hidden here": placeholders.count > known,
     }
     notes = [*_notes(move), *(note for note, applies in unseen.items() if applies)]
     return FileDiff(plain(move.path), ", ".join(notes), tuple(_hunks(was, becomes)))

@@ -25,6 +25,10 @@ class Placeholders:
         """Those that a text already holds stand for something else."""
         self._taken.update(found[0] for found in PLACEHOLDER.finditer(text))
 
+    @property
+    def count(self) -> int:
+        return len(self._given)
+
     def of(self, value: str) -> str:
         if value not in self._given:
             self._given[value] = next(self._unused)

@@ -1,5 +1,7 @@
 """The plan: the decision, the steps, and where every other problem went."""
 
+import asyncio
+import time
 from contextlib import suppress
 from functools import partial
 
@@ -18,11 +20,13 @@ from macprobe.tui.screens.base import DiveScreen
 from macprobe.tui.screens.cost import price_and_run
 from macprobe.tui.screens.exporting import export
 from macprobe.tui.screens.frame import next_step
+from macprobe.tui.screens.patch import PatchScreen
 from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList, ListLine, fitted
 from macprobe.tui.widgets.page import FittedBlock, Page
 from macprobe.views.model.plan import PlanView
 from macprobe.views.terminal.layout import BLANK, heading
+from macprobe.views.terminal.patch import build_status
 from macprobe.views.terminal.plan import beyond_the_steps, decision_text, item_detail, item_status, provenance
 from macprobe.views.terminal.rows import row_detail
 
@@ -42,8 +46,9 @@ class PlanScreen(DiveScreen):
     BINDINGS = bindings("plan")
     _plan: PlanView
 
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, visit: Visit, start_at: str = "") -> None:
         super().__init__(visit)
+        self._start_at = start_at
         self._decision, self._list, self._detail = FittedBlock(id="decision"), CursorList(id="items"), Page()
         self._offer: Step | None = None
         self._declined = False
@@ -64,12 +69,25 @@ class PlanScreen(DiveScreen):
         )
         self._offer = self.dive.step.offered_planner() if self._is_written else None
         self._decision.show(_clipped(plan))
-        lines = [ListLine(item.id, partial(_draw, item, plan)) for item in (*plan.work, *plan.dropped)]
-        first = plan.work[0].id if plan.work and not self._list.cursor else None
-        self._list.show([ListLine(_RECORD, partial(_draw_record, plan)), *lines], first)
+        self._draw_list()
         self.on_cursor_list_moved()
 
+    def _draw_list(self) -> None:
+        plan = self._plan
+        lines = [
+            ListLine(item.id, partial(_draw, item, plan, self._status(item))) for item in (*plan.work, *plan.dropped)
+        ]
+        first = (self._start_at or plan.work[0].id) if plan.work and not self._list.cursor else None
+        self._list.show([ListLine(_RECORD, partial(_draw_record, plan)), *lines], first)
+
+    def _status(self, item: WorkItem) -> Text:
+        if job := self.visit.running(item.id):
+            return Text(f"{clip(job.doing, 30)}  {time.monotonic() - job.started:.0f} s", "violet")
+        build = self._plan.builds.get(item.id)
+        return build_status(build) if build and not build.fate and item.status != "done" else item_status(item)
+
     def draw_jobs(self) -> None:
+        self._draw_list()
         self.next.show(self._next_step())
 
     def on_cursor_list_moved(self) -> None:
@@ -85,6 +103,8 @@ class PlanScreen(DiveScreen):
 
     def _next_step(self) -> Text:
         item = self._under_cursor()
+        if item and (build := self._plan.builds.get(item.id)) and build.waits and not self.visit.running(item.id):
+            return next_step("{plan.patch}", "Read the patch", "your files are untouched until you apply it")
         if self.visit.busy:
             drafting = self.visit.running("planner")
             return (
@@ -171,6 +191,31 @@ class PlanScreen(DiveScreen):
         await price_and_run(self, self.visit, step, f"Audit {item.id} at HEAD?", "Only what is committed counts.")
 
     @action
+    async def action_build(self) -> None:
+        await self._build([self._item()])
+
+    @action
+    async def action_build_wave(self) -> None:
+        item, builds = self._item(), self._plan.builds
+        wave = next((wave for wave in self._plan.waves if item in wave), [])
+        waiting = {key for key, build in builds.items() if build.waits and build.built.accepted}
+        due = [each for each in wave if each.status == "todo" and not each.first and each.id not in waiting]
+        if not due:
+            raise BadInput("Nothing in this wave is left to build.")
+        await self._build(due)
+
+    @action
+    async def action_patch(self) -> None:
+        item = self._item().id
+        with self.console.typeahead.held():
+            patch = await asyncio.to_thread(self.dive.patches.read, item)
+            self.console.show(PatchScreen(self.visit, patch, partial(PlanScreen, self.visit, item)))
+
+    async def _build(self, items: list[WorkItem]) -> None:
+        step = self.dive.step.build([item.id for item in items])
+        await price_and_run(self, self.visit, step, f"Build {', '.join(item.id for item in items)}?", step.advice)
+
+    @action
     async def action_thin(self) -> None:
         self.dive.plan.amend(thin=not self.state.thin)
 
@@ -225,11 +270,9 @@ def _draw_record(plan: PlanView, width: int) -> Text:
     return fitted(Text.assemble(dissent, (rest, "muted")), Text(), width)
 
 
-def _draw(item: WorkItem, plan: PlanView, width: int) -> Text:
+def _draw(item: WorkItem, plan: PlanView, status: Text, width: int) -> Text:
     live = item in plan.work
     number = f"{plan.work.index(item) + 1:>2}  " if live else "    "
     words = Text.assemble((number, "muted"), (clip(item.title, 300), "" if live else "muted"))
     notes = [f"wave {plan.placing(item).wave}" if live and plan.shows_waves else "", item.owner]
-    return fitted(
-        words, Text.assemble("  ", ("  ".join(filter(None, notes)), "muted"), " ", item_status(item), " "), width
-    )
+    return fitted(words, Text.assemble("  ", ("  ".join(filter(None, notes)), "muted"), " ", status, " "), width)

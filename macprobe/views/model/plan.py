@@ -11,6 +11,7 @@ from macprobe.records.map.wording import exclusion, side_text
 from macprobe.records.plan import Plan, Point, WorkItem, waves
 from macprobe.records.problems import Placement, fingerprint, placements, problem_text, problem_title, unsorted
 from macprobe.records.text import clip
+from macprobe.views.model.patch import BuildView
 
 _BY_CODE = "Code read these steps off the map"
 
@@ -49,6 +50,8 @@ class PlanView(NamedTuple):
     """Problems in the work that one seat reported, and that nobody has borne out."""
     still_open: tuple[Point, ...]
     """The cruxes that nobody has settled."""
+    builds: Mapping[str, BuildView]
+    """Each item's latest."""
 
     @classmethod
     def of(cls, state: DiveState, plan: Plan) -> "PlanView":
@@ -84,6 +87,7 @@ class PlanView(NamedTuple):
                 _point(state, row, f"from seat {row.standing[0].seat} alone") for row in in_work if _lone(row)
             ),
             still_open=tuple(point for point in plan.risks if point.blocking and point.row not in held),
+            builds={item.id: build for item in work if (build := BuildView.of(state, item.id))},
         )
 
     @property
@@ -110,7 +114,8 @@ class PlanView(NamedTuple):
             "done": item.status == "done",
             "written for an earlier decision": item.made_for not in ("", self.decision),
         }
-        return [note for note, applies in notes.items() if applies]
+        built = [self.builds[item.id].label] if item.id in self.builds else []
+        return [note for note, applies in notes.items() if applies] + built
 
     def placing(self, item: WorkItem) -> Placing:
         number = next(number for number, wave in enumerate(self.waves) if item in wave)

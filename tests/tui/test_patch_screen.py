@@ -1,0 +1,24 @@
+import asyncio
+
+from macprobe.records.build import Flag
+from tests.support.built import PAY, SECRET, build, mended, planned
+from tests.support.console import console
+
+
+async def test_a_flagged_patch_is_read_asked_about_and_applied(shop):
+    await asyncio.to_thread(planned, shop)
+    build(shop, flags=[Flag(kind="outside_paths", path="NOTES.md")])
+    async with console(shop, (80, 24), dive=shop) as user:
+        await user.press("[")
+        await user.sees("patch flagged")
+        await user.press("end", "p")
+        await user.sees("exit 1", "exit 0", "Auditor b confirms", "NOTES.md is outside", "[bold]")
+        await user.press("end")
+        await user.sees("key=order.id")
+        assert SECRET not in user.text
+        await user.press("a")
+        await user.sees("Apply it anyway?")
+        assert (shop.root / "app/pay.py").read_text() == PAY
+        await user.press("y")
+        await user.sees("w-1 is done", "patch applied")
+    assert (shop.root / "app/pay.py").read_text() == mended(PAY)
