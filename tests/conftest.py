@@ -18,6 +18,7 @@ def pytest_addoption(parser):
     parser.addoption("--rewrite-golden", action="store_true", help="write tests/prompts/golden from what is sent now")
     parser.addoption("--update-snapshots", action="store_true", help="rewrite the snapshots of screens that differ")
     parser.addoption("--require-sandbox", action="store_true", help="fail where the sandbox's tests would be skipped")
+    parser.addoption("--clients", type=Path, metavar="FOLDER", help="try the MCP clients that npm installed here")
     parser.addoption("--live", type=Path, metavar="SETTINGS", help="pay for a conversation with each seat in this file")
 
 
