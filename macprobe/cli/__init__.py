@@ -8,6 +8,7 @@ import click
 
 from macprobe.cli import (
     briefing,
+    building,
     diving,
     doctor,
     editing,
@@ -37,7 +38,7 @@ SECTIONS: dict[str, tuple[click.Command, ...]] = {
     "Review a change": (*reviewing.COMMANDS, keeping.keep),
     "Run a dive": (briefing.brief, *diving.COMMANDS, following.follow_up),
     "Read it": (*reading.COMMANDS, *exporting.COMMANDS, reading.verify),
-    "Take it to a plan": (*editing.COMMANDS, *stress.COMMANDS, *planning.COMMANDS),
+    "Take it to a plan": (*editing.COMMANDS, *stress.COMMANDS, *planning.COMMANDS, building.build),
     "Evidence and audits": evidence.COMMANDS,
     "Harden a document": (*hardening.COMMANDS, measuring.compare),
     "Learn": (rechecking.recheck, *learning.COMMANDS, measuring.calibrate),

@@ -1,16 +1,14 @@
-"""Everything that takes time or money is a step: it can be priced, then run, and run again after a kill."""
+"""The steps that a dive offers, and the order in which it takes them."""
 
-import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from macprobe.asking.estimate import quote
-from macprobe.asking.run import Run
 from macprobe.asking.sizes import AUDIT_CHARS, PLANNER_CHARS, chars_for_rows
+from macprobe.engine.step import Step
 from macprobe.errors import BadInput, MacprobeError, Remedy, SeatFailed
 from macprobe.method.checks.checking import any_can_run, checking_meanwhile, run_checks
 from macprobe.method.freeze import freeze, freeze_new
@@ -25,53 +23,21 @@ from macprobe.method.stress.inquiry import Inquiry, askable_seats
 from macprobe.method.tier1.review import review, to_launch
 from macprobe.method.tier2.dispatch import Specialists
 from macprobe.modes.audit.overlay import overlay, overlay_calls
+from macprobe.modes.build.attempts import MAX_ATTEMPTS
+from macprobe.modes.build.waves import build_all, orders_for
 from macprobe.modes.follow_up.brief import link_back
 from macprobe.modes.follow_up.matching import compare, draft_and_compare
 from macprobe.modes.harden import rounds
 from macprobe.modes.harden.review import review_question
 from macprobe.records.checks import open_checks
 from macprobe.records.text import one_line
-from macprobe.timing import timed
 
 if TYPE_CHECKING:
     from macprobe.engine.dive import Dive, Until
 
+__all__ = ["Step", "Steps"]
+
 _ROUTE = ("freeze", "tier1", "map", "overlay", "tier2", "plan")
-_log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Step:
-    name: str
-    label: str
-    _work: Callable[[], Awaitable[None]] = field(repr=False)
-    _within: Run = field(repr=False)
-    calls: Sequence[str] = ()
-    """The seat of each question that it would put."""
-    proposed: bool = True
-    advice: str = ""
-    """Why it is proposed, or why not."""
-    most_chars: int | None = None
-    """What the first request of each question is kept to, if it is."""
-
-    async def run(self) -> None:
-        with timed(_log, f"step {self.name}"):
-            await self._work()
-
-    async def quote(self) -> str:
-        return await quote(self._within, self.calls, self.most_chars) if self.calls else "free"
-
-    async def announce(self) -> str:
-        """The quote, told to whoever follows the dive's events."""
-        cost = await self.quote()
-        if self.calls:
-            self._within.job("estimate").tell(self.label, f"{self.label}: {cost}")
-        return cost
-
-    async def take(self) -> None:
-        """Announce it, and run it."""
-        await self.announce()
-        await self.run()
 
 
 class Steps:
@@ -226,6 +192,14 @@ class Steps:
         auditor = acceptance_auditor(self._run, self._dive.plan.item(item))
         work = partial(report_done, self._run, item, rev)
         return Step("acceptance", "Audit", work, self._run, [auditor.name] if auditor else [], most_chars=AUDIT_CHARS)
+
+    def build(self, items: Sequence[str] = (), builder: str | None = None, *, wave: int | None = None) -> Step:
+        """Give these items, or a wave's, to a coding agent. Each result is in `state.builds`, with a patch."""
+        orders = orders_for(self._run, items, wave, builder)
+        calls = [seat.name for order in orders for seat in (order.builder, order.auditor) if seat]
+        advice = " ".join(f"{order.builder.name} builds {order.item.id} ({order.why})." for order in orders)
+        label, work = f"Building, for each of up to {MAX_ATTEMPTS} attempts", partial(build_all, self._run, orders)
+        return Step("build", label, work, self._run, calls, advice=advice, most_chars=2 * AUDIT_CHARS)
 
     def round(self) -> Step:
         """A hardening's next reviews, even if it had stopped. Its quote covers the revision that follows them."""

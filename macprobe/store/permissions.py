@@ -27,6 +27,11 @@ def dive_permissions(workspace: Workspace, state: DiveState) -> list[str]:
         *(state.review.permissions() if state.review else ()),
         *(check_permission(claim.check.command) for claim in state.statements.values() if claim.check),
         *(check_permission(verdict.acceptance) for verdict in verdicts if verdict.acceptance),
+        *(
+            check_permission(item.check)
+            for item in state.work
+            if item.check and (item.drafted_by or item.id in state.items)
+        ),
     ]
     return list(dict.fromkeys(lines)) + [SEARCH_PERMISSION] * bool(state.search)
 

@@ -96,7 +96,7 @@ async def _accept(run: Run, job: Job, item: WorkItem, evidence: FrozenEvidence) 
             remedy = None if ran else Remedy("add_check", run.dive.state.id)
             raise BadInput(f"{item.id} cannot be accepted: no seat can audit it, and {lack}" + "." * bool(ran), remedy)
         return Acceptance(commit=commit, passed=True, run=ran)
-    judged = await audit(run, job, auditor, _executor(run, item), _claim(run.dive.state, item), runs, evidence)
+    judged = await audit(run, job, auditor, _executor(run, item), claim_of(run.dive.state, item), runs, evidence)
     return Acceptance(commit=commit, passed=judged.upheld, run=ran, audit=judged)
 
 
@@ -108,7 +108,7 @@ def _minding_false_starts(state: DiveState, ran: CheckRun) -> CheckRun:
     return ran
 
 
-def _claim(state: DiveState, item: WorkItem) -> str:
+def claim_of(state: DiveState, item: WorkItem) -> str:
     """The item names its problems by their titles, and the auditor needs them whole."""
     rows = [row for key in item.rows if (row := state.map.rows.get(key)) and row.calls_for_work]
     reported = [f"- {problem_text(state, row)}" for row in rows if row.reports == "problem"]

@@ -12,6 +12,7 @@ from macprobe.asking.conversation import ask, asking_for
 from macprobe.asking.run import Run, reporting
 from macprobe.asking.sizes import PLANNER_CHARS
 from macprobe.errors import BadInput, BudgetReached, SeatFailed
+from macprobe.method.plan.editor import trust_own_checks
 from macprobe.method.plan.items import check_for, checked_paths
 from macprobe.method.plan.placing import Pool
 from macprobe.method.plan.writing import make_plan, write_plan
@@ -76,6 +77,7 @@ async def draft_steps(run: Run, seat: str | None) -> None:
         if not current_steps(dive.state):
             _record(run, draft.model_copy(update={"failure": one_line(error.cause)}))
         raise type(error)(f"{error.cause}\nThe plan stands as it was.") from None
+    trust_own_checks(dive, *(step.check for step in steps))
     _record(run, draft.model_copy(update={"steps": steps}))
     job.finish(counted(len(steps), "step"))
 

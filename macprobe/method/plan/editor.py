@@ -10,7 +10,10 @@ from macprobe.records.dive import DiveState
 from macprobe.records.journal import Amended, Itemised, StepsJudged
 from macprobe.records.plan import Plan, WorkItem
 from macprobe.records.problems import current_steps
+from macprobe.records.text import plain
+from macprobe.store import trust
 from macprobe.store.dive import DiveFolder
+from macprobe.store.permissions import check_permission
 from macprobe.store.workspace import Workspace
 
 
@@ -69,6 +72,7 @@ class PlanEditor:
                 check=check,
             )
             self._dive.record(Itemised(item=item))
+            trust_own_checks(self._dive, check)
         return f"add {item.id}"
 
     def edit(self, name: str, paths: Sequence[str] | None = None, **fields: str | None) -> str:
@@ -83,6 +87,7 @@ class PlanEditor:
                 raise BadInput("An item needs a title, and words for when it is done.")
             given |= {"owner_why": f"chosen by {self._dive.operator}"} if "owner" in given else {}
             put_item(self._dive, item, **given, paths=item.paths if paths is None else checked_paths(paths))
+            trust_own_checks(self._dive, given.get("check", ""))
         return f"edit {item.id}"
 
     def drop(self, name: str, why: str = "") -> str:
@@ -138,6 +143,11 @@ def approved_item(state: DiveState, name: str) -> WorkItem:
     if item.drafted_by and state.steps_await_approval:
         raise BadInput(f"{item.id} is part of a draft that is not approved.", Remedy("approve_steps", state.id))
     return item
+
+
+def trust_own_checks(dive: DiveFolder, *commands: str) -> None:
+    """They were written on this machine, so a build need not ask."""
+    trust.grant(dive.folder / "brief.md", [check_permission(plain(command)) for command in commands if command])
 
 
 def put_item(dive: DiveFolder, item: WorkItem, **changes: object) -> None:

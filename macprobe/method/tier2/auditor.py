@@ -24,7 +24,7 @@ def auditor_for(run: Run, preferred: Sequence[str], executor: str | None, intere
     others = [capable[name] for name in reversed(preferred) if name in capable and name != executor]
     return min(
         others,
-        key=lambda seat: (seat.name in failed, not _is_stranger(seat, worker), seat.name in interested),
+        key=lambda seat: (seat.name in failed, not is_stranger(seat, worker), seat.name in interested),
         default=None,
     )
 
@@ -49,12 +49,12 @@ async def audit(
     unfounded = " (It cited nothing that was found.)" * ((upheld or partly) and not founded)
     return Audit(
         seat=seat.name,
-        independent=_is_stranger(seat, run.workspace.settings(run.dive).seats.get(executor or "")),
+        independent=is_stranger(seat, run.workspace.settings(run.dive).seats.get(executor or "")),
         upheld=upheld and founded,
         partly=partly,
         reasoning=judgement.before(judgement.reasoning) + unfounded,
     )
 
 
-def _is_stranger(seat: Seat, worker: Seat | None) -> bool:
+def is_stranger(seat: Seat, worker: Seat | None) -> bool:
     return worker is None or (seat.lab != worker.lab and UNKNOWN_FAMILY not in (seat.lab, worker.lab))

@@ -1,0 +1,1 @@
+"""Giving work items to coding agents, and checking what comes back."""
