@@ -50,3 +50,10 @@ class ReviewOf(Record):
 
     def permissions(self) -> list[str]:
         return [f"Take settings, skills and the seats' programs from commit {self.rules_commit}"]
+
+    @property
+    def span(self) -> str:
+        commits = f"{self.base[:7]}..{self.head[:7]}"
+        if not self.uncommitted:
+            return commits
+        return "the uncommitted work" if self.base == self.head else f"{commits} and the uncommitted work"

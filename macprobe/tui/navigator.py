@@ -8,6 +8,7 @@ from macprobe.engine import Dive, DiveOptions
 from macprobe.errors import BadInput
 from macprobe.records.brief import Brief
 from macprobe.records.dive import Stage
+from macprobe.records.review import ReviewRequest
 from macprobe.tui import garbage
 from macprobe.tui.asking import say
 from macprobe.tui.screens.base import DiveScreen
@@ -72,6 +73,19 @@ class Navigator:
             raise
         if drafted:
             drafted()
+
+    async def start_review(self, request: ReviewRequest) -> None:
+        """Open a review, freeze it, and show who would sit and at what cost."""
+        self._project.warm()
+        dive = self._project.review(request)
+        self.resume(dive, "freeze")
+        try:
+            await self._visit(dive).run(dive.step.freeze())
+        except BadInput:
+            self._app.go_home()
+            raise
+        if isinstance(screen := self._app.screen, FreezeScreen) and screen.dive is dive:
+            self.resume(dive, "tier1")
 
     def open_stage(self, visit: Visit, stage: Stage) -> None:
         state = visit.dive.state

@@ -13,6 +13,7 @@ from macprobe.tui.dialogs import Read
 from macprobe.tui.keys import bindings
 from macprobe.tui.screens.following import follow_up, offer_follow_up
 from macprobe.tui.screens.frame import STAGES, Framed, next_step, stage_tabs
+from macprobe.tui.screens.reviewing import keep
 from macprobe.tui.visit import Visit
 from macprobe.views.terminal.marks import headline_text
 from macprobe.views.terminal.overview import drift_line
@@ -95,6 +96,10 @@ class DiveScreen(Framed):
         if not self.visit.offered_follow_up and (edited := self.dive.follow_up.unanswered_edit()):
             self.visit.offered_follow_up = True
             offer_follow_up(self.console, self.dive, edited)
+
+    @action
+    async def action_keep(self) -> None:
+        keep(self.console, self.dive)
 
     def action_spending(self) -> None:
         self.app.push_screen(Read("Spending", spending_table(self.state), headline_text(self.state)))

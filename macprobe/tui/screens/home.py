@@ -14,10 +14,12 @@ from macprobe.engine.later import Moved, moved_ground, moved_lines
 from macprobe.errors import BadInput, MacprobeError
 from macprobe.records.answer import lead_of
 from macprobe.records.dive import STAGE_NAMES, DiveState, Stage
+from macprobe.records.listing import is_at_verdict
 from macprobe.records.map.row import BUCKETS
 from macprobe.records.text import clip, counted, one_line, plain
 from macprobe.tui.asking import action
 from macprobe.tui.keys import bindings, keyed
+from macprobe.tui.screens import reviewing
 from macprobe.tui.screens.frame import Framed, next_step
 from macprobe.tui.widgets.cursor_list import CursorList, ListLine, fitted
 from macprobe.tui.widgets.page import Page
@@ -59,7 +61,6 @@ class HomeScreen(Framed):
 
     def _show(self, dives: list[Summary]) -> None:
         project = self.console.project
-        dives = sorted(dives, key=lambda dive: dive.get("opened", ""), reverse=True)
         self._dives = {dive["dive"]: dive for dive in dives}
         self._list.show([ListLine(dive["dive"], partial(self._draw, dive)) for dive in dives])
         self._list.display = bool(dives)
@@ -79,6 +80,9 @@ class HomeScreen(Framed):
         dive = self._dives.get(self._list.cursor or "", {})
         if dive.get("dive") in self._moved:
             self.next.show(next_step("{home.recheck}", "Recheck it at HEAD", keyed("or {home.open} to open it")))
+        elif is_at_verdict(dive):
+            aside = "or {home.review} to review again" + ", {home.keep} to keep it for git" * (not dive["kept"])
+            self.next.show(next_step("{home.open}", "Open the verdict", keyed(aside)))
         elif dive.get("stage") not in (None, "done"):
             self.next.show(
                 next_step(
@@ -89,7 +93,7 @@ class HomeScreen(Framed):
             aside = (
                 "or {home.retro} to mark how this one turned out"
                 if dive.get("open_outcomes")
-                else "or {home.example} to explore a finished one"
+                else "or {home.review} to review your branch, {home.example} to explore a finished dive"
             )
             self.next.show(next_step("{home.new}", "Start a new dive", keyed(aside)))
         if dive:
@@ -111,6 +115,17 @@ class HomeScreen(Framed):
             raise BadInput("There is no dive yet.")
         else:
             self.action_new()
+
+    @action
+    async def action_review(self) -> None:
+        await reviewing.review(self.console)
+
+    @action
+    async def action_keep(self) -> None:
+        if not self._list.cursor:
+            raise BadInput("There is no dive yet.")
+        reviewing.keep(self.console, self._chosen())
+        await self._relist()
 
     @action
     async def action_from_brief(self) -> None:
@@ -183,7 +198,8 @@ class HomeScreen(Framed):
 def _line(dive: Summary, width: int, *, moved: bool) -> Text:
     if dive["stage"] is None:
         return Text.assemble(("Broken  ", "bad.bold"), dive["dive"])
-    stage = (f"{STAGE_NAMES[dive['stage']]:8}", "good" if dive["stage"] == "done" else "accent")
+    reached = "Verdict" if is_at_verdict(dive) else STAGE_NAMES[dive["stage"]]
+    stage = (f"{reached:8}", "good" if dive["stage"] == "done" else "accent")
     waiting = f"{counted(len(dive['open_outcomes']), 'outcome')} open  " if dive["open_outcomes"] else ""
     day = datetime.fromisoformat(dive["opened"]).astimezone().date()
     aside = Text.assemble(
@@ -191,6 +207,7 @@ def _line(dive: Summary, width: int, *, moved: bool) -> Text:
         ("ground moved  " * moved, "caution"),
         (waiting, "violet"),
         ("trial-size  " * dive["trial"], "caution"),
+        ("kept  " * bool(dive["reviewed"] and dive["kept"]), "good"),
         (f"{day} ", "muted"),
     )
     verdict = f"  {dive['answer']['verdict']}" if dive["answer"] else ""
@@ -226,7 +243,10 @@ def _about(state: DiveState, moved: dict[str, list[str]]) -> RenderableType:
     facts = {"Answer": Text.assemble((lead.verdict, "bold"), "\n", lead.findings)} if lead else {}
     if moved:
         facts["Moved"] = Text("\n".join(moved_lines(moved)), "caution")
-    facts["Question"] = Text(state.brief.question)
+    if state.review:
+        facts["Change"] = Text(state.review.span)
+    else:
+        facts["Question"] = Text(state.brief.question)
     if state.panel:
         facts["Seats"] = Text(", ".join(f"{seat.name} ({seat.family})" for seat in state.panel.values()))
     if state.draft:
