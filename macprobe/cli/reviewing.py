@@ -1,5 +1,6 @@
 """Reviewing a change in one line."""
 
+import sys
 from typing import TYPE_CHECKING
 
 import click
@@ -9,48 +10,82 @@ from macprobe.cli.first_panel import offer_panel
 from macprobe.cli.invocation import Invocation
 from macprobe.cli.terminal import print_document
 from macprobe.cli.verb import verb
+from macprobe.errors import BudgetReached, SeatFailed
 
 if TYPE_CHECKING:
     from macprobe.engine import Dive, DiveOptions
+    from macprobe.records.fail_on import FailOn
     from macprobe.records.review import ReviewRequest
 
 
 @verb()
 @click.argument("revisions", metavar="[RANGE]", required=False)
+@click.option(
+    "--fail-on",
+    type=click.Choice(["blocker", "major"]),
+    help="Exit with 5 if a problem of this weight stands, and with 3 if the review is incomplete.",
+)
+@click.option("--written-by", metavar="FAMILY", help="The family of the model that wrote the change.")
 @with_options
-def review(invocation: Invocation, revisions: str | None, options: "DiveOptions") -> None:
+def review(
+    invocation: Invocation,
+    revisions: str | None,
+    fail_on: "FailOn | None",
+    written_by: str | None,
+    options: "DiveOptions",
+) -> None:
     """Review this branch with its uncommitted work, or a range, another branch or one commit."""
     from macprobe.records.review import ReviewRequest
 
-    request = ReviewRequest(range=revisions)
-    dive = _run(invocation, request, options)
-    _show(invocation, dive)
+    request = ReviewRequest(range=revisions, author_family=written_by)
+    dive = _run(invocation, request, options, gated=bool(fail_on))
+    _show(invocation, dive, gated=bool(fail_on))
+    if fail_on:
+        _leave_by_the_gate(invocation, dive, fail_on)
 
 
-def _run(invocation: Invocation, request: "ReviewRequest", options: "DiveOptions") -> "Dive":
+def _run(invocation: Invocation, request: "ReviewRequest", options: "DiveOptions", *, gated: bool) -> "Dive":
     if not options.seats:
         setup = invocation.project.setup.for_review(request)
         if setup.is_needed():
             offer_panel(invocation)
         setup.require_panel()
     dive = invocation.project.review(request, options)
-    invocation.perform(_advance(invocation, dive), dive)
+    invocation.perform(_advance(invocation, dive, gated=gated), dive)
     return dive
 
 
-async def _advance(invocation: Invocation, dive: "Dive") -> None:
+async def _advance(invocation: Invocation, dive: "Dive", *, gated: bool) -> None:
+    """With a gate, a failed seat or a spent budget is for the gate to weigh."""
     change = dive.state.review
     assert change
     end = f"{change.head[:7]} and the uncommitted work" if change.uncommitted else change.head[:7]
-    invocation.note(f"Reviewing {change.subject}: from {change.base[:7]} to {end}.", "bold")
-    invocation.project.warm()
-    await dive.advance("map")
+    if dive.state.launched:
+        invocation.note(f"{change.subject} has not changed since {dive.state.id}, so this is that review.", "bold")
+    else:
+        invocation.note(f"Reviewing {change.subject}: from {change.base[:7]} to {end}.", "bold")
+        invocation.project.warm()
+    try:
+        await dive.advance("map")
+    except (SeatFailed, BudgetReached) as error:
+        if not gated:
+            raise
+        invocation.note(str(error), "caution")
 
 
-def _show(invocation: Invocation, dive: "Dive") -> None:
-    if invocation.interactive:
+def _leave_by_the_gate(invocation: Invocation, dive: "Dive", fail_on: "FailOn") -> None:
+    from macprobe.records.fail_on import gate_result
+
+    result = gate_result(dive.state, fail_on)
+    invocation.note(result.line, "bad" if result.exit_status else "bold")
+    if result.exit_status:
+        sys.exit(result.exit_status)
+
+
+def _show(invocation: Invocation, dive: "Dive", *, gated: bool) -> None:
+    if invocation.interactive and not gated:  # a hook must not wait for a key
         return open_console(invocation, dive=dive)
-    if invocation.as_json:
+    if invocation.as_json or not dive.state.draft:
         return invocation.print_dive(dive)
     invocation.project.write_views()
     print_document(dive.export.document("summary").text().rstrip("\n") + "\n")

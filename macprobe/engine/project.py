@@ -226,10 +226,14 @@ class Project:
                 upkeep.catch_up()  # before the folder goes
 
     def review(self, request: ReviewRequest = WORK_IN_HAND, options: DiveOptions = USUAL) -> Dive:
-        """Open a review of a change, out of git's sight until it is kept. Nothing is frozen or sent yet."""
+        """Open a review of a change, out of git's sight until it is kept. Nothing is frozen or sent yet.
+
+        A change that is as it was last reviewed gets that review, finished or not.
+        """
         from macprobe.modes.review.opening import open_review
 
-        return Dive(self, open_review(self.workspace, request, options), options, new_from="")
+        stored = open_review(self.workspace, request, options)
+        return Dive(self, stored, options, new_from=None if stored.state.freeze else "")
 
     def audit(
         self, origin: str, doctrine: Sequence[str] = (), withheld: Sequence[str] = (), options: DiveOptions = USUAL

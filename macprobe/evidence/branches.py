@@ -42,7 +42,10 @@ class Branches(Repository):
         return self.commit(header.split()[1].decode()) if header.startswith(b"parent ") else None
 
     def has_work_in_hand(self) -> bool:
-        return any(not self._is_own(path) for path in self.uncommitted()) or bool(self.new_files())
+        return bool(self.work_in_hand())
+
+    def work_in_hand(self) -> list[str]:
+        return [*(path for path in self.uncommitted() if not self._is_own(path)), *self.new_files()]
 
     def new_files(self) -> list[str]:
         """What git neither tracks nor ignores, but for macprobe's own."""

@@ -15,6 +15,7 @@ from macprobe.records.pending import contradictions, waiting_blockers
 from macprobe.records.problems import open_problems, unsorted
 from macprobe.records.reproduction import CheckOutcome
 from macprobe.records.sealed import Statement
+from macprobe.records.standing import Problem, progress
 from macprobe.records.text import bare, clip, counted
 
 CHOICE_CHARS = 120
@@ -49,6 +50,8 @@ class Answer:
     broken: tuple[Tenet, ...]
     checks: Mapping[str, CheckOutcome]
     """The most telling check of each finding that has one, by row."""
+    left_over: tuple[Problem, ...] = ()
+    """Those of earlier reviews that are not fixed, and that have no row here."""
 
     @property
     def verdict(self) -> str:
@@ -68,13 +71,17 @@ class Answer:
     @property
     def findings(self) -> str:
         other = "other problem" if self.blockers else "problem"
+        grave = sum(each.severity == "blocker" for each in self.left_over)
+        earlier = {"earlier blocker": grave, "earlier problem": len(self.left_over) - grave}
+        left_over = " and ".join(counted(number, noun) for noun, number in earlier.items() if number)
         counts = {
+            f"{left_over} still there.": left_over,
             f"{counted(len(self.broken), 'tenet')} broken.": self.broken,
             with_reproductions(self.blockers, "blocker", self.checks): self.blockers,
             # Beside blockers the line has no room for more.
             with_reproductions(self.problems, other, {} if self.blockers else self.checks): self.problems,
             f"{counted(len(self.unsorted), 'finding')} of unknown kind.": self.unsorted,
-            "No problem stands.": not (self.blockers or self.problems or self.unsorted or self.broken),
+            "No problem stands.": not (self.blockers or self.problems or self.unsorted or self.broken or left_over),
             _waiting(len(self.disputes), "disagreement"): self.disputes,
         }
         return " ".join(words for words, applies in counts.items() if applies)
@@ -104,6 +111,7 @@ def answer_of(state: DiveState) -> Answer:
         disputes=tuple(row for row in state.map.rows.values() if row.bucket == "disagree" and row.unsettled),
         broken=tuple(tenet for tenet in state.tenets or () if tenet.standing == "broken"),
         checks={row.id: outcome for row in (*problems, *untold) if (outcome := best_check(state, row))},
+        left_over=tuple(each for each in progress(state).still if each.dive != state.id) if state.compared else (),
     )
 
 

@@ -1,6 +1,9 @@
 """Which lab made a model. The host that serves it says nothing about that."""
 
 import re
+from collections.abc import Collection
+
+from macprobe.errors import BadInput
 
 UNKNOWN_FAMILY = "unknown"
 
@@ -33,3 +36,12 @@ def family_of(model: str) -> str:
         return UNKNOWN_FAMILY
     name = re.sub(r"(?<=\.gguf)@.*", "", model).rsplit("/", 1)[-1].lower()
     return next((lab for lab, names in _LABS.items() if re.search(f"(?<![a-z])(?:{names})", name)), UNKNOWN_FAMILY)
+
+
+def family_named(typed: str, others: Collection[str] = ()) -> str:
+    """By its lab, one of its models, or a name among `others`. A misspelt one would pass for another family."""
+    name = typed.strip().lower()
+    known = [*_LABS, *sorted(set(others) - {UNKNOWN_FAMILY, *_LABS})]
+    if name not in known and (name := family_of(name)) == UNKNOWN_FAMILY:
+        raise BadInput(f'"{typed}" is no family or model that macprobe knows. The families are: {", ".join(known)}.')
+    return name

@@ -110,6 +110,9 @@ def _of_panel(state: DiveState) -> list[str]:
         found.append("one seat, so no comparison")
     elif speaking and len(labs := families(speaking)) < 2:
         found.append(f"one known family ({labs[0]})" if labs else "families unknown")
+    author = state.review and state.review.author_family
+    if author and speaking and not set(families(speaking)) - {author}:
+        found.append(f"written by {author}, and no other family reviewed it")
     swapped = {call.seat: call.answered for call in state.calls if call.substituted}
     found += [f"{seat} was answered by {clip(model or '', 40)}" for seat, model in swapped.items()]
     if total_cost(state.calls) is None:

@@ -9,8 +9,13 @@ from macprobe.store import trust
 from macprobe.store.dive import DiveFolder
 
 
-def witness_opening(folder: Path, subject: str) -> None:
-    trust.grant(folder / "journal.jsonl", [f"Opened for {subject}"])
+def witness_opening(folder: Path, subject: str, work: str) -> None:
+    """`work` is the seal of the uncommitted work."""
+    trust.grant(folder / "journal.jsonl", [f"Opened for {subject}", f"Opened on {work}"])
+
+
+def was_opened_on(folder: Path, work: str) -> bool:
+    return trust.allows(folder / "journal.jsonl", f"Opened on {work}")
 
 
 def was_opened_here(folder: Path, subject: str) -> bool:

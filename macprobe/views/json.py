@@ -21,6 +21,7 @@ from macprobe.records.sealed import CheckedCitation, Statement
 from macprobe.views.model import DiveView
 from macprobe.views.model.rows import RowView
 from macprobe.views.model.seats import SeatView
+from macprobe.views.review_json import review_outcome
 
 Json = dict[str, Any]
 _OF_A_TASK = {"round", "text", "needs", "recalled"}
@@ -47,6 +48,7 @@ def report(state: DiveState) -> Json:
             "follows": state.follows,
             "followed_by": [each.dive for each in state.followed],
             "since": _since(state),
+            **(review_outcome(state) if state.review else {}),
             "debate": [done.model_dump(exclude={"kind"}) for done in state.debate],
             "plan": state.plan and state.plan.model_dump(mode="json") | _amended(dive),
             "retro": state.retro and state.retro.model_dump(mode="json"),

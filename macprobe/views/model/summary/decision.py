@@ -13,6 +13,7 @@ from macprobe.records.problems import problem_title
 from macprobe.records.text import counted
 from macprobe.views.model import DiveView
 from macprobe.views.model.summary.dissent import dissent
+from macprobe.views.model.summary.progress import since_last_review
 from macprobe.views.model.summary.shape import (
     QUOTE_CHARS,
     Entry,
@@ -38,6 +39,7 @@ def decision_summary(state: DiveState, dive: DiveView, lead: Lead) -> SummaryVie
 
     untold = sorted(answer.unsorted, key=lambda row: (SEVERITIES.index(row.severity), -len(row.blind_seats)))
     parts = filled(
+        progress=since_last_review(state),
         conditions=Part("Conditions", tuple(Entry(excerpt(each.text), each.seat) for each in answer.conditions), 4),
         broken=Part("Doctrine broken", tuple(Entry(excerpt(tenet.text)) for tenet in answer.broken), 4),
         blockers=Part("Blockers", findings(answer.blockers), 8),
@@ -51,7 +53,7 @@ def decision_summary(state: DiveState, dive: DiveView, lead: Lead) -> SummaryVie
 
 
 def _since(state: DiveState) -> Part:
-    if not (changed := changes(state)):
+    if state.review or not (changed := changes(state)):
         return Part("", ())
     groups = (
         [Entry(row.label, "new", row.id) for row in changed.new],
