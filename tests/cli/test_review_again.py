@@ -1,0 +1,114 @@
+"""The gate of a review, and what one review hands to the next."""
+
+import shutil
+
+import pytest
+
+from tests.support.shop import FAMILIES, claim, files, packet
+
+CODE = "echo start\necho paid twice\necho middle\necho tax lost\necho end\n"
+
+
+def problem(text, line, severity="blocker", **fields):
+    cited = {"source": "pay.sh", "lines": [line, line], "quote": CODE.splitlines()[line - 1]}
+    return claim(text, cited, kind="problem", severity=severity, **fields)
+
+
+TWICE = problem("Refunds are paid twice when the queue is empty.", 2)
+TAX = problem("Tax disappears from the invoice.", 4, "major")
+
+
+@pytest.fixture
+def branch(shop):
+    shop.seat("a")
+    shop.git("add", "-A")
+    shop.git("commit", "-qm", "Settings")
+    shop.git("checkout", "-qb", "pay")
+    shop.commit({"pay.sh": CODE})
+    return shop
+
+
+def review(shop, *claims, options=()):
+    shop.provider.script("a", files(packet("o1", *claims)))
+    return shop.run("review", "--json", "--fail-on", "blocker", *options)
+
+
+def titles(result):
+    return {name: [each["title"] for each in found] for name, found in result.json["progress"].items() if found}
+
+
+def rule_false(shop, result, words):
+    row = result.row(words)["id"]
+    assert shop.run("map", "rule", result.json["dive"], row, "--side", "false", "--why", "Not so.").status == 0
+
+
+def test_silence_fixes_nothing_even_once_the_first_review_and_its_commit_are_gone(branch):
+    first = review(branch, TWICE, TAX, options=("--written-by", FAMILIES["a"].upper()))
+    assert (first.status, "Gate failed: 1 blocker stands" in first.stderr) == (5, True)
+    assert f"written by {FAMILIES['a']}, and no other family reviewed it" in first.json["caveats"]
+    asked = len(branch.provider.requests)
+    assert branch.run("review", "--json").json["dive"] == first.json["dive"]
+    assert len(branch.provider.requests) == asked
+
+    branch.write({"pay.sh": CODE.replace("tax lost", "tax kept")})
+    second = review(branch)
+    assert (second.status, titles(second)) == (5, {"fixed": [TAX["text"]], "still": [TWICE["text"]]})
+    assert TWICE["text"] not in branch.provider.requests[-1].text
+    summary = branch.run("review").stdout
+    assert "1 earlier blocker still there" in summary
+    assert "1 fixed, 1 still there, 0 new" in summary
+
+    shutil.rmtree(branch.root / "dives" / first.json["dive"])
+    branch.git("commit", "-qa", "--amend", "-m", "Amended")
+    third = review(branch)
+    assert (third.status, titles(third)) == (5, {"still": [TWICE["text"]]})
+
+
+@pytest.mark.sandboxed
+def test_a_check_outweighs_the_lines_and_sees_a_fix_undone(branch):
+    review(branch, TWICE | {"check": {"command": "sh pay.sh", "shows": "paid twice"}})
+    branch.commit({"pay.sh": "exit 0\n" + CODE})
+    fixed = review(branch)
+    assert (fixed.status, titles(fixed)) == (0, {"fixed": [TWICE["text"]]})
+    branch.commit({"pay.sh": "printf 'paid %s' twice\n"})
+    assert review(branch).status == 5
+
+
+def test_a_ruling_stays_with_its_author_and_covers_no_other_blocker(branch):
+    rule_false(branch, review(branch, TWICE), "Refunds")
+    branch.git("config", "user.name", "Colleague")
+    branch.commit({"notes.txt": "one\n"})
+    again = review(branch, TWICE)
+    assert (again.status, again.row("Refunds")["ruling"]["by"]) == (0, "Integrator")
+
+    other = problem("Refunds are paid twice when the queue is full.", 2)
+    branch.commit({"notes.txt": "two\n"})
+    third = review(branch, other)
+    assert (third.status, titles(third)) == (5, {"new": [other["text"]], "ruled": [TWICE["text"]]})
+    assert "which Integrator ruled false" in third.stderr
+
+
+def test_a_ruling_that_arrives_with_the_change_does_not_count(branch, monkeypatch, tmp_path):
+    first = review(branch, TWICE, TAX)
+    rule_false(branch, first, "Tax")
+    with monkeypatch.context() as elsewhere:
+        elsewhere.setenv("XDG_STATE_HOME", str(tmp_path / "author"))
+        rule_false(branch, first, "Refunds")
+    branch.git("add", "-f", "--", "dives", ":!*/raw/*")
+    branch.git("commit", "-qm", "Keep the review")
+    second = review(branch)
+    assert (second.status, titles(second)) == (5, {"still": [TWICE["text"]], "ruled": [TAX["text"]]})
+
+    shutil.rmtree(branch.root / "dives" / second.json["dive"])
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "runner"))
+    branch.run("trust")
+    third = review(branch, TWICE)
+    assert (third.status, third.json["follows"]) == (5, None)
+
+
+def test_a_spent_budget_is_incomplete_and_the_same_command_finishes_the_review(branch):
+    stopped = review(branch, options=("--token-budget", "1"))
+    assert (stopped.status, "Gate not passed: a did not file" in stopped.stderr) == (3, True)
+    finished = review(branch, options=("--token-budget", "1000000"))
+    assert (finished.status, finished.json["dive"]) == (0, stopped.json["dive"])
+    assert branch.run("review", "--written-by", "antropic").status == 2
