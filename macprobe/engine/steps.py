@@ -26,9 +26,9 @@ from macprobe.modes.audit.overlay import overlay, overlay_calls
 from macprobe.modes.build.attempts import MAX_ATTEMPTS
 from macprobe.modes.build.waves import build_all, orders_for
 from macprobe.modes.follow_up.brief import link_back
-from macprobe.modes.follow_up.matching import compare, draft_and_compare
 from macprobe.modes.harden import rounds
 from macprobe.modes.harden.review import review_question
+from macprobe.modes.review.again import compare_with_earlier, draft_and_compare
 from macprobe.records.checks import open_checks
 from macprobe.records.text import one_line
 
@@ -107,7 +107,7 @@ class Steps:
 
     def comparison(self) -> Step:
         """Hold a follow-up's map against the earlier one as that now stands. Drafting the map does so too."""
-        return Step("comparison", "The comparison", partial(compare, self._run), self._run)
+        return Step("comparison", "The comparison", partial(compare_with_earlier, self._run), self._run)
 
     def checks(self) -> Step:
         """Run the claims' checks that have not been run. Drafting the map does so too."""

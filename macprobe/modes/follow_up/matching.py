@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from macprobe.asking.run import Run
 from macprobe.errors import MacprobeError
-from macprobe.method.gate.draft import draft
 from macprobe.method.gate.look_alikes import look_alikes
 from macprobe.modes.follow_up.brief import earlier_dive
 from macprobe.records.dive import DiveState
@@ -32,11 +31,6 @@ class _Said(NamedTuple):
     lines: frozenset[tuple[str, str]] = frozenset()
     """Known by their text, since a newer commit moves them."""
     crux: tuple[str, str] | None = None
-
-
-async def draft_and_compare(run: Run) -> None:
-    await draft(run)
-    await compare(run)
 
 
 async def compare(run: Run) -> None:
