@@ -43,7 +43,7 @@ def _document(name: str, about: str, *, hardening: bool = False) -> None:
     @_FORCE
     def command(invocation: Invocation, dive: str, to: Path | None, force: bool) -> None:
         document = invocation.project.dive(dive, hardening=hardening).export.document(name)
-        if name == "json" and not to:
+        if name in ("json", "sarif") and not to:
             print_document(document.text())
         else:
             _deliver(invocation, document, to, force)
@@ -55,6 +55,7 @@ def _document(name: str, about: str, *, hardening: bool = False) -> None:
 _document("summary", "The answer in about 300 words, to paste to a team.", hardening=True)
 _document("markdown", "The plan and the map behind it, as one Markdown file.")
 _document("json", "The whole dive, as `show --json` gives it.")
+_document("sarif", "The problems that stand, on their lines, as SARIF 2.1.0 for code scanning.")
 _document("html", "A report in one file, for someone without macprobe.")
 _document("adr", "A decision record in MADR form, which keeps the dissent.")
 

@@ -44,7 +44,7 @@ class Exports:
         self._dive, self._id = dive, dive.state.id
 
     def document(self, kind: str) -> Export:
-        """`kind` is summary, html, markdown, adr or json."""
+        """`kind` is summary, html, markdown, adr, json or sarif."""
         document = DOCUMENTS[kind]
         return Export(self._dive, document.text, self._id + document.ending, document.bare)
 

@@ -68,10 +68,6 @@ class Workspace:
         """The folder in which to read a file that steers a dive."""
         return self.base.root_for(self.root / name) if self.base else self.root
 
-    def vouches_for(self, folder: Path) -> bool:
-        """Whether that dive is the operator's own or the base's, and so not written by the change."""
-        return not self.base or bool(self.base.own([folder])) or not self.base.edited(None, [folder])
-
     @property
     def briefs(self) -> Path:
         return self._own("briefs")

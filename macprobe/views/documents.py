@@ -19,6 +19,7 @@ from macprobe.views.model import DiveView
 from macprobe.views.model.headline import Headline
 from macprobe.views.model.summary import summary_of
 from macprobe.views.model.summary.shape import excerpt
+from macprobe.views.sarif import sarif_text
 
 SUMMARY_WORDS = 300
 _MARK_WORDS = 8
@@ -69,6 +70,11 @@ def json_report(state: DiveState) -> str:
     return json.dumps(lead | report(state), indent=2, ensure_ascii=False) + "\n"
 
 
+def sarif_report(state: DiveState) -> str:
+    _require_map(state)
+    return sarif_text(state)
+
+
 def decision_record(state: DiveState) -> str:
     """MADR's front matter must open the file, so the mark is a comment inside it."""
     plan_of(state)
@@ -110,4 +116,5 @@ DOCUMENTS = {
     "markdown": ExportedDocument("Markdown: the answer, the plan and the map", ".md", markdown_report),
     "adr": ExportedDocument("Decision record (MADR)", "-adr.md", decision_record),
     "json": ExportedDocument("JSON", ".json", json_report),
+    "sarif": ExportedDocument("SARIF, for code scanning", ".sarif", sarif_report),
 }

@@ -36,14 +36,14 @@ def test_an_export_is_replaced_only_while_untouched(old, kind):
     def export(*options):
         return old.run("export", kind, "dive", "--to", "out", *options).status
 
-    out = old.root / "out"
+    out, words = old.root / "out", "macprobe show" if kind == "sarif" else "Change data capture"
     assert export() == 0
     first = out.read_text()
     out.write_bytes(first.replace("\n", "\r\n").encode())  # as a teammate's git may check it out
     change(old)
     assert (export(), out.read_text() != first) == (0, True)
 
-    out.write_text(edited := out.read_text().replace("Change data capture", "CDC", 1))
+    out.write_text(edited := out.read_text().replace(words, "CDC", 1))
     assert (export(), out.read_text()) == (2, edited)
     assert (export("--force"), out.read_text() != edited) == (0, True)
     assert kind != "json" or json.loads(out.read_text())["generator"] == "macprobe-export"
