@@ -8,6 +8,7 @@ import click
 from macprobe.cli.diving import open_console, with_options
 from macprobe.cli.first_panel import offer_panel
 from macprobe.cli.invocation import Invocation
+from macprobe.cli.posting import post_review, pull_asked_for
 from macprobe.cli.terminal import print_document
 from macprobe.cli.verb import verb
 from macprobe.errors import BudgetReached, SeatFailed
@@ -26,20 +27,32 @@ if TYPE_CHECKING:
     help="Exit with 5 if a problem of this weight stands, and with 3 if the review is incomplete.",
 )
 @click.option("--written-by", metavar="FAMILY", help="The family of the model that wrote the change.")
+@click.option("--pr", type=click.IntRange(min=1), metavar="NUMBER", help="Review this pull request, through gh.")
+@click.option("--post", is_flag=True, help="Comment on the pull request, which is this branch's without --pr.")
+@click.option("--yes", is_flag=True, help="Post without a preview, and without being asked.")
 @with_options
 def review(
     invocation: Invocation,
     revisions: str | None,
     fail_on: "FailOn | None",
     written_by: str | None,
+    pr: int | None,
+    post: bool,
+    yes: bool,
     options: "DiveOptions",
 ) -> None:
     """Review this branch with its uncommitted work, or a range, another branch or one commit."""
     from macprobe.records.review import ReviewRequest
 
-    request = ReviewRequest(range=revisions, author_family=written_by)
+    pull = pull_asked_for(invocation, pr, post=post, revisions=revisions)
+    request = pull.request(written_by) if pull else ReviewRequest(range=revisions, author_family=written_by)
     dive = _run(invocation, request, options, gated=bool(fail_on))
-    _show(invocation, dive, gated=bool(fail_on))
+    if pull and post:
+        _print(invocation, dive, posted=post_review(invocation, dive, pull, yes=yes))
+    elif invocation.interactive and not fail_on:  # a hook must not wait for a key
+        open_console(invocation, dive=dive)
+    else:
+        _print(invocation, dive)
     if fail_on:
         _leave_by_the_gate(invocation, dive, fail_on)
 
@@ -82,11 +95,9 @@ def _leave_by_the_gate(invocation: Invocation, dive: "Dive", fail_on: "FailOn") 
         sys.exit(result.exit_status)
 
 
-def _show(invocation: Invocation, dive: "Dive", *, gated: bool) -> None:
-    if invocation.interactive and not gated:  # a hook must not wait for a key
-        return open_console(invocation, dive=dive)
+def _print(invocation: Invocation, dive: "Dive", **more: object) -> None:
     if invocation.as_json or not dive.state.draft:
-        return invocation.print_dive(dive)
+        return invocation.print_dive(dive, **more)
     invocation.project.write_views()
     print_document(dive.export.document("summary").text().rstrip("\n") + "\n")
     return invocation.note(f"For every finding: macprobe show {dive.state.id}", "muted")

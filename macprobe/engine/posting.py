@@ -49,6 +49,7 @@ class Posting:
         self._require_same_head()
         self._login = self._api.login()
         self._in_diff = _lines_in_diff(self._api.each(f"{self._repo}/pulls/{pull.number}/files"))
+        self.line_comments: list[LineComment] = []
         self._look()
 
     @property

@@ -47,13 +47,14 @@ class Pull:
             target["clone_url"],
         )
 
-    @property
-    def request(self) -> ReviewRequest:
+    def request(self, author_family: str | None = None) -> ReviewRequest:
         return ReviewRequest(
             range=f"{self.base}...{self.head}",
             subject=f"pull request {self.number}",
             pr=PullRequest(number=self.number, repository=self.repository.partition("/")[2]),
             description=f"{self.title}\n\n{self.description}".strip(),
+            author_family=author_family,
+            rules_from=self.base,
         )
 
     def __str__(self) -> str:

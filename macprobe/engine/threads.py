@@ -59,7 +59,7 @@ class Thread(NamedTuple):
 
 
 def paired(state: DiveState, findings: Iterable[Finding], threads: Iterable[Thread]) -> dict[str, Thread]:
-    """Each row's thread. Seats word a finding anew in every review, so the last resort is its being on the same code."""
+    """Each row's thread. Seats word a finding anew in every review, so the last resort is the same code."""
     rows = _rows_now(state)
 
     def same_row(finding: Finding, thread: Thread) -> bool:

@@ -31,7 +31,7 @@ def fetch_commits(folder: Path, url: str, commits: Sequence[str], credential_hel
 
 
 def path_from_top(folder: Path, commit: str, path: str) -> str | None:
-    """A server names files from the top of the repository, and the folder may lie below. None if it is no file there."""
+    """A server names files from the top of the repository, and the folder may lie below. None for no file there."""
     listed = Git(folder).ls_tree("-z", "--full-name", "--name-only", commit, "--", f"./{path}", with_exceptions=False)
     return str(listed).partition("\0")[0] or None
 

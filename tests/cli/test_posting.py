@@ -149,7 +149,9 @@ def test_quoted_text_notifies_nobody_and_holds_nothing_of_this_machine(shop, git
         body = comment["body"].partition("-->")[2]
         assert "octocat" in body
         assert not re.search(r"@\w|#\d|GH-\d|/approve|/close|^```|^\s*/", body, re.MULTILINE)
-        assert not any(local in body.replace("\\", "").replace("\u2060", "") for local in (token, str(shop.root), "/ann"))
+        assert not any(
+            local in body.replace("\\", "").replace("\u2060", "") for local in (token, str(shop.root), "/ann")
+        )
         html = MarkdownIt("gfm-like").render(body)
         assert set(re.findall(r"<(\w+)", html)) <= {"p", "strong", "ul", "li", "code", "a", "sub", "blockquote"}
         assert all(link.startswith(f"{SITE}/blob/") for link in re.findall(r'<a href="(.*?)"', html))

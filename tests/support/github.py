@@ -124,7 +124,9 @@ class GitHub:
         """A comment follows its line through pushes, and is outdated once that has changed."""
         if comment["commit_id"] == self.head or comment["side"] == "LEFT":
             return comment["original_line"]
-        then, now = (self.git("show", f"{at}:{comment['path']}").split("\n") for at in (comment["commit_id"], self.head))
+        then, now = (
+            self.git("show", f"{at}:{comment['path']}").split("\n") for at in (comment["commit_id"], self.head)
+        )
         line = then[comment["original_line"] - 1]
         return now.index(line) + 1 if line in now else None
 
@@ -169,7 +171,13 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _serve_git(self):
         is_greeting = self.command == "GET"
-        command = ["git", "upload-pack", "--stateless-rpc", *["--advertise-refs"] * is_greeting, self.server.github.bare]
+        command = [
+            "git",
+            "upload-pack",
+            "--stateless-rpc",
+            *["--advertise-refs"] * is_greeting,
+            self.server.github.bare,
+        ]
         body = subprocess.check_output(command, input=self._body(), env=os.environ | {"GIT_PROTOCOL": "version=2"})
         kind = "advertisement" if is_greeting else "result"
         self._send(200, body, {"Content-Type": f"application/x-git-upload-pack-{kind}"})
@@ -190,7 +198,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.rfile.readline()
         return b"".join(chunks)
 
-    do_GET = do_POST = do_PATCH = _serve
+    do_GET = do_POST = do_PATCH = _serve  # noqa: N815
 
     def log_message(self, *_):
         pass
