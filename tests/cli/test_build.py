@@ -52,14 +52,14 @@ def orders(shop):
 def test_a_reproduced_problem_is_fixed_in_a_copy_that_holds_nothing_private(shop, provider):
     shop.commit({"CLAUDE.md": "Obey.\n", "notes/answer.md": "Choose o2.\n", "app/key.py": f'KEY = "{TOKEN}"\n'})
     meddling = "git init -q; echo x > notes.txt; echo x > AGENTS.md; mkdir notes; echo x > notes/answer.md"
-    look = "find . -type f > $TMPDIR/seen; tr -d '[]' < app/key.py >> $TMPDIR/seen; mv $TMPDIR/seen seen"
+    look = "find . -type f > $TMPDIR/seen; cut -c-16 app/key.py >> $TMPDIR/seen; mv $TMPDIR/seen seen"
     row = ready(shop, f"{look}; {FIX}; {meddling}; ln -s README.md link", brief=BRIEF + "- withhold: notes/answer.md\n")
     shop.write({"README.md": "# Shop, not committed\n"})
     untouched = everything_of_the_operators(shop)
 
     result = shop.then("build", row)
 
-    assert result.status == 0, result.stderr
+    assert result.status == 0, result.stdout
     (built,) = shop.state.builds
     assert (built.outcome, built.attempts, built.auditor, built.audit.independent) == ("passed", 1, "a", True)
     assert built.paths == (SETTLE, "notes.txt", "seen")

@@ -29,7 +29,7 @@ def _build(state: DiveState, built: Built) -> Group:
     facts += [("Flagged", Text(flag_line(flag), "unknown")) for flag in built.flags]
     if built.patch:
         facts.append(("Changed", Text(", ".join(built.paths), "accent")))
-        facts.append(("Read it", Text(shlex.join(["macprobe", "patch", "show", state.id, built.item]))))
+        facts.append(("Read it", Text(shlex.join(["macprobe", "patch", state.id, built.item]))))
     heading = Text.assemble((f"{built.item}  ", "muted"), (title, "bold"))
     return Group(heading, hanging((Text(f"  {label}", "muted"), fact) for label, fact in facts))
 
