@@ -115,16 +115,15 @@ class Errands:
             desk.tasks[errand] = asyncio.create_task(self._see_through(desk, errand))
 
     async def _see_through(self, desk: _Desk, errand: Errand) -> Outcome:
-        dive = desk.dive
         async with desk.turn:
+            dive = desk.dive
             try:
                 outcome = Outcome(errand, await _when_free(dive, errand))
             except Exception as error:
                 outcome = Outcome(errand, error=error)
             finally:
-                vars(dive).pop("step", None)
-                if run := vars(dive).pop("run", None):  # A server lives long, and open evidence holds processes.
-                    run.close()
+                dive.run.close()  # A server lives long, and open evidence holds processes.
+                desk.dive = Dive(self._project, dive.stored)
         if not (outcome.error and errand.kind == "map" and dive.folder.exists()):
             with self._changing(dive.state.id) as owed, suppress(ValueError):  # another server was first
                 owed.remove(errand)
@@ -148,6 +147,8 @@ class Errands:
 
 async def _when_free(dive: Dive, errand: Errand) -> Recheck | None:
     """The operator, or another server, may be doing the same work. Once it is done, it is not done again."""
+    while dive.running_elsewhere():
+        await asyncio.sleep(_BUSY_SECONDS)
     dive.refresh()
     if errand.kind == "recheck":
         return await dive.recheck(errand.rev)
