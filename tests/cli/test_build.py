@@ -1,6 +1,5 @@
 """Building, with a shell script as the builder."""
 
-import json
 import shutil
 
 import pytest
@@ -9,44 +8,18 @@ from macprobe.evidence.patching.stored import read_patch
 from macprobe.formats.shell import crashed
 from macprobe.modes.build.flags import flags_for
 from macprobe.records.plan import WorkItem
-from tests.support.provider import Call, Fail
-from tests.support.shop import BRIEF, IN_SETTLE, claim, files, packet
+from tests.support.building import FIX, SETTLE, judges, orders, ready
+from tests.support.provider import Fail
+from tests.support.shop import BRIEF
 
 pytestmark = pytest.mark.sandboxed
 
-SETTLE = "jobs/settle.py"
-FIX = f"sed s/UPDATE/SAVE/ {SETTLE} > new && mv new {SETTLE}"
-RAW_SQL = {"command": f"sh -c 'cat {SETTLE}'", "shows": "UPDATE orders"}
 TOKEN = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6"
-
-
-def judges(borne_out, reasoning="So it is."):
-    return Call("submit_audit", {"borne_out": borne_out, "reasoning": reasoning})
-
-
-def ready(shop, script, check=RAW_SQL, brief=BRIEF):
-    """A mapped dive with one problem and no plan. Returns the problem's row."""
-    problem = claim("The job writes raw SQL.", IN_SETTLE, kind="problem", fix="Go through OrderRepo.", check=check)
-    shop.seat("a")
-    shop.provider.script("a", files(packet("o1", problem)), judges("true"))
-    row = shop.dive(brief=brief).row("raw SQL")["id"]
-    builds_with(shop, script)
-    return row
-
-
-def builds_with(shop, script):
-    command = json.dumps(["sh", "-c", f'order=$(cat); {script}; echo "It is all fixed."'])
-    shop.seat("a", top=f'[[seat]]\nname = "mason"\nfamily = "meta"\ncommand = {command}\n')
 
 
 def everything_of_the_operators(shop):
     paths = (path for path in shop.root.rglob("*") if path.is_file() and shop.root / "dives" not in path.parents)
     return {path: path.read_bytes() for path in paths}
-
-
-def orders(shop):
-    turns = (json.loads(file.read_bytes()) for file in shop.folder.glob("raw/calls/build-*.json"))
-    return sorted(turn["request"]["messages"][0]["content"] for turn in turns)
 
 
 def test_a_reproduced_problem_is_fixed_in_a_copy_that_holds_nothing_private(shop, provider):

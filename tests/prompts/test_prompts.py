@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.building import FIX, judges, orders, ready
 from tests.support.clerk import clerk
 from tests.support.hardening import author, judge
 from tests.support.planning import STEPS, decided, drafts
@@ -140,6 +141,14 @@ def test_the_planner(shop, provider, golden):
     provider.script("d", drafts(*STEPS))
     assert shop.then("plan draft", "--seat", "d").status == 0
     golden("planner", last(provider, "d"))
+
+
+def test_the_builder_and_its_auditor(shop, provider, golden):
+    row = ready(shop, f"{FIX}; echo x > notes.txt; case $order in *'attempt 2'*) echo y > notes.txt; esac")
+    provider.script("a", judges("false", "It only renames a word."), judges("true"))
+    assert shop.then("build", row).status == 0
+    golden("builder", orders(shop)[-1].replace(shop.state.builds[0].id, "BUILD") + "\n")
+    golden("auditor-of-patch", last(provider, "a"))
 
 
 def test_an_audit_and_its_overlay(shop, provider, golden):

@@ -37,9 +37,9 @@ SESSION = START + answer(result={"sessionId": "s"}) + READ
 END = answer(result={"stopReason": "end_turn"}) + "sleep 60"
 
 
-async def ask(script, **fields):
+async def ask(script, collect=None, **fields):
     seat = Seat(name="s", command=("sh", "-c", script), acp=True, timeout=30, **fields)
-    return await ask_agent(seat, "Well?", Workplace(None, ()), None, lambda _: None, search=False)
+    return await ask_agent(seat, "Well?", Workplace(None, (), collect), None, lambda _: None, search=False)
 
 
 async def test_it_is_refused_all_that_it_asks_and_its_last_words_are_the_answer(tmp_path):
@@ -54,6 +54,18 @@ async def test_it_is_refused_all_that_it_asks_and_its_last_words_are_the_answer(
     reply = await ask(SESSION + look + "".join(asks) + say("Ye") + say("s.") + END)
     assert (reply.text, reply.defect) == ("Yes.", None)
     assert not (tmp_path / "written").exists()
+
+
+@pytest.mark.sandboxed
+async def test_a_builder_is_allowed_to_edit_and_nothing_else():
+    options = [{"optionId": kind, "name": kind, "kind": kind} for kind in ("allow_once", "reject_once")]
+    asks = [
+        request("session/request_permission", given, toolCall={"toolCallId": "t", "kind": kind}, options=options)
+        for kind, given in (("edit", "allow_once"), ("execute", "reject_once"))
+    ]
+    written = []
+    await ask(SESSION + "".join(asks) + "touch new\n" + END, lambda folder: written.extend(folder.iterdir()))
+    assert [file.name for file in written] == ["new"]
 
 
 async def test_an_error_and_an_early_exit_are_faults_that_give_the_cause():
