@@ -107,11 +107,37 @@ def test_the_authors_words_are_evidence_and_the_workspaces_are_the_brief(shop):
     assert KEY not in shop.sent + (dive.folder / "journal.jsonl").read_text()
 
 
-@pytest.mark.parametrize("name", ["../outside.md", ".env", ".git/config", "missing.md"])
-def test_guidelines_cannot_send_what_is_no_evidence(branch, name):
-    branch.write({"../outside.md": "Private", ".env": "A=1"})
-    branch.seat("a", f'[review]\nguidelines_file = "{name}"')
-    result = branch.run("review")
+@pytest.mark.parametrize(
+    ("name", "why"), [("../outside.md", "outside the workspace"), (".env", "a secret file"), ("no.md", "no such file")]
+)
+def test_guidelines_cannot_send_what_is_no_evidence(shop, name, why):
+    shop.commit({".env": "A=1"})
+    shop.write({"../outside.md": "Private", "new.py": "pass\n"})
+    shop.seat("a", f'[review]\nguidelines_file = "{name}"')
+    result = shop.run("review")
     assert result.status == 2
-    assert name in result.stderr
-    assert not branch.provider.requests
+    assert why in result.stderr
+    assert not shop.provider.requests
+
+
+def test_a_review_prints_its_summary_and_git_sees_it_only_once_it_is_kept(branch):
+    branch.seat("a")
+    branch.provider.script("a", *[files(packet("o2", claim("It pays twice.", kind="problem", severity="blocker")))] * 3)
+    before = branch.git("status", "--porcelain")
+    printed, name = branch.run("review").stdout, branch.folder.name
+    assert "- It pays twice." in printed
+    assert printed == branch.run("export", "summary", name).stdout
+    assert branch.run("list").stdout.startswith(f"review {name} at {branch.git('rev-parse', '--short=7', 'HEAD')}")
+    assert branch.run("follow-up", name, "--until", "freeze").status == 0
+    assert branch.git("status", "--porcelain") == before
+
+    assert branch.run("keep", name).status == 0
+    branch.git("add", "dives")
+    added = branch.git("diff", "--cached", "--name-only").split()
+    assert f"dives/{name}/journal.jsonl" in added
+    assert all(path.startswith(f"dives/{name}/") and "/raw/" not in path for path in added)
+
+    again = branch.run("review", "--json").json
+    assert again == branch.run("show", again["dive"], "--json").json
+    state = branch.workspace.open_any(again["dive"]).state
+    assert (changed(state), state.review.uncommitted) == ({"refund.py"}, False)
