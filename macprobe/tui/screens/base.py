@@ -97,6 +97,10 @@ class DiveScreen(Framed):
             self.visit.offered_follow_up = True
             offer_follow_up(self.console, self.dive, edited)
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        """Only a review, or what follows one, is ever hidden from git."""
+        return action != "keep" or bool(self.state.review or self.state.follows)
+
     @action
     async def action_keep(self) -> None:
         keep(self.console, self.dive)
