@@ -97,7 +97,7 @@ class DiveScreen(Framed):
             self.visit.offered_follow_up = True
             offer_follow_up(self.console, self.dive, edited)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Only a review, or what follows one, is ever hidden from git."""
         return action != "keep" or bool(self.state.review or self.state.follows)
 

@@ -69,7 +69,7 @@ class MapScreen(DiveScreen):
             ("staff",),
             ("sort",),
         )
-        return not (self.state.round and of_a_dive)
+        return not (self.state.round and of_a_dive) and super().check_action(action, parameters)
 
     def on_mount(self) -> None:
         for moving in ("scroll_y", "virtual_size"):
