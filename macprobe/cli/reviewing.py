@@ -72,11 +72,10 @@ async def _advance(invocation: Invocation, dive: "Dive", *, gated: bool) -> None
     """With a gate, a failed seat or a spent budget is for the gate to weigh."""
     change = dive.state.review
     assert change
-    end = f"{change.head[:7]} and the uncommitted work" if change.uncommitted else change.head[:7]
     if dive.state.launched:
         invocation.note(f"{change.subject} has not changed since {dive.state.id}, so this is that review.", "bold")
     else:
-        invocation.note(f"Reviewing {change.subject}: from {change.base[:7]} to {end}.", "bold")
+        invocation.note(f"Reviewing {change.subject}: {change.span}.", "bold")
         invocation.project.warm()
     try:
         await dive.advance("map")
