@@ -6,6 +6,7 @@ from macprobe.errors import BadInput, CheckFailed, Remedy
 from macprobe.evidence.patching.showing import file_diffs
 from macprobe.evidence.patching.stored import read_patch
 from macprobe.evidence.patching.tree import WorkingTree
+from macprobe.evidence.secrets import is_redacted
 from macprobe.method.plan.editor import put_item
 from macprobe.records.build import Built
 from macprobe.records.patch import FileChange, PatchJudged
@@ -28,7 +29,8 @@ class Patches:
         build = self._build(item)
         changes = self._changes(build.built)
         obstacle = self._obstacle(changes) if build.waits else ""
-        return PatchView(self._dive.plan.item(item), build, file_diffs(changes), obstacle)
+        files = file_diffs(changes)
+        return PatchView(self._dive.plan.item(item), build, files, obstacle, any(is_redacted(it.text) for it in files))
 
     def apply(self, item: str, *, force: bool = False, build: str | None = None) -> str:
         """To the working tree alone. `force` takes a failed or flagged one; `build` names the one that was read."""

@@ -19,6 +19,7 @@ from macprobe.records.problems import Placement, placements
 from macprobe.records.reproduction import CheckOutcome
 from macprobe.records.sealed import CheckedCitation, Statement
 from macprobe.views.model import DiveView
+from macprobe.views.model.patch import BuildView, PatchView
 from macprobe.views.model.rows import RowView
 from macprobe.views.model.seats import SeatView
 from macprobe.views.review_json import review_outcome
@@ -134,7 +135,17 @@ def _amended(dive: DiveView) -> Json:
         "consequences": plan.consequences,
         "work": [item.model_dump(mode="json") for item in plan.work],
         "waves": [[item.id for item in wave] for wave in plan.waves],
+        "builds": {item: _build(build) for item, build in plan.builds.items()},
     }
+
+
+def _build(build: BuildView) -> Json:
+    return {"state": build.state} | build.built.model_dump(mode="json", exclude={"kind"})
+
+
+def patch_report(patch: PatchView) -> Json:
+    files = [{"path": file.path, "note": file.note, "diff": file.text} for file in patch.files]
+    return _build(patch.build) | {"status": patch.item.status, "obstacle": patch.obstacle or None, "files": files}
 
 
 def _audit(state: DiveState, dive: DiveView) -> Json:

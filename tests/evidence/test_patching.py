@@ -84,6 +84,7 @@ def test_a_rename_carries_secrets_and_later_edits_and_takes_the_checkouts_line_e
     [
         (TEN.replace(b"line 5", b"mine"), TEN, TEN.replace(b"line 5", b"five"), "near line 5"),
         (TEN.replace(b"line 5\n", b"line 5\nmine\n"), TEN, TEN.replace(b"line 5", b"five"), "near line 5"),
+        (b"a\n\nnote\nb\n", b"a\n\nb\n", b"a\nnote\n\nb\n", "near line 2"),
         (TEN + b"mine\n", TEN, None, "deletes it, and it has changed"),
         (None, TEN, b"new\n", "has been deleted or moved"),
         (b"mine\n", None, b"new\n", "there is one already"),

@@ -12,9 +12,9 @@ async def test_a_flagged_patch_is_read_asked_about_and_applied(shop):
         await user.press("[")
         await user.sees("patch flagged")
         await user.press("end", "p")
-        await user.sees("exit 1", "exit 0", "Auditor b confirms", "NOTES.md is outside", "[bold]")
+        await user.sees("exit 1", "exit 0", "Auditor b confirms", "NOTES.md is outside")
         await user.press("end")
-        await user.sees("key=order.id")
+        await user.sees("9 +         client.refund(order.total, key=order.id)")
         assert SECRET not in user.text
         await user.press("a")
         await user.sees("Apply it anyway?")

@@ -51,7 +51,7 @@ def _merged_lines(path: str, before: bytes, after: bytes, real: bytes) -> bytes:
     places, secrets = _places(_keys(old), _keys(shown)), Secrets(path, real)
     ends = {_usual_end(before): _usual_end(real)}  # git may convert them on their way out of a commit
     edits = [
-        Edit(_place(places, start, stop), old[start:stop], [_ended(line, ends) for line in new[first:last]])
+        Edit(_place(places, old, start, stop), old[start:stop], [_ended(line, ends) for line in new[first:last]])
         for tag, start, stop, first, last in SequenceMatcher(None, old, new).get_opcodes()
         if tag != "equal"
     ]
@@ -88,9 +88,11 @@ def _places(old: list[bytes], now: list[bytes]) -> dict[int, int]:
     return dict(found) | {-1: -1, len(old): len(now)}
 
 
-def _place(places: dict[int, int], start: int, stop: int) -> int:
-    """As in git, an edit conflicts with any other that it overlaps or touches."""
-    shifts = {places[at] - at if at in places else None for at in range(start - 1, stop + 1)}
+def _place(places: dict[int, int], old: list[bytes], start: int, stop: int) -> int:
+    """An edit conflicts with any other that it overlaps or touches. Blank lines do not keep two apart."""
+    above = next((at for at in reversed(range(start)) if old[at].strip()), -1)
+    below = next((at for at in range(stop, len(old)) if old[at].strip()), len(old))
+    shifts = {places[at] - at if at in places else None for at in range(above, below + 1)}
     if len(shifts) > 1 or (shift := shifts.pop()) is None:
         raise Refusal(f"it has changed since the build, where the patch does (near line {start + 1} as it was)")
     return start + shift

@@ -44,3 +44,4 @@ class PatchView(NamedTuple):
     files: list[FileDiff]
     obstacle: str
     """Why it cannot be applied to the working tree as that is now."""
+    has_placeholders: bool

@@ -14,7 +14,7 @@ from macprobe.views.model.build import flag_line, outcome_line
 from macprobe.views.model.patch import BuildView, PatchView
 from macprobe.views.terminal.checks import COMMAND_CHARS
 from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
-from macprobe.views.terminal.rows import audit_line
+from macprobe.views.terminal.rows import OUTPUT_LINES, audit_line
 
 _STATES = {"ready": "good", "flagged": "caution", "failed": "bad", "applied": "good", "discarded": "muted"}
 _SIGNS = {"+": "good", "-": "bad", " ": ""}
@@ -32,8 +32,8 @@ def patch_page(patch: PatchView) -> Group:
     )
     obstacle = Text(patch.obstacle, "bad.bold") if patch.obstacle else None
     facts = hanging((Text(label, "muted"), fact) for label, fact in _facts(patch))
-    report = [BLANK, heading("The builder's own words, unchecked"), Text(built.report, "muted")] if built.report else []
-    return stack([title, outcome, obstacle, BLANK, facts, *map(_file, patch.files), *report])
+    report = Group(BLANK, heading("The builder's own words, unchecked"), Text(built.report, "muted"))
+    return stack([title, outcome, obstacle, BLANK, facts, *map(_file, patch.files), report if built.report else None])
 
 
 def _facts(patch: PatchView) -> Iterator[tuple[str, RenderableType]]:
@@ -43,12 +43,16 @@ def _facts(patch: PatchView) -> Iterator[tuple[str, RenderableType]]:
         yield "  before", _run(trial, trial.before, "muted")
         if trial.after:
             yield "  after", _run(trial, trial.after, "good" if trial.passed else "bad")
+        if trial.after and not trial.passed and trial.after.output.strip():
+            yield "  output", Text("\n".join(trial.after.output.strip().splitlines()[-OUTPUT_LINES:]), "muted")
     if built.audit:
         yield "Audit", audit_line(built.audit)
     if built.flags:
         yield "Flags", Text("\n".join(f"⚑ {flag_line(flag)}" for flag in built.flags), "caution")
     if patch.files:
         yield "Changes", Text.assemble(counted(len(patch.files), "file"), "  ", _counts(patch.files))
+    if patch.has_placeholders:
+        yield "Secrets", Text("Each [redacted-…] keeps its real value when the patch is applied.", "muted")
 
 
 def _run(trial: Trial, run: CheckRun, style: str) -> Text:
@@ -57,7 +61,7 @@ def _run(trial: Trial, run: CheckRun, style: str) -> Text:
         verb = "prints" if trial.shows in run.output else "does not print"
         return Text(f'{verb} "{clip(trial.shows, COMMAND_CHARS)}"', style)
     last = run.output.strip().rpartition("\n")[2]
-    return Text.assemble((run.ending, style), (f"  {clip(last, COMMAND_CHARS)}", "muted"))
+    return Text.assemble((run.ending, style), (f" · {clip(last, COMMAND_CHARS)}" * bool(last), "muted"))
 
 
 def _counts(files: Sequence[FileDiff]) -> Text:
@@ -66,11 +70,11 @@ def _counts(files: Sequence[FileDiff]) -> Text:
 
 
 def _file(file: FileDiff) -> Group:
-    note = f"  {file.note}" if file.note else ""
-    title = Text.assemble((file.path, "accent.bold"), (note, "violet"), "  ", _counts([file]) if file.lines else "")
+    note = Text(file.note, "violet") if file.note else None
+    title = Text.assemble((file.path, "accent.bold"), "  ", _counts([file]) if file.lines else "")
     digits = len(str(max((line.number for line in file.lines), default=0)))
     lines = hanging((_line(line, digits) for line in file.lines[1:]), gap=1)
-    return Group(BLANK, Rule(title, style="faint", align="left"), lines)
+    return stack([BLANK, Rule(title, style="faint", align="left"), note, lines])
 
 
 def _line(line: DiffLine, digits: int) -> tuple[Text, Text]:
