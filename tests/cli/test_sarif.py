@@ -60,5 +60,6 @@ def test_problems_stand_on_their_real_lines_until_they_are_ruled_false(branch):
 def test_a_fingerprint_outlasts_moved_lines_new_words_and_silence(branch):
     (first,) = review(branch, 0, twice("A refund pays twice."))
     (moved,) = review(branch, 7, twice("The customer gets double."))
-    assert [place(each)[1] for each in (first, moved)] == [2, 9]
-    assert first["partialFingerprints"] == moved["partialFingerprints"]
+    (unraised,) = review(branch, 9)
+    assert [place(each)[1] for each in (first, moved, unraised)] == [2, 9, None]
+    assert first["partialFingerprints"] == moved["partialFingerprints"] == unraised["partialFingerprints"]
