@@ -13,7 +13,7 @@ from tests.support.console import console
 from tests.support.shop import PACKETS, files
 
 
-async def test_it_follows_from_home_to_the_map_and_asks_nobody_twice(shop, monkeypatch):
+async def test_it_follows_from_home_to_the_map_asks_nobody_twice_and_keeps_edits(shop, monkeypatch):
     monkeypatch.setattr(home, "RELIST_SECONDS", 0.05)
     answer = threading.Event()
     shop.provider.script("b", files(PACKETS["b"], wait=answer))
@@ -31,6 +31,13 @@ async def test_it_follows_from_home_to_the_map_and_asks_nobody_twice(shop, monke
             await running
             await ui.sees("DISAGREE")
             await ui.until(lambda: "Another macprobe" not in ui.text)
+            with dive.stored.claimed("the ballot"):
+                await ui.sees("running the ballot")
+                await ui.press("home", "p")
+                await ui.type("Not this quarter.", "enter")
+                await ui.sees("OUT 1")
+                dive.panel.appoint(None)  # The other process writes next, without having looked.
+    assert shop.state.map.row("decision").bucket == "out"
     assert [len(shop.tier1_requests(seat)) for seat in "abc"] == [1, 1, 1]
 
 

@@ -211,6 +211,7 @@ class Responses(Format):
 
     def call(self):
         item = {"id": "fc_1", "type": "function_call", "call_id": self.call_id, "name": self.answer.name}
+        item |= {"namespace": self.answer.namespace} if self.answer.namespace else {}
         return item | {"arguments": self.answer.raw_arguments}, "function_call_arguments", self.pieces
 
     def message(self):

@@ -39,6 +39,8 @@ class Say(Answer):
 class Call(Answer):
     name: str
     arguments: dict | str
+    namespace: str | None = None
+    """The group of tools that it is in. Only the Responses format has them."""
 
     @property
     def raw_arguments(self):
