@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
+from macprobe.records import follow_up
 from macprobe.records.base import digest
 from macprobe.records.dive import DiveState
 from macprobe.records.standing import progress, raised_again
@@ -61,6 +62,7 @@ class Thread(NamedTuple):
 def paired(state: DiveState, findings: Iterable[Finding], threads: Iterable[Thread]) -> dict[str, Thread]:
     """Each row's thread. Seats word a finding anew in every review, so the last resort is the same code."""
     rows = _rows_now(state)
+    told_apart = {_key(each.dive, each.row) for each in _earlier(state)}
 
     def same_row(finding: Finding, thread: Thread) -> bool:
         return rows.get(thread.marker.row) == finding.row.id
@@ -70,7 +72,8 @@ def paired(state: DiveState, findings: Iterable[Finding], threads: Iterable[Thre
         return here and thread.marker.title == Marker.of(state, finding, None).title
 
     def same_code(finding: Finding, thread: Thread) -> bool:
-        return thread.marker.fate != "fixed" and any(map(thread.is_on, finding.places))
+        unknown = thread.marker.fate != "fixed" and thread.marker.row not in told_apart
+        return unknown and any(map(thread.is_on, finding.places))
 
     tests: tuple[Callable[[Finding, Thread], bool], ...] = (same_row, same_words, same_code)
     waiting, free, pairs = list(findings), list(threads), {}
@@ -85,8 +88,8 @@ def paired(state: DiveState, findings: Iterable[Finding], threads: Iterable[Thre
 
 def fate_of(state: DiveState, thread: Thread) -> Fate | None:
     """Of a thread whose finding is not on the map. The earlier review knows best, where it was at hand."""
-    earlier = state.compared.findings if state.compared else ()
-    if problem := {each.same_as or each.key for each in earlier if _key(each.dive, each.row) == thread.marker.row}:
+    its_own = (each for each in _earlier(state) if _key(each.dive, each.row) == thread.marker.row)
+    if problem := {each.same_as or each.key for each in its_own}:
         now = progress(state)
         if any((each.same_as or each.key) in problem for each in now.fixed):
             return "fixed"
@@ -98,8 +101,11 @@ def fate_of(state: DiveState, thread: Thread) -> Fate | None:
     return "unraised" if thread.line else "changed"
 
 
+def _earlier(state: DiveState) -> tuple[follow_up.Finding, ...]:
+    return state.compared.findings if state.compared else ()
+
+
 def _rows_now(state: DiveState) -> dict[str, str]:
     """Row ids, by the keys that this review and earlier ones gave them."""
-    earlier = state.compared.findings if state.compared else ()
-    again = {_key(each.dive, each.row): row.id for each in earlier if (row := raised_again(state, each))}
+    again = {_key(each.dive, each.row): row.id for each in _earlier(state) if (row := raised_again(state, each))}
     return again | {_key(state.id, row): row for row in state.map.rows}

@@ -112,4 +112,6 @@ class PullComments:
         commit = self.state.review.base if place.removed else self.state.review.head
         label = as_text(Exact(self._said(f"{place.path}:{place.first}")))
         lines = f"L{place.first}" + f"-L{place.last}" * (place.last != place.first)
-        return Verbatim(f"[{label}]({self.site}/blob/{commit}/{quote(place.path, errors='surrogateescape')}#{lines})")
+        path = quote(place.path, errors="surrogateescape")
+        # Without "plain", GitHub renders Markdown and the like, and has no lines to point at.
+        return Verbatim(f"[{label}]({self.site}/blob/{commit}/{path}?plain=1#{lines})")

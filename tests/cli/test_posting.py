@@ -12,7 +12,7 @@ from macprobe.engine.gh import Api
 from macprobe.engine.pulls import find_pull
 from macprobe.errors import MacprobeError
 from tests.support.github import HOST, ISSUE, LOGIN, PULL, SITE, GitHub, invalid, primary_limit, secondary_limit
-from tests.support.shop import IN_REPO, claim, files, packet
+from tests.support.shop import IN_REPO, IN_SETTLE, claim, files, packet
 
 pytestmark = pytest.mark.skipif(not shutil.which("gh"), reason="gh is not installed")
 
@@ -81,7 +81,7 @@ def test_a_forks_pull_request_is_reviewed_posted_once_and_marked_when_fixed(shop
     assert (result.status, result.json["posted"]["url"]) == (0, summary["html_url"])
     assert summary["body"].splitlines()[1].startswith("**Undecided: 1 for “Ship”, 1 for “Hold”.** 1 blocker")
     assert "It is only a cleanup." in summary["body"]
-    assert f"{SITE}/blob/{github.head}/app/orders/repo.py#L4" in summary["body"]
+    assert f"{SITE}/blob/{github.head}/app/orders/repo.py?plain=1#L4" in summary["body"]
     assert "Saving has no way to restore them." in summary["body"]
     assert (on_line["path"], on_line["line"], on_line["side"]) == ("jobs/settle.py", 3, "RIGHT")
     assert "**Blocker:** Settling deletes every order." in on_line["body"]
@@ -121,30 +121,27 @@ def test_nothing_is_posted_without_a_yes_or_a_right_or_against_a_moved_head(shop
     assert not (github.comments or github.line_comments)
 
 
-def test_post_alone_is_for_the_branchs_pull_request_as_it_was_pushed(shop, github):
+def test_the_branchs_own_pull_request_gets_comments_that_notify_nobody_and_leak_nothing(shop, github):
     shop.git("switch", "-qc", "change")
     behind = review(shop, "--post", "--yes")
     assert behind.status == 2 and "Push or pull first" in behind.stderr
     assert not shop.provider.requests
 
     shop.git("pull", "-q", "origin", "refs/pull/7/head")
-    github.upsets.append(("POST", f"{PULL}/comments", invalid("line could not be resolved")))
-    told = DELETES | {"title": "Orders are lost"}
-    assert review(shop, "--post", "--yes", claims=[told]).status == 0
-    assert github.writes == [("POST", f"{PULL}/comments"), ("POST", f"{ISSUE}/comments")]
-    assert told["text"] in github.comments[0]["body"]
-
-
-def test_quoted_text_notifies_nobody_and_holds_nothing_of_this_machine(shop, github):
     token = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6"
     hostile = (
         "/approve @octocat @org/team `@bot` fixes #1 owner/repo#1 GH-1 ![i](http://example.com/i.png) <img src=x>\n"
         f"/close\n```suggestion\nx\n```\nhttps://github.com/a/b/issues/1 {token} {shop.root}/a.py /Users/ann/b.py "
     )
-    many = [claim(f"{n} {hostile}" + "long " * 300, IN_CHANGE, kind="problem", fix=hostile) for n in range(2)]
-    review(shop, "--pr", 7, "--post", "--yes", claims=many)
+    removed = IN_SETTLE | {"source": "diff:jobs/settle.py"}
+    refused = DELETES | {"title": "Orders are lost"}
+    loud = claim(hostile + "long " * 300, removed, kind="problem", fix=hostile)
+    github.upsets.append(("POST", f"{PULL}/comments", invalid("line could not be resolved")))
 
-    assert github.comments and github.line_comments
+    assert review(shop, "--post", "--yes", claims=[refused, loud]).status == 0
+
+    assert refused["text"] in github.comments[0]["body"]
+    assert [(each["side"], each["line"]) for each in github.line_comments] == [("LEFT", 3)]
     for comment in (*github.comments, *github.line_comments):
         body = comment["body"].partition("-->")[2]
         assert "octocat" in body
