@@ -1,5 +1,6 @@
 """Every screen and main dialog, against tests/snapshots. To rewrite them: pytest tests/tui --update-snapshots"""
 
+import asyncio
 import shutil
 import time
 from contextlib import asynccontextmanager
@@ -7,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from macprobe.records.build import Flag
+from tests.support import built
 from tests.support.console import console
 from tests.support.snapshots import Camera
 
@@ -158,6 +161,14 @@ async def test_a_finished_dive(shop, tour):
         await take("plan-export", "Issues, as files")
         await press("escape", "right_square_bracket")
         await take("retro", "turn out")
+
+
+async def test_a_patch(shop, tour):
+    await asyncio.to_thread(built.planned, shop)
+    built.build(shop, flags=[Flag(kind="outside_paths", path="NOTES.md")])
+    async with tour() as (press, take):
+        await press("enter", "[", "end", "p")
+        await take("patch", "Apply to your working tree")
 
 
 async def test_an_audit(shop, tour):

@@ -82,7 +82,7 @@ class PlanScreen(DiveScreen):
 
     def _status(self, item: WorkItem) -> Text:
         if job := self.visit.running(item.id):
-            return Text(f"{clip(job.doing, 30)}  {time.monotonic() - job.started:.0f} s", "violet")
+            return Text(f"{clip(job.doing, 36)}  {time.monotonic() - job.started:.0f} s", "violet")
         build = self._plan.builds.get(item.id)
         return build_status(build) if build and not build.fate and item.status != "done" else item_status(item)
 
@@ -126,7 +126,7 @@ class PlanScreen(DiveScreen):
             aside = keyed("cost shown first; {dive.next_stage} skips")
             return next_step("{plan.go_on}", f"Draft the steps with seat {self._offer.calls[0]}", aside)
         return next_step(
-            "{plan.go_on}", "Go on to the retro", keyed("or {plan.export} to export, {plan.start} to start the step")
+            "{plan.go_on}", "Go on to the retro", keyed("or {plan.export} to export, {plan.build} to build the step")
         )
 
     @action
@@ -213,7 +213,8 @@ class PlanScreen(DiveScreen):
 
     async def _build(self, items: list[WorkItem]) -> None:
         step = self.dive.step.build([item.id for item in items])
-        await price_and_run(self, self.visit, step, f"Build {', '.join(item.id for item in items)}?", step.advice)
+        about = f"{step.advice} Your files are not touched.\n{step.label}:"
+        await price_and_run(self, self.visit, step, f"Build {', '.join(item.id for item in items)}?", about)
 
     @action
     async def action_thin(self) -> None:
