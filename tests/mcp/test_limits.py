@@ -88,3 +88,12 @@ async def test_a_call_of_a_killed_server_counts_at_its_worst(shop):
     async with connected(shop) as agent:
         assert "have spent $1.00" in (await agent.dive())["error"]
     assert not shop.provider.requests
+
+
+async def test_an_old_commit_does_not_bring_back_a_seat_that_the_operator_removed(shop):
+    shop.commit({"macprobe.toml": (shop.root / "macprobe.toml").read_text()})
+    shop.commit({"README.md": "# The shop\n"})
+    shop.seat("a")
+    async with connected(shop) as agent:
+        assert (await agent.finish("start_review", range="HEAD~1..HEAD"))["status"] == "done"
+    assert {request.model for request in shop.provider.requests} == {"a"}
