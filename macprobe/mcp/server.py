@@ -6,7 +6,7 @@ import logging
 import os
 import signal
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
 
 import anyio
@@ -15,6 +15,7 @@ from mcp.types import CallToolResult, ToolAnnotations
 
 from macprobe.engine.agent import AgentProject
 from macprobe.engine.errands import Errands
+from macprobe.errors import MacprobeError
 from macprobe.mcp import results
 from macprobe.mcp.tools import Tools
 from macprobe.records.text import one_line
@@ -36,7 +37,9 @@ def _hints(*, read_only: bool = False, repeatable: bool, sends: bool) -> ToolAnn
 def build(project: AgentProject, errands: Errands) -> MCPServer[None]:
     @asynccontextmanager
     async def lifespan(_: MCPServer[None]) -> AsyncIterator[None]:
-        project.warm()
+        with suppress(MacprobeError):  # Agents start the server in every folder, also where no dive can run.
+            project.setup.require_panel()
+            project.warm()
         try:
             yield
         finally:
