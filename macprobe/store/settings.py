@@ -72,9 +72,12 @@ def _anchored(seat: Seat, folder: Path, base: Base | None) -> Seat:
     """Relative paths are from the settings file, wherever macprobe was started."""
 
     def placed(word: str) -> str:
+        if "/" not in word and "." not in word:
+            return word
         file = under(folder.absolute(), word)
-        is_file = ("/" in word or "." in word) and os.path.isfile(base.locate(file) if base else file)  # noqa: PTH113
-        return str(file) if is_file else word
+        # A script that only the change has is placed too: left relative, it would be run from the evidence.
+        found = os.path.isfile(file) or (base and os.path.isfile(base.locate(file)))  # noqa: PTH113
+        return str(file) if found else word
 
     commands = {"command": seat.command, "api_key_command": seat.api_key_command}
     update: dict[str, object] = {

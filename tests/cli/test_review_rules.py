@@ -104,7 +104,7 @@ def test_the_operators_own_file_and_config_still_apply_but_not_a_file_that_the_c
     assert (asked(shop), shop.state.review.unused) == ({"a", "b"}, ())
 
 
-def test_scripts_and_what_they_import_run_as_the_base_has_them(based):
+def test_scripts_and_key_commands_run_as_the_base_has_them(based):
     answer = "import json\nprint(json.dumps({!r}))\n".format
     key = f'api_key_command = [{json.dumps(sys.executable)}, "-m", "vault"]\n'
     script = f'[[seat]]\nname = "s"\ncommand = [{json.dumps(sys.executable)}, "tools/seat.py"]\n'
@@ -115,6 +115,15 @@ def test_scripts_and_what_they_import_run_as_the_base_has_them(based):
     assert based.state.packets["s"].packet.summary == "BASE SCRIPT"
     assert based.provider.requests_for("b")[-1].headers["authorization"] == "Bearer base-key"
     assert based.state.review.unused == ("tools/seat.py",)
+
+
+def test_a_script_that_the_base_names_and_only_the_change_has_is_not_run(based):
+    script = f'[[seat]]\nname = "s"\ncommand = [{json.dumps(sys.executable)}, "tools/seat.py"]\n'
+    on_main(based, {"macprobe.toml": settings(based) + script})
+    based.commit({"tools/seat.py": f"print({json.dumps(packet())!r})\n"})
+    based.run("trust", "--at", "main")
+    assert based.run("review", "--seat", "s").status == 3
+    assert not based.state.packets
 
 
 def test_a_link_does_not_pass_the_changes_skills_off_as_the_operators(based):
