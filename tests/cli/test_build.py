@@ -6,6 +6,7 @@ import pytest
 
 from macprobe.evidence.patching.stored import read_patch
 from macprobe.formats.shell import crashed
+from macprobe.modes.build.checks import checks_of
 from macprobe.modes.build.flags import flags_for
 from macprobe.records.plan import WorkItem
 from tests.support.building import FIX, SETTLE, judges, orders, ready
@@ -63,6 +64,14 @@ def test_a_crash_and_then_the_auditors_objection_go_back_to_the_builder(shop, pr
 
     assert (built["outcome"], built["attempts"]) == ("passed", 3)
     assert read_patch(shop.folder / "raw", built["patch"])[0].after.content == b"mended\nkept\n"
+
+
+def test_a_claims_check_inside_an_edited_one_still_tells_a_crash_from_a_fix(shop):
+    row = ready(shop, "true")
+    shop.then("plan write")
+    edited = (item := shop.state.work[-1]).model_copy(update={"check": f"{item.check}\n# as agreed"})
+    assert row in item.rows
+    assert [check.shows for check in checks_of(shop.state, edited)] == ["", "UPDATE orders"]
 
 
 def test_a_builder_that_never_passes_is_stopped_and_no_auditor_is_paid(shop, provider):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from macprobe.asking.run import Run
 from macprobe.errors import CheckFailed, Remedy
-from macprobe.formats.shell import crashed
+from macprobe.formats.shell import crashed, passing_without
 from macprobe.method.checks.reproducing import judge
 from macprobe.method.plan.items import check_for
 from macprobe.method.tier2.checks import Bench
@@ -38,7 +38,9 @@ def checks_of(state: DiveState, item: WorkItem) -> list[Check]:
     """Its own command, or else its rows' checks. The plan joins those into one command, which tells less."""
     rows = [state.map.rows[key] for key in item.rows if key in state.map.rows]
     if item.check and item.check != check_for(state, rows):
-        return [Check(item.check)]
+        # It may have been joined for the map as it was, and would then pass on a crash.
+        joined = (each for each in state.checks if passing_without(each.command, each.shows) in item.check)
+        return [Check(item.check), *(Check(each.command, each.shows) for each in joined)]
     found = []
     for row in (row for row in rows if check_for(state, [row])):
         if (fix := proved_fix(row)) and fix.acceptance:
