@@ -66,7 +66,8 @@ def configures_agents(source: str) -> bool:
 
 def is_within_a_seat() -> bool:
     """Whether a seat started this process. Agents strip an MCP server's environment, but they all pass on PATH."""
-    return any(part.startswith(_PREFIX) for folder in (Path.cwd(), *os.get_exec_path()) for part in Path(folder).parts)
+    folders = (Path.cwd(), *map(Path, os.get_exec_path()))
+    return any(part.startswith(_PREFIX) for folder in folders for part in folder.parts)
 
 
 def temporary_folders() -> tuple[Path, ...]:
