@@ -10,6 +10,7 @@ from macprobe.records import journal
 from macprobe.records.brief import Brief
 from macprobe.records.build import Built
 from macprobe.records.call import Call
+from macprobe.records.conflicts import Conflict
 from macprobe.records.doctrine import Tenet
 from macprobe.records.exchange import Exchange
 from macprobe.records.follow_up import BriefFile, Compared, Followed
@@ -87,6 +88,11 @@ class DiveState:
     patch_fates: dict[str, Fate] = field(default_factory=dict)
     retros: list[tuple[datetime, Retro]] = field(default_factory=list)
     rechecked: dict[str, RowNow] = field(default_factory=dict)
+    stage_conflicts: dict[str, Conflict] = field(default_factory=dict)
+
+    @property
+    def conflicts(self) -> list[Conflict]:
+        return list(self.stage_conflicts.values())
 
     @property
     def drafting_notes(self) -> list[str]:
