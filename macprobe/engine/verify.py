@@ -19,8 +19,8 @@ from macprobe.records.freeze import Commit, Freeze
 from macprobe.records.hardening import Closed
 from macprobe.records.sealed import SealedPacket
 from macprobe.records.text import counted
+from macprobe.store import journal_lines
 from macprobe.store.dive import MARKER, Damaged, DiveFolder, check_folder, unseal
-from macprobe.store.journal import Journal
 from macprobe.store.workspace import Workspace
 
 _CUT = "Entries were cut off the journal's end, or the file was added. Restore the dive from git."
@@ -77,13 +77,11 @@ class _Inspection:
                 DiveFolder(self.folder, "")  # sound entries may still make no sense together
 
     def _journal(self) -> None:
-        for entry in Journal(self.folder / "journal.jsonl").inspect():
-            self.found.checked["journal line"] += 1
-            if isinstance(entry, CheckFailed):
-                self.found.problems.append(str(entry))
-                self.unbroken = False
-            else:
-                self.history.append(entry.what)
+        path = self.folder / "journal.jsonl"
+        reading = journal_lines.read(path.read_bytes(), {})
+        self.found.checked["journal line"] += len(reading.entries)
+        self.found.problems += [f"{path}, line {number}: {cause}" for number, cause in reading.problems]
+        self.history, self.unbroken = [entry.what for entry in reading.entries], not reading.problems
 
     def _vouched_for(self, what: journal.Happening) -> None:
         match what:

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 
 from macprobe.errors import BadInput, Remedy
 from macprobe.records import journal
+from macprobe.records.ancestry import Ancestry
 from macprobe.records.brief import Brief
 from macprobe.records.build import Built
 from macprobe.records.call import Call
@@ -42,6 +43,7 @@ class DiveState:
     budget: Budget
     round: int = 0
     brief_seal: str = ""
+    ancestry: Ancestry = field(default_factory=Ancestry, compare=False, repr=False)
     brief_file: BriefFile | None = None
     review: ReviewOf | None = None
     followed: list[Followed] = field(default_factory=list)
@@ -181,7 +183,11 @@ class DiveState:
         self.statements |= {statement.id: statement for statement in sealed.statements}
         self.failures.pop(name, None)
 
+    def saw(self, later_id: str, earlier_id: str) -> bool:
+        return self.ancestry.saw(later_id, earlier_id)
+
     def apply(self, entry: journal.Entry) -> None:
+        self.ancestry.add(entry.id, entry.after)
         if self._apply_to_map(entry) or self._apply_appendix(entry.what):
             self.plan_stale = self.plan is not None
         self._apply_to_panel(entry.what)

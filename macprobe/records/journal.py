@@ -269,3 +269,7 @@ class Entry(Record):
     at: datetime
     by: Text
     what: Happening
+    after: tuple[Text, ...] = ()
+    """The ids of the latest entries that its writer had. There are several after a merge."""
+    id: str = ""
+    """Its line's hash, which covers all of the above."""

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -18,6 +17,7 @@ from macprobe.records.freeze import Freeze
 from macprobe.records.review import ReviewOf
 from macprobe.records.sealed import SealedPacket
 from macprobe.records.text import plain
+from macprobe.store.attributes import write_attributes
 from macprobe.store.claims import Claims, file_lock
 from macprobe.store.files import DiskFull, is_inside, needing_room, write_json, write_whole
 from macprobe.store.journal import Journal
@@ -49,8 +49,10 @@ class DiveFolder:
         self._writing: BaseFileLock | None = None
         self._rounds: dict[int, DiveFolder] = {}
         self._whole: DiveFolder | None = None
+        self._journal = Journal(folder / "journal.jsonl")
         try:
             self._format = check_folder(folder)
+            self._journal.read()
             self._load()
         except CheckFailed as error:
             raise Damaged(folder, error) from None
@@ -59,10 +61,11 @@ class DiveFolder:
     def lay_out(folder: Path, opened: journal.Opened, brief_text: str, operator: str, *then: journal.Happening) -> None:
         is_review = any(isinstance(what, ReviewOf) for what in then)
         write_whole(folder / ".gitignore", IGNORE_ALL if is_review else IGNORE_RAW)
+        write_attributes(folder)
         write_whole(folder / "brief.md", brief_text)
         first = Journal(folder / "journal.jsonl")
         for what in (opened.model_copy(update={"brief_seal": brief_seal(brief_text)}), *then):
-            first.append(journal.Entry(at=_now(), by=operator, what=what))
+            first.append(first.next_entry(operator, what))
         # Last, so that a folder cut short by a kill is not taken for a dive.
         write_json(folder / MARKER, {"format": journal.FORMAT})
         upkeep.fell_behind(folder)
@@ -74,7 +77,12 @@ class DiveFolder:
 
     @property
     def entries(self) -> int:
-        return self._journal.length
+        return len(self._journal.entries)
+
+    @property
+    def heads(self) -> tuple[str, ...]:
+        """They differ whenever the entries do, which their number need not after a checkout."""
+        return self._journal.heads
 
     @property
     def whole(self) -> "DiveFolder":
@@ -94,24 +102,30 @@ class DiveFolder:
         return list(self._rounds.values())
 
     def refresh(self) -> None:
-        """Take in what another process has recorded."""
-        for entry in self._journal.unread():
-            self._replay(entry)
+        """Take in what another process has recorded, or git has brought."""
+        if self._journal.read():
+            try:
+                self._take_in()
+            except BaseException:
+                self._journal.forget()  # a sealed file may be yet to come, in the middle of a pull
+                raise
         for each in self.rounds() if self.state.hardening else ():
             each.refresh()
 
     def record(self, what: journal.Happening) -> None:
         with self.locked():
-            entry = journal.Entry(at=_now(), by=self.operator, what=what)
+            entry = self._journal.next_entry(self.operator, what)
             self._apply(entry)
             try:
                 self._upgrade()
                 with needing_room(self._views_flag):
                     self._views_flag.touch()
                 self._journal.append(entry)
-            except (OSError, DiskFull):
+            except (OSError, DiskFull, CheckFailed):
+                self._journal.read()
                 self._load()
                 raise
+            self._replayed.append(entry.id)
 
     def history(self) -> Iterator[DiveState]:
         """The state after each entry. It is one object, changed in place."""
@@ -130,10 +144,10 @@ class DiveFolder:
         """One process at a time, so that older views never replace newer ones."""
         with self._lock("views.lock"):
             self.refresh()
-            shown = self.entries
+            shown = self.heads
             yield
             self.refresh()
-            if self.entries == shown:
+            if self.heads == shown:
                 self._views_flag.unlink(missing_ok=True)
             else:
                 upkeep.fell_behind(self.folder)
@@ -177,6 +191,7 @@ class DiveFolder:
     def _upgrade(self) -> None:
         """Before a new entry, so that an older macprobe asks to be upgraded and does not call the dive damaged."""
         if self._format < journal.FORMAT:
+            write_attributes(self.folder)
             upkeep.write(self.folder)  # its views have no checksums, and only now can they be held against the state
             write_json(self.folder / MARKER, {"format": journal.FORMAT})
             self._format = journal.FORMAT
@@ -184,21 +199,41 @@ class DiveFolder:
     def _lock(self, name: str) -> "BaseFileLock":
         return file_lock(self.raw / "locks" / name)
 
+    def _take_in(self) -> None:
+        entries, done = self._journal.entries, len(self._replayed)
+        if done and [entry.id for entry in entries[:done]] == self._replayed:
+            for entry in entries[done:]:
+                self._replay(entry)
+        else:
+            self._load()
+
     def _load(self) -> None:
-        for _ in self._loading():
-            pass
+        """From the start. The state stays the same object, since running stages and open screens hold it."""
+        held = getattr(self, "state", None)
+        try:
+            for _ in self._loading():
+                pass
+            if held:
+                vars(held).update(vars(self.state))
+        except BaseException:
+            self._replayed = []
+            raise
+        finally:
+            if held:
+                self.state = held
         if self.state.hardening:
             self.rounds()  # a ruling is in its round's journal, and bears on where the whole stands
 
     def _loading(self) -> Iterator[None]:
-        self._journal = Journal(self.folder / "journal.jsonl")
-        entries = self._journal.unread()
+        entries = iter(self._journal.entries)
         first = next(entries, None)
         if first is None or not isinstance(first.what, journal.Opened):
             raise CheckFailed(f"{self.folder / 'journal.jsonl'}: its first entry is missing. Restore it from git.")
         name = f"{self.folder.parent.parent.name}/{first.what.round}" if first.what.round else self.folder.name
         self.state = DiveState(plain(name), first.what.brief, first.by, first.at, first.what.budget, first.what.round)
         self.state.brief_seal = first.what.brief_seal
+        self.state.ancestry.add(first.id, first.after)
+        self._replayed = [first.id]
         for entry in entries:
             self._replay(entry)
             yield
@@ -207,8 +242,10 @@ class DiveFolder:
         if isinstance(entry.what, journal.Filed):
             self._name_packet(entry.what.seat)
         self._apply(entry)
+        self._replayed.append(entry.id)
 
     def _apply(self, entry: journal.Entry) -> None:
+        self.state.ancestry.add(entry.id, entry.after)
         match entry.what:
             case journal.Frozen(seal=seal):
                 self.state.freeze = unseal(Freeze, self.folder / "freeze.json", seal)
@@ -266,10 +303,6 @@ def unseal(kind: type[Sealed], path: Path, seal: str) -> Sealed:
     except (ValueError, RecursionError):
         pass
     raise CheckFailed(f"{path}: it was changed after it was sealed. Restore it from git.")
-
-
-def _now() -> datetime:
-    return datetime.now(UTC).replace(microsecond=0)
 
 
 def brief_seal(text: str) -> str:

@@ -1,110 +1,96 @@
-"""The append-only file of a dive's entries. Each line's hash covers the lines before it."""
+"""The append-only file of a dive's entries. Each line names the ones that it follows, and its hash is its id."""
 
-import json
 import os
-import re
-from collections.abc import Iterator
+from datetime import UTC, datetime
 from pathlib import Path
-
-from pydantic import ValidationError
+from typing import BinaryIO
 
 from macprobe.errors import CheckFailed
-from macprobe.records.base import digest, explain
-from macprobe.records.journal import Entry
+from macprobe.records.journal import Entry, Happening
+from macprobe.store import journal_lines
 from macprobe.store.files import needing_room
 from macprobe.store.upkeep import upkeep
 
-_CONFLICT = b"<<<<<<<"
-_STATED = re.compile(rb'"hash": "([0-9a-f]+)"')
+_TAIL_BYTES = 64
 
 
 class Journal:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._offset = 0
-        self.length = 0
-        self._hash = ""
-        self._last_line = b""
+        self.entries: list[Entry] = []
+        """In the order of replay."""
+        self.heads: tuple[str, ...] = ()
+        """The entries that no other follows. Their ids cover the whole journal."""
+        self._parsed: dict[bytes, Entry] = {}
+        self._stamp: object = None
 
-    def unread(self) -> Iterator[Entry]:
-        """The entries since the last read. A last line that was cut off by a kill was never recorded."""
-        for line in self._new_lines():
-            yield self._checked(line)
+    def read(self) -> bool:
+        """Bring `entries` up to date. False if the file is as it was last seen."""
+        with self._path.open("rb") as file:
+            if (stamp := _stamp(file)) == self._stamp:
+                return False
+            file.seek(0)
+            found = journal_lines.read(file.read(), self._parsed)
+        for number, cause in found.problems:
+            raise CheckFailed(f"{self._path}, line {number}: {cause}")
+        followed = {parent for entry in found.entries for parent in entry.after}
+        self.heads = tuple(sorted(entry.id for entry in found.entries if entry.id not in followed))
+        self.entries, self._parsed, self._stamp = found.entries, found.parsed, stamp
+        return True
 
-    def inspect(self) -> Iterator[Entry | CheckFailed]:
-        """Every entry, or what is wrong with it. Past a conflict marker no line has a place in the chain."""
-        for line in self._new_lines():
-            try:
-                yield self._checked(line)
-            except CheckFailed as problem:
-                yield problem
-                if line.startswith(_CONFLICT):
-                    return
-                stated = _STATED.search(line)
-                self.length, self._hash = self.length + 1, stated[1].decode() if stated else self._hash
+    def forget(self) -> None:
+        """Have the next `read` count as news."""
+        self._stamp = None
+
+    def next_entry(self, by: str, what: Happening) -> Entry:
+        entry = Entry(at=datetime.now(UTC).replace(microsecond=0), by=by, what=what, after=self.heads)
+        return entry.model_copy(update={"id": journal_lines.id_of(entry)})
 
     def append(self, entry: Entry) -> None:
-        """Call with the dive's lock held, having read to the end."""
-        data = entry.model_dump(mode="json")
-        chained = _chain(self._hash, data)
-        line = json.dumps({**data, "hash": chained}, ensure_ascii=False).encode() + b"\n"
-        with needing_room(self._path), self._path.open("a+b") as file:
-            file.truncate(self._offset)
-            file.seek(max(self._offset - 1, 0))
-            if file.read(1) not in (b"", b"\n"):
-                line = b"\n" + line
-            file.write(line)
-            file.flush()
-            os.fsync(file.fileno())
-        self._passed(line)
-        self.length, self._hash = self.length + 1, chained
+        """Call with the dive's lock held. Git takes no such lock, and may put another file here at any moment."""
+        line = journal_lines.line_of(entry)
+        with needing_room(self._path):
+            while not self._write(line, entry):
+                pass
+        self.entries.append(entry)
+        self.heads, self._parsed[line] = (entry.id,), entry
         upkeep.fell_behind(self._path.parent)
 
-    def _new_lines(self) -> Iterator[bytes]:
-        with self._path.open("rb") as file:
-            file.seek(self._offset - len(self._last_line))
-            if file.read(len(self._last_line)) != self._last_line:
-                raise CheckFailed(f"{self._path}: it was replaced while open, perhaps by git. Open the dive again.")
-            lines = file.readlines()
-        for line in lines:
-            if line.strip():
-                if not line.endswith(b"\n") and not _is_json(line):
-                    return
-                yield line
-            self._passed(line)
+    def _write(self, line: bytes, entry: Entry) -> bool:
+        """False if it went to a file that was replaced meanwhile."""
+        with self._path.open("a+b") as file:
+            as_read = _stamp(file) == self._stamp
+            if not as_read:
+                self._require_parents(file, entry)
+            file.write(_line_break(file, may_cut=as_read) + line + b"\n")
+            file.flush()
+            os.fsync(file.fileno())
+            self._stamp = _stamp(file) if as_read else None
+            return os.path.samestat(os.fstat(file.fileno()), self._path.stat())
 
-    def _passed(self, line: bytes) -> None:
-        self._offset, self._last_line = self._offset + len(line), line
-
-    def _checked(self, line: bytes) -> Entry:
-        place = f"{self._path}, entry {self.length + 1}"
-        if line.startswith(_CONFLICT):
-            raise CheckFailed(
-                f"{place}: git left conflict markers here, because two branches added to this dive. Two histories "
-                "cannot be joined: keep one with `git checkout --ours .` or `--theirs .` in the dive's folder, "
-                "then make the other's edits again."
-            )
-        try:
-            data = json.loads(line)
-            stated = data.pop("hash")
-            if stated != _chain(self._hash, data):
-                raise CheckFailed(f"{place}: it, or the entry before it, was changed. Restore the file from git.")
-            entry = Entry.model_validate(data)
-        except ValidationError as error:
-            raise CheckFailed(f"{place}: {explain(error)}.") from None
-        except (ValueError, KeyError, AttributeError, TypeError, RecursionError):
-            raise CheckFailed(f"{place}: it is not a journal entry. Restore the file from git.") from None
-        self.length, self._hash = self.length + 1, stated
-        return entry
+    def _require_parents(self, file: BinaryIO, entry: Entry) -> None:
+        file.seek(0)
+        if not set(entry.after) <= set(map(journal_lines.stated_id, file)):
+            raise CheckFailed(f"{self._path}: it was replaced just now, perhaps by git. Make the change again.")
 
 
-def _chain(previous: str, data: object) -> str:
-    return digest([previous, data])[:16]
+def _line_break(file: BinaryIO, *, may_cut: bool) -> bytes:
+    """What must come before a new line. A torn last line is cut off, unless git could still be writing it."""
+    if _tail(file)[-1:] in (b"", b"\n"):
+        return b""
+    file.seek(0)
+    whole, ending, last = file.read().rpartition(b"\n")
+    if may_cut and journal_lines.is_torn(last):
+        file.truncate(len(whole + ending))
+        return b""
+    return b"\n"
 
 
-def _is_json(line: bytes) -> bool:
-    try:
-        json.loads(line)
-    except (ValueError, RecursionError):
-        return False
-    return True
+def _stamp(file: BinaryIO) -> object:
+    status = os.fstat(file.fileno())
+    return status.st_ino, status.st_size, status.st_mtime_ns, _tail(file)
+
+
+def _tail(file: BinaryIO) -> bytes:
+    file.seek(max(file.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
+    return file.read()

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from macprobe.errors import CheckFailed
 from macprobe.method.gate.editor import MapEditor
 from tests.support.console import console
 from tests.support.shop import BRIEF, PACKETS, files
@@ -54,18 +53,6 @@ def test_a_second_process_pays_for_no_call_that_the_first_is_making(shop, provid
 
     assert (first.result().status, second.returncode, "already running" in said) == (0, 2, True)
     assert len(provider.requests) == len(provider.preflights) == 3
-
-
-def test_a_journal_that_git_replaced_under_an_open_dive_is_not_written_to(shop):
-    shop.dive()
-    journal, dive = shop.folder / "journal.jsonl", opened(shop)
-    earlier = journal.read_bytes()
-    MapEditor(dive).add("On this branch only", "")
-    journal.write_bytes(earlier)
-
-    with pytest.raises(CheckFailed, match="replaced while open"):
-        MapEditor(dive).add("One more", "")
-    assert journal.read_bytes() == earlier
 
 
 def test_a_last_line_torn_at_any_byte_is_whole_or_absent(shop):

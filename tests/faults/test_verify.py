@@ -52,7 +52,7 @@ def test_every_problem_is_listed(dived):
     private_object(dived, "app/orders")
 
     found = problems(dived)
-    places = ["brief.md", "a.json", "b.json", "entry 4", "not a journal", ".txt", "settle.py", "README", "app/orders/"]
+    places = ["brief.md", "a.json", "b.json", "line 4", "not a journal", ".txt", "settle.py", "README", "app/orders/"]
     assert [sum(place in problem for problem in found) for place in places] == [1] * len(found)
     assert dived.run("verify", folder.name).stdout.count("Problem: ") == len(places)
 
@@ -76,24 +76,3 @@ def test_lines_cut_off_the_end_are_missed_by_the_views_or_by_git(dived):
     dived.git("commit", "-qam", "Hide more")
     (problem,) = problems(dived)
     assert "map.md: the journal knows nothing of it" in problem
-
-
-def test_a_merge_conflict_is_named_and_its_remedy_works(dived):
-    def edit_on(branch, text):
-        dived.git("checkout", "-q", *branch)
-        dived.then("map add", text)
-        dived.git("add", "dives")
-        dived.git("commit", "-qm", text)
-
-    edit_on(["main"], "Shared")
-    edit_on(["-b", "other"], "Theirs")
-    edit_on(["main"], "Ours")
-    with pytest.raises(Exception, match="merge"):
-        dived.git("merge", "other")
-
-    assert "conflict markers" in dived.then("show").stderr
-    (problem,) = problems(dived)
-    assert "git checkout --ours ." in problem
-    dived.git("-C", dived.folder, "checkout", "--ours", ".")
-    assert problems(dived) == []
-    assert dived.then("show").row("Ours")
