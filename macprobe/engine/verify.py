@@ -17,10 +17,12 @@ from macprobe.method.brief.stored import check_stored_brief
 from macprobe.records import journal
 from macprobe.records.freeze import Commit, Freeze
 from macprobe.records.hardening import Closed
+from macprobe.records.ids import with_tail
 from macprobe.records.sealed import SealedPacket
 from macprobe.records.text import counted
 from macprobe.store import journal_lines
-from macprobe.store.dive import MARKER, Damaged, DiveFolder, check_folder, unseal
+from macprobe.store.dive import MARKER, Damaged, DiveFolder, check_folder
+from macprobe.store.seals import Sealed, by_seal, changed, unseal
 from macprobe.store.workspace import Workspace
 
 _CUT = "Entries were cut off the journal's end, or the file was added. Restore the dive from git."
@@ -90,10 +92,17 @@ class _Inspection:
                     self.found.notes += check_stored_brief(self.folder / "brief.md", what)
             case journal.Filed(seat=seat, seal=seal):
                 with self.found.checking("seal"):
-                    unseal(SealedPacket, self.folder / "packets" / f"{seat}.json", seal)
+                    self._unsealed(SealedPacket, self.folder / "packets" / f"{seat}.json", seal)
             case journal.Frozen(seal=seal):
                 with self.found.checking("seal"):
-                    self._freeze(unseal(Freeze, self.folder / "freeze.json", seal))
+                    self._freeze(self._unsealed(Freeze, self.folder / "freeze.json", seal))
+
+    def _unsealed(self, kind: type[Sealed], path: Path, seal: str) -> Sealed:
+        """A merge may have put other lines beside it, and each needs an entry of its own."""
+        seals = {what.seal for what in self.history if isinstance(what, journal.Filed | journal.Frozen)}
+        if self.unbroken and not by_seal(path).keys() <= seals:
+            raise changed(path)
+        return unseal(kind, path, seal)
 
     def _committed_journal(self) -> None:
         """A chain cannot show that its own end is missing, but git's copy can."""
@@ -107,18 +116,19 @@ class _Inspection:
     def _strays(self) -> None:
         """A packet is written just before its entry, and a view only after."""
         filed = {what.seat for what in self.history if isinstance(what, journal.Filed)}
+        seconds = {f"{with_tail(what.seat, what.seal)}.md" for what in self.history if isinstance(what, journal.Filed)}
         seated = {seat.name for what in self.history if isinstance(what, journal.Launched) for seat in what.panel}
         for path in sorted(self.folder.glob("packets/[!.]*")):
             if path.stem in seated - filed and path.suffix == ".json":
                 self.found.notes.append(worded(f"{path}: its filing was interrupted.", Remedy("file_again")))
-            elif path.stem not in filed:
+            elif path.stem not in filed and path.name not in seconds:
                 self.found.problems.append(f"{path}: the journal knows no such packet. {_CUT}")
         for name, kind in {"map.md": journal.Drafted, "plan.md": journal.Planned}.items():
             if (self.folder / name).exists() and not any(isinstance(what, kind) for what in self.history):
                 self.found.problems.append(f"{self.folder / name}: the journal knows nothing of it. {_CUT}")
 
     def _rounds(self) -> None:
-        closed = sum(isinstance(what, Closed) for what in self.history)
+        closed = len({what.round for what in self.history if isinstance(what, Closed)})
         present = {marker.parent for marker in self.folder.glob(f"rounds/*/{MARKER}")}
         *finished, current = (self.folder / "rounds" / str(number) for number in range(1, closed + 2))
         self.found.problems += [
@@ -146,6 +156,8 @@ class _Inspection:
         if not folder.is_dir():
             return self._absent(f"the files of commit {commit.sha[:7]}")
         with closing(ObjectStore(folder, commit.tree)) as store:
+            if len(by_seal(self.folder / "freeze.json")) > 1 and not store.filled:  # it is another clone's freeze
+                return self._absent(f"the files of commit {commit.sha[:7]}")
             for path, sound in _walk(store, commit.tree, "", omitted):
                 self.found.checked["git object"] += 1
                 if not sound:

@@ -8,6 +8,7 @@ from typing import Literal, get_args
 from macprobe.errors import BadInput, Remedy
 from macprobe.records import journal
 from macprobe.records.ancestry import Ancestry
+from macprobe.records.at_once import AtOnce
 from macprobe.records.brief import Brief
 from macprobe.records.build import Built
 from macprobe.records.call import Call
@@ -89,8 +90,14 @@ class DiveState:
     builds: list[Built] = field(default_factory=list)
     patch_fates: dict[str, Fate] = field(default_factory=dict)
     retros: list[tuple[datetime, Retro]] = field(default_factory=list)
+    retro_of: dict[str, Retro] = field(default_factory=dict)
+    merge_notes: list[str] = field(default_factory=list)
+    at_once: AtOnce = field(init=False, compare=False, repr=False)
     rechecked: dict[str, RowNow] = field(default_factory=dict)
     stage_conflicts: dict[str, Conflict] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.at_once = AtOnce(self)
 
     @property
     def conflicts(self) -> list[Conflict]:
@@ -188,8 +195,13 @@ class DiveState:
 
     def apply(self, entry: journal.Entry) -> None:
         self.ancestry.add(entry.id, entry.after)
+        if admitted := self.at_once.admitted(entry):
+            self._apply(admitted)
+
+    def _apply(self, entry: journal.Entry) -> None:
         if self._apply_to_map(entry) or self._apply_appendix(entry.what):
             self.plan_stale = self.plan is not None
+            self.at_once.moved_the_plan(entry)
         self._apply_to_panel(entry.what)
         self._apply_to_plan(entry)
         self._apply_to_related_work(entry.what)
@@ -290,7 +302,7 @@ class DiveState:
             case journal.Skipped():
                 self.tier2_skipped = True
             case journal.Planned(plan=plan):
-                self.plan, self.plan_stale = plan.worded_by(self.map.rows), False
+                self.plan, self.plan_stale = plan.worded_by(self.map.rows), self.at_once.outdates(entry)
             case journal.StepsDrafted(draft=draft):
                 self.step_draft, self.plan_stale = draft, self.plan is not None
             case journal.StepsJudged(approved=approved) if self.step_draft:

@@ -215,6 +215,8 @@ class Amended(Record):
 class Itemised(Record):
     kind: Literal["itemised"] = "itemised"
     item: WorkItem
+    changed: tuple[Text, ...] | None = None
+    """The parts that its writer changed, so that a merge keeps another's changes to the rest. None is all of them."""
 
 
 class Reflected(Record):

@@ -3,6 +3,8 @@
 from functools import cached_property
 from typing import Literal
 
+from pydantic import Field
+
 from macprobe.records.base import Record, Text
 from macprobe.records.call import WebSource
 from macprobe.records.freeze import Picture
@@ -124,6 +126,14 @@ class SealedPacket(Record):
     """The prose from which the packet was split."""
     corrected: tuple[Text, ...] = ()
     """Where the filer corrected how that prose was read: "choice", a crux's id or a claim's."""
+    second_of: Text = Field("", exclude=True)
+    """The seat under whose name it was filed, while another clone filed too. Replay works it out."""
+
+    def as_second(self, name: str, of: str) -> "SealedPacket":
+        """Like a packet that was not blind, it can object but never makes an Agree. It is asked nothing more."""
+        author = self.author.model_copy(update={"name": name, "called": False})
+        kept = {field: getattr(self, field) for field in SealedPacket.model_fields}
+        return SealedPacket.model_validate(kept | {"author": author, "blind": False, "second_of": of})
 
     @property
     def grounded(self) -> bool:

@@ -4,14 +4,12 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
-
-from pydantic import ValidationError
+from typing import TYPE_CHECKING
 
 from macprobe.errors import BadInput, CheckFailed
 from macprobe.formats.markdown import lines_of
 from macprobe.records import journal
-from macprobe.records.base import Record, digest, explain
+from macprobe.records.base import digest
 from macprobe.records.dive import DiveState
 from macprobe.records.freeze import Freeze
 from macprobe.records.review import ReviewOf
@@ -21,12 +19,12 @@ from macprobe.store.attributes import write_attributes
 from macprobe.store.claims import Claims, file_lock
 from macprobe.store.files import DiskFull, is_inside, needing_room, write_json, write_whole
 from macprobe.store.journal import Journal
+from macprobe.store.seals import unseal, write_sealed
 from macprobe.store.upkeep import upkeep
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-Sealed = TypeVar("Sealed", bound=Record)
 MARKER = "dive.json"
 IGNORE_RAW = "/raw/\n*.partial\n"
 IGNORE_ALL = "*\n"
@@ -154,7 +152,7 @@ class DiveFolder:
 
     def seal_freeze(self, freeze: Freeze) -> None:
         with self.locked():
-            self.record(journal.Frozen(seal=self._seal(self.folder / "freeze.json", freeze)))
+            self.record(journal.Frozen(seal=write_sealed(self.folder / "freeze.json", freeze)))
 
     def seal_packet(self, sealed: SealedPacket) -> None:
         seat = sealed.author.name
@@ -163,7 +161,7 @@ class DiveFolder:
                 raise BadInput(f'Seat "{seat}" has filed already, and a filed packet never changes. Use another name.')
             # It takes its name only once its entry is there, so that a kill leaves no packet without one.
             self._packet_path(seat).unlink(missing_ok=True)
-            seal = self._seal(self._pending_path(seat), sealed)
+            seal = write_sealed(self._pending_path(seat), sealed)
             self.record(journal.Filed(seat=seat, seal=seal))
             self._name_packet(seat)
 
@@ -214,7 +212,7 @@ class DiveFolder:
             for _ in self._loading():
                 pass
             if held:
-                vars(held).update(vars(self.state))
+                held.__dict__ = vars(self.state)  # shared, since parts of the new state refer back to it
         except BaseException:
             self._replayed = []
             raise
@@ -248,9 +246,10 @@ class DiveFolder:
         self.state.ancestry.add(entry.id, entry.after)
         match entry.what:
             case journal.Frozen(seal=seal):
-                self.state.freeze = unseal(Freeze, self.folder / "freeze.json", seal)
+                self.state.at_once.frozen(entry, unseal(Freeze, self.folder / "freeze.json", seal))
             case journal.Filed(seat=seat, seal=seal):
-                self.state.file(unseal(SealedPacket, self._pending(seat) or self._packet_path(seat), seal))
+                sealed = unseal(SealedPacket, self._pending(seat) or self._packet_path(seat), seal)
+                self.state.at_once.filed(entry, entry.what, sealed)
             case _:
                 self.state.apply(entry)
 
@@ -269,12 +268,6 @@ class DiveFolder:
             with suppress(FileNotFoundError):  # another process was first
                 pending.replace(self._packet_path(seat))
 
-    @staticmethod
-    def _seal(path: Path, record: Record) -> str:
-        data = record.model_dump(mode="json")
-        write_json(path, data)
-        return digest(data)
-
 
 def check_folder(folder: Path) -> int:
     """Returns the dive's format."""
@@ -289,20 +282,6 @@ def check_folder(folder: Path) -> int:
     if version > journal.FORMAT:
         raise BadInput(f"{folder}: it has format {version}, from a newer macprobe. Upgrade to open it.")
     return version
-
-
-def unseal(kind: type[Sealed], path: Path, seal: str) -> Sealed:
-    try:
-        data = json.loads(path.read_bytes())
-        if digest(data) == seal:
-            return kind.model_validate(data)
-    except FileNotFoundError:
-        raise CheckFailed(f"{path}: this sealed file is missing. Restore it from git.") from None
-    except ValidationError as error:
-        raise CheckFailed(f"{path}: {explain(error)}.") from None
-    except (ValueError, RecursionError):
-        pass
-    raise CheckFailed(f"{path}: it was changed after it was sealed. Restore it from git.")
 
 
 def brief_seal(text: str) -> str:

@@ -24,7 +24,7 @@ def pull(ours, *others):
             if not target.exists():
                 target.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy(source, target)
-            elif source.name == "journal.jsonl":
+            elif source.name in ("journal.jsonl", "freeze.json") or source.match("packets/*.json"):
                 lines = dict.fromkeys([*target.read_bytes().splitlines(), *source.read_bytes().splitlines()])
                 target.write_bytes(b"".join(line + b"\n" for line in lines))
     ours.refresh()
