@@ -1,0 +1,94 @@
+"""The words and paths by which a dive can be found."""
+
+import posixpath
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal, NamedTuple, get_args
+
+from macprobe.records.answer import answer_of, lead_of
+from macprobe.records.dive import DiveState
+from macprobe.records.freeze import DIFF_PREFIX
+from macprobe.records.ground import repository_of, watches
+from macprobe.records.map.row import DECISION
+from macprobe.records.map.wording import every_citation, words_of
+from macprobe.records.text import one_line
+
+Part = Literal["question", "decision", "ruling", "row"]
+PARTS: tuple[Part, ...] = get_args(Part)
+
+
+class Wording(NamedTuple):
+    part: Part
+    row: str
+    text: str
+
+
+class Match(NamedTuple):
+    """Where a dive has what was looked for."""
+
+    part: Part | Literal["path"]
+    row: str
+    text: str
+    spans: tuple[tuple[int, int], ...]
+    """Of the matching words in the text."""
+
+
+class Hit(NamedTuple):
+    summary: dict[str, Any]
+    matches: list[Match]
+
+
+class Found(NamedTuple):
+    hits: list[Hit]
+    total: int
+    partly: bool = False
+    """No dive has all of the words, so these have the most."""
+    unread: tuple[str, ...] = ()
+    """The dives that do not open."""
+
+
+def wordings(state: DiveState, title: str) -> list[Wording]:
+    brief, lead = state.brief, lead_of(state)
+    asked = () if state.review else (brief.question, *brief.options)  # every review asks the same
+    every = [
+        *(Wording("question", "", text) for text in (title, brief.title, *asked)),
+        *([Wording("decision", "", lead.verdict)] if lead else []),
+        *(each for mapped in (state, *state.rounds) if mapped.draft for each in _on_the_map(mapped)),
+    ]
+    return list(dict.fromkeys(each._replace(text=one_line(each.text)) for each in every if each.text.strip()))
+
+
+def _on_the_map(state: DiveState) -> Iterator[Wording]:
+    for row in state.map.rows.values():
+        name = f"{row.id} of round {state.round}" if state.round else row.id
+        if row.ruling:
+            yield Wording("ruling", name, row.ruling.why)
+        own = () if row.id == DECISION else (row.text, row.label)
+        yield from (Wording("row", name, text) for text in (*own, *(words_of(state, each) for each in row.positions)))
+
+
+def paths_touched(state: DiveState) -> set[str]:
+    """Those that its brief names, or its change edits."""
+    stored = state.freeze.stored if state.freeze else ()
+    edited = [item.source.removeprefix(DIFF_PREFIX) for item in stored if item.kind == "diff"]
+    edited += [item.path for item in state.freeze.unshown if item.change != "untracked"] if state.freeze else []
+    evidence = state.brief.evidence
+    return tidy_paths((*evidence.paths, *evidence.files)) | tidy_paths(edited, repository_of(state))
+
+
+def paths_cited(state: DiveState) -> set[str]:
+    citations = (each for statement in state.statements.values() for each in statement.citations)
+    return tidy_paths({each.path for each in citations if each.located}, repository_of(state))
+
+
+def paths_rested_on(state: DiveState) -> set[str]:
+    """By its rulings, and by a decision that the seats agreed on. A review's verdict is spent once it is merged."""
+    paths = {path for watch in watches(state) for path in watch.paths}
+    decision = state.draft.rows.get(DECISION) if state.draft and not state.review else None
+    if decision and not decision.ruling and answer_of(state).how == "agreed":
+        paths |= {each.path for each in every_citation(state, decision) if each.located}
+    return tidy_paths(paths, repository_of(state))
+
+
+def tidy_paths(paths: Iterable[str], folder: str = ".") -> set[str]:
+    """From the workspace's root. The root itself says nothing of what a dive is about."""
+    return {posixpath.normpath(posixpath.join(folder, path)) for path in paths if "://" not in path} - {"."}
