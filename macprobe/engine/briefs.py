@@ -8,6 +8,7 @@ from macprobe.asking.clerks import clerk_for
 from macprobe.engine.brief_draft import BriefDraft
 from macprobe.method.brief import lessons
 from macprobe.method.brief.lessons import Lesson
+from macprobe.method.brief.offers import offers
 from macprobe.method.brief.opening import read_brief
 from macprobe.method.brief.proposals import Source
 from macprobe.method.tier1.panel import Candidate, propose_panel
@@ -63,7 +64,7 @@ class Briefs:
 
     def lessons(self, brief: Brief) -> list[Lesson]:
         """What earlier dives offer it."""
-        return lessons.lessons_for(self._workspace, self._workspace.past(), brief)
+        return offers(self._workspace, brief)
 
     def dismiss(self, lesson: Lesson) -> None:
         lessons.dismiss(self._workspace, lesson)

@@ -9,8 +9,8 @@ from macprobe.records.dive import DiveState
 from macprobe.records.freeze import DIFF_PREFIX
 from macprobe.records.ground import repository_of, watches
 from macprobe.records.map.row import DECISION
-from macprobe.records.map.wording import every_citation, words_of
-from macprobe.records.text import one_line
+from macprobe.records.map.wording import every_citation, side_name, words_of
+from macprobe.records.text import clip, one_line
 
 Part = Literal["question", "decision", "ruling", "row"]
 PARTS: tuple[Part, ...] = get_args(Part)
@@ -20,6 +20,21 @@ class Wording(NamedTuple):
     part: Part
     row: str
     text: str
+
+
+class Grounded(NamedTuple):
+    ruling: str
+    """In words. An agreed decision has none."""
+    paths: list[str]
+
+
+class Decided(NamedTuple):
+    """A dive that rests on some of the paths in hand."""
+
+    summary: dict[str, Any]
+    paths: list[str]
+    rulings: list[str]
+    """Those that rest on them."""
 
 
 class Match(NamedTuple):
@@ -52,6 +67,7 @@ def wordings(state: DiveState, title: str) -> list[Wording]:
     every = [
         *(Wording("question", "", text) for text in (title, brief.title, *asked)),
         *([Wording("decision", "", lead.verdict)] if lead else []),
+        *([Wording("decision", "", answer_of(state).choice)] if lead and state.draft else []),
         *(each for mapped in (state, *state.rounds) if mapped.draft for each in _on_the_map(mapped)),
     ]
     return list(dict.fromkeys(each._replace(text=one_line(each.text)) for each in every if each.text.strip()))
@@ -80,13 +96,24 @@ def paths_cited(state: DiveState) -> set[str]:
     return tidy_paths({each.path for each in citations if each.located}, repository_of(state))
 
 
-def paths_rested_on(state: DiveState) -> set[str]:
-    """By its rulings, and by a decision that the seats agreed on. A review's verdict is spent once it is merged."""
-    paths = {path for watch in watches(state) for path in watch.paths}
+def grounds(state: DiveState) -> list[Grounded]:
+    """Its rulings, and a decision that the seats agreed on. A review's verdict is spent once it is merged."""
+    folder = repository_of(state)
+    found = [Grounded(_ruled(state, each.row), sorted(tidy_paths(each.paths, folder))) for each in watches(state)]
     decision = state.draft.rows.get(DECISION) if state.draft and not state.review else None
     if decision and not decision.ruling and answer_of(state).how == "agreed":
-        paths |= {each.path for each in every_citation(state, decision) if each.located}
-    return tidy_paths(paths, repository_of(state))
+        cited = (each.path for each in every_citation(state, decision) if each.located)
+        found.append(Grounded("", sorted(tidy_paths(cited, folder))))
+    return found
+
+
+def _ruled(state: DiveState, key: str) -> str:
+    row = state.map.rows[key]
+    assert row.ruling
+    if key == DECISION:
+        return f"Why: {one_line(row.ruling.why)}"
+    side = f" {side_name(state, row.ruling.side)}" if row.ruling.side else ""
+    return one_line(f"On “{clip(row.text, 200)}”, ruled{side}: {row.ruling.why}")
 
 
 def tidy_paths(paths: Iterable[str], folder: str = ".") -> set[str]:

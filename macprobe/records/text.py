@@ -41,6 +41,10 @@ def terms(text: str) -> list[str]:
     return [_SUFFIX.sub("", word) for word in words if word not in _FILLER and len(word) > 1]
 
 
+def is_filler(word: str) -> bool:
+    return word.casefold() in _FILLER
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

@@ -41,6 +41,12 @@ class Base:
     def tree(self) -> Path:
         return self._copy("")
 
+    def trees_in(self, folder: Path) -> dict[str, str]:
+        """The hash of each folder that the commit has in this one, by name."""
+        listed = self._git("ls-tree", "-d", "-z", self.commit, "--", f"{folder.relative_to(self.root).as_posix()}/")
+        entries = (entry.split("\t", 1) for entry in _fields(listed))
+        return {name.rpartition("/")[2]: details.split()[2] for details, name in entries}
+
     def own(self, paths: Iterable[Path]) -> list[Path]:
         """Those of which git tracks nothing: no file in them, and no link or submodule above them."""
         files, folders = _names(self._git("ls-files", "-z", "--with-tree=HEAD") + self._listed)

@@ -26,6 +26,8 @@ from macprobe.store.settings import FILE_NAME, asked_by, read_settings, user_fil
 from macprobe.store.summary import Summary, keep_summary, kept_summary
 
 if TYPE_CHECKING:
+    from macprobe.records.past import PastDive
+    from macprobe.store.index.memory import Memory
     from macprobe.store.skills import Shelf
 
 EXAMPLE = "example"
@@ -179,10 +181,10 @@ class Workspace:
         """Newest day first. A dive that does not open comes with its error, and hides no other."""
         return [kept_summary(folder) or self._summarise(folder) for folder in self.dive_folders()]
 
-    def dives_with(self, fact: str, folders: list[Path] | None = None) -> list[DiveState]:
+    def dives_with(self, fact: str) -> list[DiveState]:
         """The dives of whose summary this fact is true."""
         states = []
-        for folder in self.dive_folders() if folders is None else folders:
+        for folder in self.dive_folders():
             if (kept_summary(folder) or self._summarise(folder)).get(fact):
                 with suppress(MacprobeError):
                     states.append(DiveFolder(folder, self.operator).state)
@@ -194,12 +196,15 @@ class Workspace:
 
         return FileLock(places.state_home() / "locks" / digest(str(self.root))[:16])
 
-    def past(self, dive: DiveFolder | None = None) -> list[DiveState]:
+    def past(self, dive: DiveFolder | None = None) -> "list[PastDive]":
         """The dives that have a retro to learn from."""
-        folders = self.dive_folders()
-        if base := self.of(dive).base:
-            folders = [*base.own(folders), *_dives_in(base.original(self.dives))]
-        return self.dives_with("has_retro", sorted(folders, key=lambda folder: folder.name, reverse=True))
+        return self.memory.past(self.of(dive).base)
+
+    @cached_property
+    def memory(self) -> "Memory":
+        from macprobe.store.index.memory import Memory  # reading one dive needs no SQLite
+
+        return Memory(self.dives)
 
     def _summarise(self, folder: Path) -> Summary:
         try:

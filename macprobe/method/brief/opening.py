@@ -11,7 +11,7 @@ from macprobe.evidence.secrets import redact
 from macprobe.formats.brief import brief_markdown, parse_brief
 from macprobe.formats.doctrine import tenets_in
 from macprobe.formats.proposal import read_proposal
-from macprobe.method.brief.lessons import accept
+from macprobe.method.brief.offers import accept
 from macprobe.method.brief.options import DiveOptions
 from macprobe.records.brief import Brief
 from macprobe.records.follow_up import BriefFile

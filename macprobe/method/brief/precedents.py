@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 from macprobe.method.brief.lessons import Lesson
 from macprobe.records.brief import Brief
-from macprobe.records.findable import tidy_paths
+from macprobe.records.findable import Decided, tidy_paths
 from macprobe.records.text import one_line
 from macprobe.store.summary import Summary
 from macprobe.store.workspace import Workspace
 
 TOLD = 5
+RULINGS_TOLD = 3
 
 
 class Precedent(NamedTuple):
-    summary: Summary
-    paths: list[str]
+    decided: Decided
     lesson: Lesson
     sent: bool
 
@@ -31,9 +31,11 @@ def precedents(
 
     paths = tidy_paths((*brief.evidence.paths, *brief.evidence.files, *touched))
     found = workspace.memory.resting_on(paths, stands, limit) if paths else []
-    return [Precedent(dive, shared, told := _lesson(dive), told.text in brief.context) for dive, shared in found]
+    return [Precedent(each, told := _lesson(each), told.text in brief.context) for each in found]
 
 
-def _lesson(dive: Summary) -> Lesson:
-    text = f'An earlier dive, "{dive["title"]}" ({dive["opened"][:10]}), came to this: {dive["answer"]["verdict"]}'
+def _lesson(decided: Decided) -> Lesson:
+    dive = decided.summary
+    opening = f"An earlier dive, “{dive['title']}” ({dive['opened'][:10]}), came to this:"
+    text = " ".join((opening, dive["answer"]["verdict"], *decided.rulings[:RULINGS_TOLD]))
     return Lesson("Was decided", one_line(text), "context", dive["title"])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from macprobe.records.dive import DiveState
 from macprobe.records.family import UNKNOWN_FAMILY
 from macprobe.records.outcomes import kind_of, showings
+from macprobe.records.past import PastDive
 from macprobe.records.seat import Seat
 from macprobe.records.showing import Showing
 from macprobe.records.weights import Aim, Weight, Weights
@@ -26,8 +27,8 @@ class Standing(NamedTuple):
     """Before the last retro, if that changed it."""
 
 
-def weights_from(past: Iterable[DiveState]) -> Weights:
-    return Weights(_showings(past))
+def weights_from(past: Iterable[PastDive]) -> Weights:
+    return Weights(showing for dive in past for showing in dive.showings)
 
 
 def rank(seats: Iterable[Seat], weights: Weights, kind: str, aim: Aim) -> list[Ranked]:

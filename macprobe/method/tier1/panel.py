@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from macprobe.errors import BadInput, Remedy
 from macprobe.method.retro.staffing import Ranked, diverse_first, rank, weights_from
 from macprobe.records.brief import Brief
-from macprobe.records.dive import DiveState
+from macprobe.records.past import PastDive
 from macprobe.records.seat import Seat
 from macprobe.records.settings import Settings
 
@@ -19,7 +19,7 @@ class Candidate:
 
 
 def propose_panel(
-    settings: Settings, brief: Brief, past: Sequence[DiveState], named: Sequence[str] = ()
+    settings: Settings, brief: Brief, past: Sequence[PastDive], named: Sequence[str] = ()
 ) -> list[Candidate]:
     """Every seat in the settings, those who would sit first."""
     if strangers := [name for name in named if name not in settings.seats]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from macprobe.formats.brief import brief_markdown
+from macprobe.method.brief.offers import accept
 from macprobe.method.brief.options import DiveOptions
 from macprobe.modes.review.brief import review_brief
 from macprobe.modes.review.change import find_change
@@ -13,6 +14,7 @@ from macprobe.modes.review.unchanged import is_review_of, work_seal
 from macprobe.records.family import family_named
 from macprobe.records.review import ReviewOf, ReviewRequest
 from macprobe.store import trust
+from macprobe.store.base import Base
 from macprobe.store.dive import DiveFolder
 from macprobe.store.witness import witness_opening
 from macprobe.store.workspace import Workspace
@@ -26,14 +28,18 @@ def open_review(
         seated = [seat.panelist.family for seat in workspace.settings().seats.values()]
         change = change.model_copy(update={"author_family": family_named(change.author_family, seated)})
     work = work_seal(workspace.root, change)
+    brief = review_brief(workspace, change)
+    if options.lessons:
+        edited = Base(workspace.root, change.base).edited(None if change.uncommitted else change.head, [workspace.root])
+        brief = accept(workspace, brief, options.lessons, edited)
     if not parent and (earlier := earlier_reviews(workspace, change)):
         last = earlier[-1].dive
         assert last.state.review
-        if is_review_of(workspace, earlier[-1], change, work, options.seats):
+        has_lessons = not options.lessons or last.state.brief == brief.model_copy(update={"follows": last.state.follows})
+        if has_lessons and is_review_of(workspace, earlier[-1], change, work, options.seats):
             return _taken_up(workspace, last, change, options)
         options = replace(options, follows=last.state.id)
         change = change.model_copy(update={"author_family": change.author_family or last.state.review.author_family})
-    brief = review_brief(workspace, change)
     dive = options.open(workspace, brief, brief_markdown(brief), parent, change)
     witness_opening(dive.folder, change.subject, work)
     return dive

@@ -8,13 +8,13 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from macprobe.records.base import digest
 from macprobe.records.findable import PARTS
 from macprobe.records.past import PastDive
 from macprobe.store import places
-from macprobe.store.index.entries import IndexEntry, entry_of, past_format
+from macprobe.store.index.entries import Card, IndexEntry, entry_of, past_format
 
 T = TypeVar("T")
 _WAIT_SECONDS = 600
@@ -102,10 +102,9 @@ def indexes() -> Path:
     return places.cache_home() / "indexes"
 
 
-def card_of(db: sqlite3.Connection, key: int) -> tuple[dict[str, Any], list[list[str]]]:
+def card_of(db: sqlite3.Connection, key: int) -> Card:
     (card,) = db.execute("SELECT card FROM cards WHERE id = ?", [key]).fetchone()
-    summary, rows = json.loads(zlib.decompress(card))
-    return summary, rows
+    return Card(*json.loads(zlib.decompress(card)))
 
 
 def _past(db: sqlite3.Connection) -> dict[str, PastDive]:

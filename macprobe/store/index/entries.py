@@ -5,6 +5,7 @@ import os
 import re
 import unicodedata
 import zlib
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -12,19 +13,27 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 
 from macprobe.errors import MacprobeError
-from macprobe.records.findable import PARTS, paths_cited, paths_rested_on, paths_touched, wordings
+from macprobe.records.findable import PARTS, grounds, paths_cited, paths_touched, wordings
 from macprobe.records.listing import listing
 from macprobe.records.past import PastDive, past_dive
 from macprobe.store.dive import MARKER, DiveFolder
+from macprobe.store.summary import Summary
 
 GAP = "\u200b"
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
 
+class Card(NamedTuple):
+    summary: Summary
+    rows: list[list[str]]
+    """The row of each line of the entry's words."""
+    grounds: Sequence[tuple[str, list[str]]]
+
+
 class IndexEntry(NamedTuple):
     opened: float
     card: bytes
-    """Its summary, and the row of each line of `words`. Compressed, since zlib's checksum gives damage away."""
+    """Compressed, as `past` is, since zlib's checksum gives damage away."""
     past: bytes | None
     words: list[str]
     """For each part, a line for each wording."""
@@ -38,12 +47,14 @@ def entry_of(folder: Path) -> IndexEntry | None:
         state = DiveFolder(folder, "").state
     except (MacprobeError, OSError):
         return None
-    summary, rested_on = listing(state).model_dump(mode="json"), paths_rested_on(state)
+    summary, grounded = listing(state).model_dump(mode="json"), grounds(state)
+    rested_on = {path for each in grounded for path in each.paths}
     worded = wordings(state, summary["title"])
     parts = [[each for each in worded if each.part == part] for part in PARTS]
+    card = Card(summary, [[each.row for each in part] for part in parts], grounded)
     return IndexEntry(
         opened=state.opened.timestamp(),
-        card=zlib.compress(json.dumps([summary, [[each.row for each in part] for part in parts]]).encode(), 1),
+        card=zlib.compress(json.dumps(card).encode(), 1),
         past=zlib.compress(past_format().dump_json(past_dive(state, state.retro)), 1) if state.retro else None,
         words=[spaced("\n".join(each.text for each in part)) for part in parts],
         paths={path: path in rested_on for path in paths_touched(state) | paths_cited(state) | rested_on},

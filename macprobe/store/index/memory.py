@@ -3,8 +3,9 @@
 from collections.abc import Callable, Collection, Sequence
 from itertools import islice
 from pathlib import Path
+from sqlite3 import Connection
 
-from macprobe.records.findable import Found
+from macprobe.records.findable import Decided, Found
 from macprobe.records.past import PastDive
 from macprobe.store.base import Base
 from macprobe.store.index import searching
@@ -27,10 +28,11 @@ class Memory:
 
     def resting_on(
         self, paths: Collection[str], wanted: Callable[[Summary], bool], limit: int | None
-    ) -> list[tuple[Summary, list[str]]]:
-        return self._on_disk.ask(
-            self._dives(), lambda db: list(islice((x for x in searching.resting_on(db, paths) if wanted(x[0])), limit))
-        )
+    ) -> list[Decided]:
+        def first(db: Connection) -> list[Decided]:
+            return list(islice((each for each in searching.resting_on(db, paths) if wanted(each.summary)), limit))
+
+        return self._on_disk.ask(self._dives(), first)
 
     def past(self, base: Base | None) -> list[PastDive]:
         """Newest day first. With a base, whatever git tracks is as that commit has it."""

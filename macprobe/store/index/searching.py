@@ -5,9 +5,8 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import PurePosixPath
-from typing import Any
 
-from macprobe.records.findable import PARTS, Found, Hit, Match, tidy_paths
+from macprobe.records.findable import PARTS, Decided, Found, Hit, Match, tidy_paths
 from macprobe.records.text import is_filler
 from macprobe.store.index.database import card_of
 from macprobe.store.index.entries import GAP, spaced
@@ -40,7 +39,7 @@ def search(db: sqlite3.Connection, typed: Sequence[str], limit: int) -> Found:
     return Found([_hit(db, key, any_word, paths[key]) for key in best[:limit]], len(best), most < len(words))
 
 
-def resting_on(db: sqlite3.Connection, touched: Collection[str]) -> Iterator[tuple[dict[str, Any], list[str]]]:
+def resting_on(db: sqlite3.Connection, touched: Collection[str]) -> Iterator[Decided]:
     """Each dive whose decision rests on one of these, with the paths: those with the most first, then the newest."""
     above = {parent for path in touched for parent in _above(path)}
     shared = defaultdict[int, list[str]](list)
@@ -50,7 +49,8 @@ def resting_on(db: sqlite3.Connection, touched: Collection[str]) -> Iterator[tup
                 shared[key].append(path)
     opened = dict(db.execute("SELECT id, opened FROM dives"))
     for key in sorted(shared, key=lambda key: (-len(shared[key]), -opened[key], -key)):
-        yield card_of(db, key)[0], shared[key]
+        card, paths = card_of(db, key), shared[key]
+        yield Decided(card.summary, paths, [ruling for ruling, own in card.grounds if ruling and set(own) & set(paths)])
 
 
 def _words(db: sqlite3.Connection, typed: Sequence[str]) -> list[str]:
@@ -88,7 +88,7 @@ def _ranks(db: sqlite3.Connection, query: str, rank: str) -> dict[int, float]:
 
 
 def _hit(db: sqlite3.Connection, key: int, query: str, paths: Sequence[str]) -> Hit:
-    summary, rows = card_of(db, key)
+    summary, rows, _ = card_of(db, key)
     columns = ", ".join(f"highlight(words, {number}, char(2), char(3))" for number in range(len(PARTS)))
     marked = db.execute(f"SELECT {columns} FROM words WHERE words MATCH ? AND rowid = ?", [query, key]).fetchone()
     lines = [
