@@ -24,6 +24,7 @@ from macprobe.cli import (
     reading,
     rechecking,
     reviewing,
+    searching,
     serving,
     setting_up,
     stress,
@@ -38,7 +39,7 @@ editing.map_group.add_command(following.carry)
 SECTIONS: dict[str, tuple[click.Command, ...]] = {
     "Review a change": (*reviewing.COMMANDS, keeping.keep),
     "Run a dive": (briefing.brief, *diving.COMMANDS, following.follow_up),
-    "Read it": (*reading.COMMANDS, *exporting.COMMANDS, reading.verify),
+    "Read it": (*reading.COMMANDS, searching.search, *exporting.COMMANDS, reading.verify),
     "Take it to a plan": (*editing.COMMANDS, *stress.COMMANDS, *planning.COMMANDS, patching.patch, building.build),
     "Evidence and audits": evidence.COMMANDS,
     "Harden a document": (*hardening.COMMANDS, measuring.compare),

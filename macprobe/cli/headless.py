@@ -8,9 +8,11 @@ from rich.console import Group
 
 from macprobe.cli.first_panel import offer_panel
 from macprobe.cli.invocation import Invocation
+from macprobe.cli.searching import tell_precedents
 from macprobe.engine import Dive, DiveOptions
 from macprobe.engine.briefs import Preview
 from macprobe.engine.dive import Until
+from macprobe.engine.finding import precedents_of_brief
 from macprobe.records.brief import Brief
 from macprobe.views.json import report
 from macprobe.views.terminal.launch import clerk_line, panel_table, what_is_sent
@@ -84,7 +86,12 @@ def _preview(invocation: Invocation, source: Path | Brief, options: DiveOptions,
         invocation.project.setup.require_panel()
     for doubt in brief.doubts():
         invocation.note(invocation.as_typed(place) + doubt, "caution")
-    for lesson in briefs.lessons(brief)[:LESSONS_SHOWN]:
+    told = [
+        each._replace(sent=each.sent or each.lesson.id in options.lessons)
+        for each in precedents_of_brief(invocation.project, brief)
+    ]
+    tell_precedents(invocation, told)
+    for lesson in [each for each in briefs.lessons(brief) if each not in [it.lesson for it in told]][:LESSONS_SHOWN]:
         if lesson.id not in options.lessons:
             offer = f"{lesson.what}: {lesson.text} (not sent; --accept {lesson.id} adds it to the {lesson.becomes})"
             invocation.note(offer, "muted")

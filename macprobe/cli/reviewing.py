@@ -9,6 +9,7 @@ from macprobe.cli.diving import open_console, with_options
 from macprobe.cli.first_panel import offer_panel
 from macprobe.cli.invocation import Invocation
 from macprobe.cli.posting import post_review, pull_asked_for
+from macprobe.cli.searching import tell_precedents
 from macprobe.cli.terminal import print_document
 from macprobe.cli.verb import verb
 from macprobe.errors import BudgetReached, SeatFailed
@@ -50,11 +51,19 @@ def review(
     if pull and post:
         _print(invocation, dive, posted=post_review(invocation, dive, pull, yes=yes))
     elif invocation.interactive and not fail_on:  # a hook must not wait for a key
-        open_console(invocation, dive=dive)
+        return open_console(invocation, dive=dive)
     else:
         _print(invocation, dive)
+    _tell_precedents(invocation, dive)
     if fail_on:
         _leave_by_the_gate(invocation, dive, fail_on)
+    return None
+
+
+def _tell_precedents(invocation: Invocation, dive: "Dive") -> None:
+    from macprobe.engine.finding import precedents_of
+
+    tell_precedents(invocation, precedents_of(dive))
 
 
 def _run(invocation: Invocation, request: "ReviewRequest", options: "DiveOptions", *, gated: bool) -> "Dive":
@@ -77,6 +86,9 @@ async def _advance(invocation: Invocation, dive: "Dive", *, gated: bool) -> None
     else:
         invocation.note(f"Reviewing {change.subject}: {change.span}.", "bold")
         invocation.project.warm()
+    if invocation.interactive and not gated:  # the console will take the summary's place
+        await dive.advance("freeze")
+        _tell_precedents(invocation, dive)
     try:
         await dive.advance("map")
     except (SeatFailed, BudgetReached) as error:

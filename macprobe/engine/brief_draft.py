@@ -14,6 +14,7 @@ from macprobe.formats.brief import (
 )
 from macprobe.formats.brief.lists import OWN_ID
 from macprobe.method.brief.lessons import Lesson, lessons_for
+from macprobe.method.brief.offers import decided_before
 from macprobe.method.brief.opening import save_brief
 from macprobe.method.brief.proposals import Source, source_of
 from macprobe.method.tier1.panel import Candidate, propose_panel
@@ -93,7 +94,8 @@ class BriefDraft:
         self.write(field, f"{self.typed.get(field, '').rstrip()}\n{text}".strip("\n"))
 
     def lessons(self) -> list[Lesson]:
-        return lessons_for(self._workspace, self._past, self.so_far())
+        brief = self.so_far()
+        return [*decided_before(self._workspace, brief), *lessons_for(self._workspace, self._past, brief)]
 
     def take(self, lesson: Lesson) -> None:
         field = {"anti-brief": "anti_brief", "crux": "cruxes"}.get(lesson.becomes, lesson.becomes)

@@ -55,6 +55,7 @@ def build(project: AgentProject, errands: Errands) -> MCPServer[None]:
         tools.start_dive: _hints(repeatable=False, sends=True),
         tools.wait: _hints(repeatable=True, sends=True),  # It may resume a dive, so it does more than read.
         tools.read: _hints(read_only=True, repeatable=True, sends=False),
+        tools.search: _hints(read_only=True, repeatable=True, sends=False),
         tools.ask: _hints(repeatable=False, sends=True),
         tools.recheck: _hints(repeatable=True, sends=False),
     }

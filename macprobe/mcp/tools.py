@@ -7,7 +7,7 @@ from mcp.server.mcpserver import Context
 from mcp.types import CallToolResult
 from pydantic import Field
 
-from macprobe.engine import Dive
+from macprobe.engine import Dive, finding
 from macprobe.engine.agent import AgentProject
 from macprobe.engine.errands import Errands
 from macprobe.errors import BadInput, Remedy
@@ -86,6 +86,12 @@ class Tools:
         if opened.state.draft:
             return results.read(opened.state, row)
         return results.running(opened.state) if self._errands.is_running(opened) else results.stopped(opened.state)
+
+    async def search(
+        self, words: Annotated[Line, Field(description="Words, or a file or folder from the root.")]
+    ) -> CallToolResult:
+        """Find earlier dives and their decisions, best first. Use it before reopening a design question. Free."""
+        return results.searched(await asyncio.to_thread(finding.search, self._project, words))
 
     async def ask(
         self,

@@ -11,9 +11,12 @@ from macprobe.store.workspace import Workspace
 
 def offers(workspace: Workspace, brief: Brief) -> list[Lesson]:
     """The decisions on its paths, and then the lessons of retros."""
-    decided = [each.lesson for each in precedents(workspace, brief) if not each.sent]
-    wanted = [lesson for lesson in dict.fromkeys(decided) if not is_dismissed(workspace, lesson)]
-    return [*wanted, *lessons_for(workspace, workspace.past(), brief)]
+    return [*decided_before(workspace, brief), *lessons_for(workspace, workspace.past(), brief)]
+
+
+def decided_before(workspace: Workspace, brief: Brief) -> list[Lesson]:
+    unsent = dict.fromkeys(each.lesson for each in precedents(workspace, brief) if not each.sent)
+    return [lesson for lesson in unsent if not is_dismissed(workspace, lesson)]
 
 
 def accept(workspace: Workspace, brief: Brief, ids: Sequence[str], touched: Collection[str] = ()) -> Brief:

@@ -35,7 +35,7 @@ def open_review(
     if not parent and (earlier := earlier_reviews(workspace, change)):
         last = earlier[-1].dive
         assert last.state.review
-        has_lessons = not options.lessons or last.state.brief == brief.model_copy(update={"follows": last.state.follows})
+        has_lessons = not options.lessons or last.state.brief.model_copy(update={"follows": None}) == brief
         if has_lessons and is_review_of(workspace, earlier[-1], change, work, options.seats):
             return _taken_up(workspace, last, change, options)
         options = replace(options, follows=last.state.id)

@@ -26,9 +26,7 @@ class Memory:
         found = self._on_disk.ask(self._dives(), lambda db: searching.search(db, typed, limit))
         return found._replace(unread=self._on_disk.unread)
 
-    def resting_on(
-        self, paths: Collection[str], wanted: Callable[[Summary], bool], limit: int | None
-    ) -> list[Decided]:
+    def resting_on(self, paths: Collection[str], wanted: Callable[[Summary], bool], limit: int | None) -> list[Decided]:
         def first(db: Connection) -> list[Decided]:
             return list(islice((each for each in searching.resting_on(db, paths) if wanted(each.summary)), limit))
 

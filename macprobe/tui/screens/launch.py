@@ -3,10 +3,12 @@
 from dataclasses import replace
 from functools import partial
 
+from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 
 from macprobe.engine import DiveOptions
+from macprobe.engine.finding import precedents_of
 from macprobe.engine.panel import Candidate, Estimate
 from macprobe.engine.sources import Survey
 from macprobe.records.settings import Settings
@@ -20,6 +22,7 @@ from macprobe.tui.screens.setup import ask_for_budget, set_up_panel
 from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList, ListLine
 from macprobe.tui.widgets.page import PagedPage
+from macprobe.views.terminal.found import precedents_page
 from macprobe.views.terminal.launch import what_is_sent
 from macprobe.views.terminal.layout import hanging, heading, stack
 from macprobe.views.terminal.redactions import redactions_line, redactions_table
@@ -36,6 +39,7 @@ class LaunchScreen(DiveScreen):
         self._sitting: set[str | None] = set()
         self._estimates: dict[str, Estimate] = {}
         self._leaving = False
+        self._decided: RenderableType | None = None
         self._redactions: Survey | None = None
         self._seats, self._terms = CursorList(id="seats"), PagedPage("{launch.more}")
 
@@ -49,6 +53,7 @@ class LaunchScreen(DiveScreen):
     async def _propose(self) -> None:
         self._settings = self.dive.settings()
         self._candidates = {candidate.seat.name: candidate for candidate in self.dive.panel.candidates()}
+        self._decided = precedents_page(decided) if (decided := precedents_of(self.dive)) else None
         self._sitting = {name for name, candidate in self._candidates.items() if candidate.sits}
         self.draw()
         self._estimate()
@@ -98,7 +103,7 @@ class LaunchScreen(DiveScreen):
                     "caution",
                 )
             )
-            self._terms.show(stack([heading(here.seat.name), about, heading("On launch"), sent]))
+            self._terms.show(stack([heading(here.seat.name), about, self._decided, heading("On launch"), sent]))
         ready = self._candidates and all(seat.name in self._estimates for seat in seats)
         launching = next_step("{launch.go_on}", f"Launch {counted(len(seats), 'seat')}", "in parallel and blind")
         own = launching if ready else next_step("", "Estimating the cost…")

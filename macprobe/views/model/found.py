@@ -22,7 +22,7 @@ def cautions(dive: Dive) -> list[str]:
 
 
 def place(match: Match) -> str:
-    return {"ruling": f"ruling on {match.row}", "row": match.row}.get(match.part, match.part)
+    return {"ruling": f"ruling on {match.row}", "row": match.row, "decision": "choice"}.get(match.part, match.part)
 
 
 def some_paths(paths: Sequence[str]) -> str:

@@ -22,8 +22,12 @@ def title_line(dive: Dive) -> Text:
 
 def hit_detail(hit: Hit) -> RenderableType:
     dive = hit.summary
-    facts = [(Text("dive", "muted"), Text(dive["dive"], "blue")), (Text("decision", "muted"), Text(decision(dive)))]
-    facts += [(Text(place(each), "muted"), _marked(each)) for each in hit.matches]
+    decided = next((each for each in hit.matches if each.text == decision(dive)), None)
+    facts = [
+        (Text("dive", "muted"), Text(dive["dive"], "blue")),
+        (Text("decision", "muted"), _marked(decided) if decided else Text(decision(dive))),
+        *((Text(place(each), "muted"), _marked(each)) for each in hit.matches if each is not decided),
+    ]
     facts += [
         (Text("moved", "muted"), Text(f"Ruling on {row}: {'; '.join(reasons)}", "caution"))
         for row, reasons in dive["moved"].items()
