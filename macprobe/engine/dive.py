@@ -79,9 +79,9 @@ class Dive:
         return [Dive(self.project, each) for each in self.stored.rounds()]
 
     @property
-    def entries(self) -> int:
-        """The journal's length, which tells whether anything has changed."""
-        return self.stored.entries
+    def heads(self) -> tuple[str, ...]:
+        """The ids of the journal's latest entries, which tell whether anything has changed."""
+        return self.stored.heads
 
     def refresh(self) -> None:
         """Take in what another process has recorded."""

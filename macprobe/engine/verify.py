@@ -8,8 +8,6 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from git import Git
-
 from macprobe.errors import CheckFailed, MacprobeError, Remedy, worded
 from macprobe.evidence.objects import ObjectStore
 from macprobe.evidence.raw import RawFolder
@@ -22,6 +20,7 @@ from macprobe.records.sealed import SealedPacket
 from macprobe.records.text import counted
 from macprobe.store import journal_lines
 from macprobe.store.dive import MARKER, Damaged, DiveFolder, check_folder
+from macprobe.store.lost_entries import copies_to_restore, lost_entries
 from macprobe.store.seals import Sealed, by_seal, changed, unseal
 from macprobe.store.workspace import Workspace
 
@@ -68,22 +67,27 @@ class _Inspection:
     def run(self) -> None:
         with self.found.checking():
             check_folder(self.folder)
-            self._journal()
+            reading = self._journal()
             for what in self.history:
                 self._vouched_for(what)
             if self.unbroken:
-                self._committed_journal()
+                self._lost(reading)
                 self._strays()
             self._rounds()
             if not self.found.problems:
                 DiveFolder(self.folder, "")  # sound entries may still make no sense together
 
-    def _journal(self) -> None:
+    def _journal(self) -> journal_lines.Reading:
         path = self.folder / "journal.jsonl"
         reading = journal_lines.read(path.read_bytes(), {})
         self.found.checked["journal line"] += len(reading.entries)
         self.found.problems += [f"{path}, line {number}: {cause}" for number, cause in reading.problems]
         self.history, self.unbroken = [entry.what for entry in reading.entries], not reading.problems
+        for what, numbers in {"git's conflict markers": reading.markers, "cut short by a kill": reading.torn}.items():
+            if numbers:
+                lines = ", ".join(map(str, numbers))
+                self.found.notes.append(f"{path}: these lines are passed over, and can be deleted: {lines} ({what}).")
+        return reading
 
     def _vouched_for(self, what: journal.Happening) -> None:
         match what:
@@ -104,14 +108,14 @@ class _Inspection:
             raise changed(path)
         return unseal(kind, path, seal)
 
-    def _committed_journal(self) -> None:
-        """A chain cannot show that its own end is missing, but git's copy can."""
-        path, git = self.folder / "journal.jsonl", Git(self.folder)(c="safe.bareRepository=explicit")
-        committed = git.cat_file("blob", f"HEAD:./{path.name}", with_exceptions=False, stdout_as_string=False)
-        # The last line may have been torn when it was committed.
-        whole = [line for line in committed.splitlines() if re.search(rb'"hash": "\w+"}$', line)]
-        if lost := set(whole) - set(path.read_bytes().splitlines()):
-            self.found.problems.append(f"{path}: it lacks {counted(len(lost), 'line')} of git's HEAD. Restore it.")
+    def _lost(self, reading: journal_lines.Reading) -> None:
+        path = self.folder / "journal.jsonl"
+        if lost := lost_entries(path, reading):
+            authors = ", ".join(dict.fromkeys(each.entry.by for each in lost))
+            (self.found.notes if all(each.as_advised for each in lost) else self.found.problems).append(
+                f"{path}: it lacks {counted(len(lost), 'line')} by {authors} that git has, as after a merge that kept "
+                f"one side. To restore, in its folder: git show {' '.join(copies_to_restore(lost))} >> {path.name}"
+            )
 
     def _strays(self) -> None:
         """A packet is written just before its entry, and a view only after."""

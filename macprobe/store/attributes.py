@@ -4,6 +4,7 @@ from pathlib import Path
 
 from macprobe.store.files import text_on_disk, write_whole
 
+ATTRIBUTES = ".gitattributes"
 _SEALED = ("freeze.json", "packets/*.json")
 _VIEWS = ("summary.json", "README.md", "map.md", "plan.md", "document.md", "packets/*.md")
 _JOINED = ("journal.jsonl", *_SEALED, *_VIEWS)
@@ -11,7 +12,7 @@ _JOINED = ("journal.jsonl", *_SEALED, *_VIEWS)
 
 def write_attributes(folder: Path) -> None:
     """Lines of the team's own are kept, and come last so that they win."""
-    path = folder / ".gitattributes"
+    path = folder / ATTRIBUTES
     present = text_on_disk(path).splitlines()
     if missing := [rule for name in _JOINED if (rule := f"/{name} merge=union") not in present]:
         write_whole(path, "\n".join([*missing, *present]) + "\n")

@@ -15,10 +15,10 @@ from macprobe.records.freeze import Freeze
 from macprobe.records.review import ReviewOf
 from macprobe.records.sealed import SealedPacket
 from macprobe.records.text import plain
-from macprobe.store.attributes import write_attributes
+from macprobe.store.attributes import ATTRIBUTES, write_attributes
 from macprobe.store.claims import Claims, file_lock
 from macprobe.store.files import DiskFull, is_inside, needing_room, write_json, write_whole
-from macprobe.store.journal import Journal
+from macprobe.store.journal import Journal, patiently
 from macprobe.store.seals import unseal, write_sealed
 from macprobe.store.upkeep import upkeep
 
@@ -48,9 +48,10 @@ class DiveFolder:
         self._rounds: dict[int, DiveFolder] = {}
         self._whole: DiveFolder | None = None
         self._journal = Journal(folder / "journal.jsonl")
+        self._in_step = True
+        """False while the state may differ from the journal as last read."""
         try:
             self._format = check_folder(folder)
-            self._journal.read()
             self._load()
         except CheckFailed as error:
             raise Damaged(folder, error) from None
@@ -93,6 +94,8 @@ class DiveFolder:
         return self.folder / "rounds" / str(number)
 
     def rounds(self) -> list["DiveFolder"]:
+        while self._rounds and not (self.round_folder(len(self._rounds)) / MARKER).is_file():
+            self._rounds.popitem()  # another branch was checked out
         while self._with_rounds and (self.round_folder(number := len(self._rounds) + 1) / MARKER).is_file():
             self._rounds[number] = DiveFolder(self.round_folder(number), self.operator)
             self._rounds[number]._whole = self
@@ -101,12 +104,7 @@ class DiveFolder:
 
     def refresh(self) -> None:
         """Take in what another process has recorded, or git has brought."""
-        if self._journal.read():
-            try:
-                self._take_in()
-            except BaseException:
-                self._journal.forget()  # a sealed file may be yet to come, in the middle of a pull
-                raise
+        patiently(self._take_in)
         for each in self.rounds() if self.state.hardening else ():
             each.refresh()
 
@@ -120,10 +118,8 @@ class DiveFolder:
                     self._views_flag.touch()
                 self._journal.append(entry)
             except (OSError, DiskFull, CheckFailed):
-                self._journal.read()
-                self._load()
+                self._reload()
                 raise
-            self._replayed.append(entry.id)
 
     def history(self) -> Iterator[DiveState]:
         """The state after each entry. It is one object, changed in place."""
@@ -188,8 +184,9 @@ class DiveFolder:
 
     def _upgrade(self) -> None:
         """Before a new entry, so that an older macprobe asks to be upgraded and does not call the dive damaged."""
-        if self._format < journal.FORMAT:
+        if self._format < journal.FORMAT or not (self.folder / ATTRIBUTES).exists():  # `commit -a` leaves it behind
             write_attributes(self.folder)
+        if self._format < journal.FORMAT:
             upkeep.write(self.folder)  # its views have no checksums, and only now can they be held against the state
             write_json(self.folder / MARKER, {"format": journal.FORMAT})
             self._format = journal.FORMAT
@@ -198,31 +195,31 @@ class DiveFolder:
         return file_lock(self.raw / "locks" / name)
 
     def _take_in(self) -> None:
-        entries, done = self._journal.entries, len(self._replayed)
-        if done and [entry.id for entry in entries[:done]] == self._replayed:
-            for entry in entries[done:]:
+        unread = self._journal.read()
+        if unread is None or not self._in_step:
+            self._reload()
+        elif unread:
+            self._in_step = False
+            for entry in unread:
                 self._replay(entry)
-        else:
-            self._load()
+            self._in_step = True
+
+    def _reload(self) -> None:
+        """The state stays the same object, since running stages and open screens hold it."""
+        self._in_step = False
+        fresh = DiveFolder(self.folder, self.operator, with_rounds=False)
+        fresh.state.rounds = self.state.rounds
+        self.state.__dict__ = vars(fresh.state)  # shared, since parts of the new state refer back to it
+        self._journal, self._format, self._in_step = fresh._journal, fresh._format, True
 
     def _load(self) -> None:
-        """From the start. The state stays the same object, since running stages and open screens hold it."""
-        held = getattr(self, "state", None)
-        try:
-            for _ in self._loading():
-                pass
-            if held:
-                held.__dict__ = vars(self.state)  # shared, since parts of the new state refer back to it
-        except BaseException:
-            self._replayed = []
-            raise
-        finally:
-            if held:
-                self.state = held
+        for _ in self._loading():
+            pass
         if self.state.hardening:
             self.rounds()  # a ruling is in its round's journal, and bears on where the whole stands
 
     def _loading(self) -> Iterator[None]:
+        self._journal.read()
         entries = iter(self._journal.entries)
         first = next(entries, None)
         if first is None or not isinstance(first.what, journal.Opened):
@@ -231,7 +228,6 @@ class DiveFolder:
         self.state = DiveState(plain(name), first.what.brief, first.by, first.at, first.what.budget, first.what.round)
         self.state.brief_seal = first.what.brief_seal
         self.state.ancestry.add(first.id, first.after)
-        self._replayed = [first.id]
         for entry in entries:
             self._replay(entry)
             yield
@@ -240,7 +236,6 @@ class DiveFolder:
         if isinstance(entry.what, journal.Filed):
             self._name_packet(entry.what.seat)
         self._apply(entry)
-        self._replayed.append(entry.id)
 
     def _apply(self, entry: journal.Entry) -> None:
         self.state.ancestry.add(entry.id, entry.after)

@@ -1,6 +1,9 @@
 """The append-only file of a dive's entries. Each line names the ones that it follows, and its hash is its id."""
 
 import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
@@ -12,6 +15,7 @@ from macprobe.store.files import needing_room
 from macprobe.store.upkeep import upkeep
 
 _TAIL_BYTES = 64
+_PAUSES = (0.02, 0.08, 0.3, 0.6)
 
 
 class Journal:
@@ -24,23 +28,19 @@ class Journal:
         self._parsed: dict[bytes, Entry] = {}
         self._stamp: object = None
 
-    def read(self) -> bool:
-        """Bring `entries` up to date. False if the file is as it was last seen."""
+    def read(self) -> list[Entry] | None:
+        """Returns the entries that follow those of the last read, or None if the order is no longer the same."""
         with self._path.open("rb") as file:
             if (stamp := _stamp(file)) == self._stamp:
-                return False
+                return []
             file.seek(0)
             found = journal_lines.read(file.read(), self._parsed)
         for number, cause in found.problems:
             raise CheckFailed(f"{self._path}, line {number}: {cause}")
         followed = {parent for entry in found.entries for parent in entry.after}
         self.heads = tuple(sorted(entry.id for entry in found.entries if entry.id not in followed))
-        self.entries, self._parsed, self._stamp = found.entries, found.parsed, stamp
-        return True
-
-    def forget(self) -> None:
-        """Have the next `read` count as news."""
-        self._stamp = None
+        known, self.entries, self._parsed, self._stamp = self.entries, found.entries, found.parsed, stamp
+        return self.entries[len(known) :] if self.entries[: len(known)] == known else None
 
     def next_entry(self, by: str, what: Happening) -> Entry:
         entry = Entry(at=datetime.now(UTC).replace(microsecond=0), by=by, what=what, after=self.heads)
@@ -58,7 +58,7 @@ class Journal:
 
     def _write(self, line: bytes, entry: Entry) -> bool:
         """False if it went to a file that was replaced meanwhile."""
-        with self._path.open("a+b") as file:
+        with open(self._path, "a+b", opener=_existing if entry.after else None) as file:
             as_read = _stamp(file) == self._stamp
             if not as_read:
                 self._require_parents(file, entry)
@@ -74,6 +74,15 @@ class Journal:
             raise CheckFailed(f"{self._path}: it was replaced just now, perhaps by git. Make the change again.")
 
 
+def patiently(read: Callable[[], None]) -> None:
+    """Git writes a pull one file at a time, so for a moment any of them may be absent or half there."""
+    for pause in _PAUSES:
+        with suppress(CheckFailed, FileNotFoundError):
+            return read()
+        time.sleep(pause)
+    return read()
+
+
 def _line_break(file: BinaryIO, *, may_cut: bool) -> bytes:
     """What must come before a new line. A torn last line is cut off, unless git could still be writing it."""
     if _tail(file)[-1:] in (b"", b"\n"):
@@ -84,6 +93,11 @@ def _line_break(file: BinaryIO, *, may_cut: bool) -> bytes:
         file.truncate(len(whole + ending))
         return b""
     return b"\n"
+
+
+def _existing(path: str, flags: int) -> int:
+    """Git removes a file before it writes it anew, and fails if another has taken the name."""
+    return os.open(path, flags & ~os.O_CREAT)
 
 
 def _stamp(file: BinaryIO) -> object:

@@ -2,9 +2,11 @@
 
 import json
 import re
+from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from pydantic import ValidationError
@@ -31,6 +33,11 @@ def line_of(entry: Entry) -> bytes:
 def stated_id(line: bytes) -> str | None:
     end = _END.fullmatch(line.rstrip()[-_END_BYTES:])
     return end[1].decode() if end else None
+
+
+def is_format_1(line: bytes) -> bool:
+    """It names no parents."""
+    return not line.rpartition(b', "hash": ')[0].endswith(b"]")
 
 
 def is_torn(line: bytes) -> bool:
@@ -61,7 +68,7 @@ class _Unsound(Exception):
 
 class _Reader:
     def __init__(self, content: bytes, parsed: Mapping[bytes, Entry]) -> None:
-        self._lines = [line.strip() for line in content.removeprefix(b"\xef\xbb\xbf").split(b"\n")]
+        self._lines = [line.strip() for line in content.removeprefix(BOM_UTF8).split(b"\n")]
         self._earlier = parsed
         self._found = Reading()
         self._numbers: dict[str, int] = {}
@@ -112,11 +119,15 @@ class _Reader:
         if _hash([self._previous, data]) == stated:
             return [self._previous] if self._previous else []
         if self._vain_searches < _MOST_VAIN_SEARCHES:  # by then the file is damaged, whatever else is found
-            for parent in ("", *(stated_id(line) for line in self._lines if b'"after": [' not in line[-200:])):
+            for parent in ("", *self._format_1_ids):
                 if _hash([parent, data]) == stated:
                     return [parent] if parent else []
         self._vain_searches += 1
         raise _Unsound(f"it was changed, or the entry before it is not here. {_RESTORE}")
+
+    @cached_property
+    def _format_1_ids(self) -> list[str]:
+        return [key for line in reversed(self._lines) if (key := stated_id(line)) and is_format_1(line)]
 
     def _check_links(self, entries: Iterable[Entry]) -> None:
         first = None

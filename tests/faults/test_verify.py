@@ -69,10 +69,11 @@ def test_lines_cut_off_the_end_are_missed_by_the_views_or_by_git(dived):
     dived.git("commit", "-qm", "Dive")
     cut_journal(dived, "A new row")
     (problem,) = problems(dived)
-    assert "lacks 1 line of git's HEAD" in problem
+    assert "lacks 1 line by" in problem
 
     dived.git("commit", "-qam", "Hide it")
     cut_journal(dived, '"kind": "drafted"')
     dived.git("commit", "-qam", "Hide more")
-    (problem,) = problems(dived)
-    assert "map.md: the journal knows nothing of it" in problem
+    lost, stray = problems(dived)
+    assert "lacks 2 lines by" in lost
+    assert "map.md: the journal knows nothing of it" in stray

@@ -1,7 +1,10 @@
 """One dive in two clones, without git."""
 
+import filecmp
 import shutil
 
+from macprobe.records.call import Call
+from macprobe.records.journal import Called
 from macprobe.store.dive import DiveFolder
 from macprobe.store.upkeep import upkeep
 
@@ -19,7 +22,7 @@ def pull(ours, *others):
         for source in sorted(theirs.folder.rglob("*")):
             name = source.relative_to(theirs.folder)
             target = ours.folder / name
-            if source.is_dir() or "raw" in name.parts:
+            if source.is_dir() or "raw" in name.parts or (target.exists() and filecmp.cmp(source, target, False)):
                 continue
             if not target.exists():
                 target.parent.mkdir(parents=True, exist_ok=True)
@@ -29,3 +32,18 @@ def pull(ours, *others):
                 target.write_bytes(b"".join(line + b"\n" for line in lines))
     ours.refresh()
     return ours
+
+
+def note(dive, text):
+    """Record an entry that bears on nothing else, and return its id."""
+    free = {"input_tokens": 0, "output_tokens": 0, "cost": 0, "seconds": 0}
+    dive.record(Called(call=Call(id=text, stage="note", seat="a", asked="a", answered=None, **free)))
+    return dive.heads[0]
+
+
+def notes(dive):
+    return [call.id for call in dive.state.calls if call.stage == "note"]
+
+
+def lines(dive):
+    return (dive.folder / "journal.jsonl").read_bytes().splitlines(keepends=True)

@@ -40,7 +40,7 @@ class DiveScreen(Framed):
     @property
     def _moment(self) -> tuple[object, ...]:
         """The screen is drawn again when this changes."""
-        return self.dive.entries, self.visit.busy, self.visit.elsewhere
+        return self.dive.heads, self.visit.busy, self.visit.elsewhere
 
     def on_mount(self) -> None:
         self.redraw()
