@@ -21,7 +21,9 @@ MOST_WORDS = 64
 
 def search(project: "Project", words: str | Sequence[str], limit: int = SHOWN) -> Found:
     """The best first. A path is from the workspace's root. Each summary says which rulings' ground has "moved"."""
-    typed = [plain(each).strip() for each in ([words] if isinstance(words, str) else words)]
+    typed = [
+        plain(each).replace(f"{project.root}/", "").strip() for each in ([words] if isinstance(words, str) else words)
+    ]
     if not 0 < len(" ".join(typed).split()) <= MOST_WORDS:
         raise BadInput(f"Search for a path, or for 1 to {MOST_WORDS} words.")
     found = project.workspace.memory.search(typed, limit)

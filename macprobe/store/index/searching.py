@@ -65,12 +65,15 @@ def _above(path: str) -> list[str]:
 
 
 def _paths_at(db: sqlite3.Connection, word: str) -> list[tuple[int, str]]:
-    """That very path, those below it, those that end with it, and a folder above it that a ruling rests on."""
+    """That very path, those below it, those that end with it, and a folder above it that a ruling rests on.
+
+    A dive's most telling comes last.
+    """
     path = min(tidy_paths([word]), default="")
     return db.execute(
         "SELECT id, path FROM paths WHERE path = :path OR substr(path, 1, length(:path) + 1) = :path || '/' "
         "OR substr(path, -length(:path) - 1) = '/' || :path "
-        "OR rested_on AND substr(:path, 1, length(path) + 1) = path || '/' ORDER BY rested_on",
+        "OR rested_on AND substr(:path, 1, length(path) + 1) = path || '/' ORDER BY rested_on, -length(path)",
         {"path": path},
     ).fetchall()
 

@@ -52,6 +52,7 @@ GROUPS = {
         Shown("review", "v", "review", "Review this branch, the uncommitted work or a range", "Review"),
         Shown("new", "n", "new", "Write a brief and start a dive", "New"),
         Key("open", "enter", "open", "Open the dive under the cursor", "Open"),
+        Key("search", "/", "search", "Find a dive by its words, or by a path", "Search"),
         Shown("brief", "b", "from_brief", "Start a dive from a file in briefs/", "Brief"),
         Shown("harden", "h", "harden", "Improve a document through rounds of blind review", "Harden"),
         Shown("audit", "a", "audit", "Audit what shipped after this dive, blind to it", "Audit"),

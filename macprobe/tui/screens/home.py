@@ -17,7 +17,7 @@ from macprobe.records.dive import STAGE_NAMES, DiveState, Stage
 from macprobe.records.listing import is_at_verdict
 from macprobe.records.map.row import BUCKETS
 from macprobe.records.text import clip, counted, one_line, plain
-from macprobe.tui.asking import action
+from macprobe.tui.asking import action, ask
 from macprobe.tui.keys import bindings, keyed
 from macprobe.tui.screens import reviewing
 from macprobe.tui.screens.frame import Framed, next_step
@@ -115,6 +115,13 @@ class HomeScreen(Framed):
             raise BadInput("There is no dive yet.")
         else:
             self.action_new()
+
+    @action
+    async def action_search(self) -> None:
+        from macprobe.tui.screens.searching import SearchDialog
+
+        project = self.console.project
+        self.console.navigator.resume(project.listed(await ask(self, SearchDialog(project))))
 
     @action
     async def action_review(self) -> None:
@@ -228,7 +235,7 @@ def _habits(dives: list[Summary]) -> str:
     """A dive has skipped Tier 2, or not, only once it has a plan."""
     skipped = [dive["tier2_skipped"] for dive in dives if dive.get("planned")]
     share = f" · Tier 2 skipped in {sum(skipped)} of {len(skipped)} that reached a plan" if skipped else ""
-    return counted(len(dives), "dive") + share
+    return counted(len(dives), "dive") + share + keyed(" · {home.search} to search")
 
 
 def _welcome() -> Group:
