@@ -90,8 +90,9 @@ class Answer:
 def answer_of(state: DiveState) -> Answer:
     decision = state.map.row(DECISION)
     held = None if decision.held == UNSURE else decision.held
-    sides = [each.side for each in decision.positions]
-    backers = tuple(each.seat for each in decision.positions if each.side == held)
+    voices = [each for each in decision.positions if not state.packets[each.seat].second_of]
+    sides = [each.side for each in voices]
+    backers = tuple(each.seat for each in voices if each.side == held)
     problems, untold = open_problems(state), unsorted(state)
     blockers = tuple(row for row in (*problems, *untold) if row.severity == "blocker")
     return Answer(
@@ -99,7 +100,7 @@ def answer_of(state: DiveState) -> Answer:
         choice=_words(state, held) if held else decision.ruling.why if decision.ruling else "",
         backers=backers,
         blind_backers=len(set(backers).intersection(decision.blind_seats)),
-        seats=len(state.panel),
+        seats=len(state.panel) - sum(bool(each.second_of) for each in state.packets.values()),
         tally=tuple(
             (_words(state, side), sides.count(side))
             for side in sorted(set(sides), key=lambda side: (-sides.count(side), side))

@@ -123,10 +123,17 @@ def showings(state: DiveState, retro: Retro) -> Iterator[Showing]:
 
 
 def view_lines(state: DiveState) -> list[str]:
+    """The retro that stands. Then each person's own, where it is not that one."""
     retro = state.retro or Retro()
     rows = state.draft.rows.values() if state.draft else ()
+    lines = _retro_lines(retro, {row.id: side for row in rows if (side := outcome(row, retro))})
+    own = {person: _retro_lines(each, each.outcomes) for person, each in state.retro_of.items() if each != retro}
+    return [*lines, *(f"In {person}'s retro: {line}" for person, said in own.items() for line in said)]
+
+
+def _retro_lines(retro: Retro, outcomes: dict[str, str]) -> list[str]:
     return [
-        *(f"Row {row.id} turned out: {side}" for row in rows if (side := outcome(row, retro))),
+        *(f"Row {row} turned out: {side}" for row, side in outcomes.items()),
         *(f"Row {row}: its dissent forced a useful check" for row in retro.useful),
         *(f"Seat {seat} was sharp: {rating} of 5" for seat, rating in retro.ratings.items()),
         *(f"Seat {seat} was fast" for seat in retro.fast),

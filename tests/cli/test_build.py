@@ -1,5 +1,6 @@
 """Building, with a shell script as the builder."""
 
+import re
 import shutil
 
 import pytest
@@ -106,7 +107,7 @@ def test_a_wave_is_built_under_its_locks_and_a_strangers_check_needs_trust(shop,
     shop.then("plan add", "Say hello", "--path", "hello.txt", "--check", "grep hello hello.txt")
     shop.then("plan add", "Write docs", "--path", "docs.md")
     shop.then("plan add", "Say more", "--path", "hello.txt")
-    assert "w-3 must wait" in shop.then("build", "w-1", "w-3").stderr
+    assert re.search(r"w-3-\w+ must wait", shop.then("build", "w-1", "w-3").stderr)
     shop.then("plan start", "w-3")
     assert "hello.txt is locked by w-3" in shop.then("build", "w-1").stderr
     shop.then("plan release", "w-3")

@@ -146,7 +146,7 @@ def test_a_work_order_stands_alone(bug):  # noqa: F811
     bug.then("plan add", "Document it", "--path", "README.md")
     order = exported(bug, "order", "w-x1")
     wanted = [PROOF["fix"], "Not style", bug.git("rev-parse", "HEAD"), "2|     return [cents // ways] * ways", TEST]
-    wanted += ["You may touch: `split.py`", "`README.md` (w-1)", "q-decision (todo)", "[33, 33, 33]", "d confirms it"]
+    wanted += ["You may touch: `split.py`", "`README.md` (w-1-", "q-decision (todo)", "[33, 33, 33]", "d confirms it"]
     assert [words for words in wanted if words not in order] == []
     assert f"macprobe plan done {bug.folder.name} w-x1" in order
     assert all("[33, 33, 33]" in text for text in (exported(bug, "html"), (bug.folder / "map.md").read_text()))

@@ -158,7 +158,7 @@ def test_items_that_share_a_path_are_in_different_waves_and_lock_each_other_out(
     bug.then("plan write")
     for title, path in [("One", "app/"), ("Two", "./app/orders/repo.py"), ("Three", "application.py")]:
         result = bug.then("plan add", title, "--path", path)
-    assert result.json["plan"]["waves"] == [["w-1", "w-3"], ["w-2"]]
+    assert [[key[:3] for key in wave] for wave in result.json["plan"]["waves"]] == [["w-1", "w-3"], ["w-2"]]
 
     assert [bug.then("plan start", item).status for item in ("w-1", "w-2", "w-3")] == [0, 5, 0]
     bug.then("plan release", "w-1")
@@ -195,7 +195,7 @@ async def test_the_plan_is_worked_through_in_the_console(shop, provider):
         await user.sees("started by Integrator")
         shop.commit({"RUNBOOK.md": "Steps"})
         await user.press("d")
-        await user.sees("Audit w-1 at HEAD?")
+        await user.sees("Audit w-1-", " at HEAD?")
         await user.press("y")
         await user.until(lambda: shop.state.work[-1].status == "done")
 

@@ -98,7 +98,7 @@ def test_dropping_a_started_item_unlocks_its_paths_and_its_id_is_not_used_again(
     shop.then("plan add", "One", "--path", "app")
     shop.then("plan start", "w-1")
     shop.then("plan drop", "w-1")
-    assert shop.then("plan add", "Two", "--path", "app").json["done"] == "add w-2"
+    assert shop.then("plan add", "Two", "--path", "app").json["done"].startswith("add w-2-")
     assert shop.then("plan start", "w-2").status == 0
 
 

@@ -6,8 +6,10 @@ from macprobe.engine import Project
 from macprobe.evidence.patching.stored import keep_patch
 from macprobe.evidence.raw import redacted_bytes
 from macprobe.records.build import Built, Trial
+from macprobe.records.journal import Itemised
 from macprobe.records.map.appendix import Audit, CheckRun
 from macprobe.records.patch import FileChange, Version
+from macprobe.records.plan import WorkItem
 from tests.support.shop import packet
 
 SECRET = "Zq7xK2mPv9Lw4Rt8"
@@ -35,7 +37,15 @@ def planned(shop):
         dive = project.dive(shop.folder.name)
         asyncio.run(dive.step.map().run())
         dive.plan.write()
-        dive.plan.add("Refund each order once", [], ["app/pay.py"], "", "")
+        item = WorkItem(
+            id="w-1",
+            title="Refund each order once",
+            because="Added by Integrator.",
+            added_by="Integrator",
+            paths=["app/pay.py"],
+            done_when="This change is in: Refund each order once",
+        )
+        dive.stored.record(Itemised(item=item))
 
 
 def build(shop, **fields):

@@ -6,7 +6,10 @@ from itertools import count
 from macprobe.errors import BadInput, CheckFailed, Remedy
 from macprobe.method.plan.items import checked_paths
 from macprobe.method.plan.writing import make_plan, write_plan
+from macprobe.records.at_once.planning import ITEM_PARTS
+from macprobe.records.at_once.rivals import conflict_key
 from macprobe.records.dive import DiveState
+from macprobe.records.ids import full_id, with_tail
 from macprobe.records.journal import Amended, Itemised, StepsJudged
 from macprobe.records.plan import Plan, WorkItem
 from macprobe.records.problems import current_steps
@@ -15,6 +18,9 @@ from macprobe.store import trust
 from macprobe.store.dive import DiveFolder
 from macprobe.store.permissions import check_permission
 from macprobe.store.workspace import Workspace
+
+_SPEC = ("paths", "done when", "check")
+"""The parts that say what may be touched, and what counts as done."""
 
 
 class PlanEditor:
@@ -62,7 +68,7 @@ class PlanEditor:
             if not (self._dive.state.plan and title.strip()):
                 raise BadInput("An item needs a title." if self._dive.state.plan else "Write the plan first.")
             item = WorkItem(
-                id=next(key for number in count(1) if (key := f"w-{number}") not in self._dive.state.items),
+                id=_new_id(self._dive, title),
                 title=title,
                 rows=tuple(self._dive.state.map.row(row).id for row in rows),
                 because=f"Added by {self._dive.operator}.",
@@ -86,18 +92,18 @@ class PlanEditor:
             if any(not given.get(key, "-").strip() for key in ("title", "done_when")):
                 raise BadInput("An item needs a title, and words for when it is done.")
             given |= {"owner_why": f"chosen by {self._dive.operator}"} if "owner" in given else {}
-            put_item(self._dive, item, **given, paths=item.paths if paths is None else checked_paths(paths))
+            put_item(self._dive, item, **given, **({} if paths is None else {"paths": checked_paths(paths)}))
             trust_own_checks(self._dive, given.get("check", ""))
         return f"edit {item.id}"
 
     def drop(self, name: str, why: str = "") -> str:
         """Its problems become risks that the Integrator has accepted."""
-        item = item_named(self._dive.state, name)
+        item = _with_any_disputed_status(self._dive.state, name, dropped=False)
         put_item(self._dive, item, status="dropped", dropped_by=self._dive.operator, dropped_why=why)
         return f"drop {item.id}"
 
     def restore(self, name: str) -> str:
-        item = item_named(self._dive.state, name, dropped=True)
+        item = _with_any_disputed_status(self._dive.state, name, dropped=True)
         put_item(self._dive, item, status="todo", started_by="", dropped_by="", dropped_why="")
         return f"restore {item.id}"
 
@@ -133,13 +139,22 @@ def item_named(state: DiveState, name: str, *, dropped: bool = False) -> WorkIte
     if not state.plan:
         raise BadInput("This dive has no plan yet.", Remedy("write_plan", state.id))
     items = {item.id: item for item in state.items_of(state.plan) if (item.status == "dropped") == dropped}
-    if item := next((items[key] for prefix in ("", "w-", "q-", "s-") if (key := prefix + name) in items), None):
+    keys = (full_id(prefix + name, items) for prefix in ("", "w-", "q-", "s-"))
+    if item := next((items[key] for key in keys if key in items), None):
         return item
     raise BadInput(f'The plan has no {"dropped " * dropped}item "{name}". It has: {", ".join(items) or "none"}.')
 
 
+def _with_any_disputed_status(state: DiveState, name: str, *, dropped: bool) -> WorkItem:
+    """An item whose status is in conflict can be dropped or restored, whichever side it shows."""
+    disputed = {key: item for key, item in state.items.items() if conflict_key("status", key) in state.stage_conflicts}
+    return disputed.get(full_id(name, disputed)) or item_named(state, name, dropped=dropped)
+
+
 def approved_item(state: DiveState, name: str) -> WorkItem:
     item = item_named(state, name)
+    if about := [each.about for each in state.stage_conflicts.values() if each.item == item.id and each.about in _SPEC]:
+        raise BadInput(f"Two people set the {about[0]} of {item.id} differently. Edit it to say which stands.")
     if item.drafted_by and state.steps_await_approval:
         raise BadInput(f"{item.id} is part of a draft that is not approved.", Remedy("approve_steps", state.id))
     return item
@@ -151,4 +166,18 @@ def trust_own_checks(dive: DiveFolder, *commands: str) -> None:
 
 
 def put_item(dive: DiveFolder, item: WorkItem, **changes: object) -> None:
-    dive.record(Itemised(item=WorkItem.model_validate(dict(item) | changes)))
+    """To give a part that is in conflict settles it, even with the value that it shows."""
+    edited, in_conflict = WorkItem.model_validate(dict(item) | changes), dive.state.stage_conflicts
+    changed = tuple(
+        part
+        for part, fields in ITEM_PARTS.items()
+        if any(getattr(edited, name) != getattr(item, name) for name in fields)
+        or (fields[0] in changes and conflict_key(part, item.id) in in_conflict)
+    )
+    dive.record(Itemised(item=edited, changed=changed))
+
+
+def _new_id(dive: DiveFolder, title: str) -> str:
+    taken = {key.rpartition("-")[0] for key in dive.state.items} | dive.state.items.keys()
+    stem = next(key for number in count(1) if (key := f"w-{number}") not in taken)
+    return with_tail(stem, [dive.operator, title])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from macprobe.records import journal
 from macprobe.records.journal import Entry
@@ -19,6 +20,7 @@ class Renaming:
     """Its rivals. Whoever saw one of them had merged already, and used the ids as they now are."""
     ids: Mapping[str, str]
     seats: Mapping[str, str] = field(default_factory=dict)
+    """The new names of second packets. Their positions make no Agree."""
 
     def applied(self, entry: Entry, saw: Callable[[str, str], bool]) -> Entry:
         if isinstance(entry.what, _WITHOUT_IDS) or not saw(entry.id, self.source):
@@ -26,20 +28,18 @@ class Renaming:
         if any(saw(entry.id, rival) for rival in self.earlier):
             return entry
         what = entry.what
-        renamed = self._renamed(what.model_dump(), self.ids, self.seats if _places_statements(what) else {})
+        renamed = self._renamed(what.model_dump(), self.seats if _places_statements(what) else {})
         return entry.model_copy(update={"what": type(what).model_validate(renamed)})
 
-    def _renamed(self, value: object, names: Mapping[str, str], seats: Mapping[str, str]) -> object:
-        if isinstance(value, dict):
-            return {
-                self.ids.get(key, key): self._renamed(
-                    each, {**self.ids, **seats} if key in _SEAT_FIELDS else names, seats
-                )
-                for key, each in value.items()
-            }
+    def _renamed(self, value: Any, seats: Mapping[str, str], name: str = "") -> Any:
+        if isinstance(value, dict) and name != "clerk_failure":
+            renamed = {self.ids.get(key, key): self._renamed(each, seats, key) for key, each in value.items()}
+            return renamed | {"tainted": True} if name == "positions" and value["seat"] in seats else renamed
         if isinstance(value, list | tuple):
-            return [self._renamed(each, names, seats) for each in value]
-        return names.get(value, value) if isinstance(value, str) else value
+            return [self._renamed(each, seats, name) for each in value]
+        if isinstance(value, str):
+            return (seats if name in _SEAT_FIELDS else self.ids).get(value, value)
+        return value
 
 
 def _places_statements(what: journal.Happening) -> bool:

@@ -25,11 +25,11 @@ def packets(state: DiveState, seats: Sequence[str]) -> SideBySide:
 
 
 def _origin(sealed: SealedPacket) -> str:
-    author = sealed.author
+    author, how_written = sealed.author, "blind" if sealed.blind else "TAINTED: saw other packets"
     facts = [
         author.model or "model not stated",
-        "blind" if sealed.blind else "TAINTED: saw other packets",
-        "" if author.called else "filed from elsewhere",
+        f"second packet of {sealed.second_of}" if sealed.second_of else how_written,
+        "" if author.called or sealed.second_of else "filed from elsewhere",
         f"corrected by the filer: {' '.join(sealed.corrected)}" if sealed.corrected else "",
         f"{author.effort} effort" if author.effort else "",
         f"lens: {author.lens}" if author.lens else "",
