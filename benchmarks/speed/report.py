@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from benchmarks.speed import console, gate, isolated, reading
+from benchmarks.speed import console, gate, growth, isolated, reading
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.figures import Figure, Unfinished
 
@@ -19,6 +19,9 @@ ROWS = {
     "list": reading.listing,
     "show": reading.showing,
     "list-1000": reading.listing_many,
+    "edits": growth.long_journal,
+    "retros": growth.retros,
+    "search": growth.search,
     "first-frame": console.first_frame,
     "headless": isolated.headless,
     "launch": console.launch,
