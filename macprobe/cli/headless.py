@@ -8,7 +8,7 @@ from rich.console import Group
 
 from macprobe.cli.first_panel import offer_panel
 from macprobe.cli.invocation import Invocation
-from macprobe.cli.searching import tell_precedents
+from macprobe.cli.searching import reading_the_dives, tell_precedents
 from macprobe.engine import Dive, DiveOptions
 from macprobe.engine.briefs import Preview
 from macprobe.engine.dive import Until
@@ -86,10 +86,9 @@ def _preview(invocation: Invocation, source: Path | Brief, options: DiveOptions,
         invocation.project.setup.require_panel()
     for doubt in brief.doubts():
         invocation.note(invocation.as_typed(place) + doubt, "caution")
-    told = [
-        each._replace(sent=each.sent or each.lesson.id in options.lessons)
-        for each in precedents_of_brief(invocation.project, brief)
-    ]
+    with reading_the_dives(invocation):
+        decided = precedents_of_brief(invocation.project, brief)
+    told = [each._replace(sent=each.sent or each.lesson.id in options.lessons) for each in decided]
     tell_precedents(invocation, told)
     for lesson in [each for each in briefs.lessons(brief) if each not in [it.lesson for it in told]][:LESSONS_SHOWN]:
         if lesson.id not in options.lessons:

@@ -1,5 +1,6 @@
 """Finding what was decided before."""
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
 import click
@@ -20,10 +21,16 @@ def search(invocation: Invocation, words: tuple[str, ...], limit: int) -> None:
     from macprobe.views.model.found import hit_report, notes
     from macprobe.views.terminal.found import found_page
 
-    found = finding.search(invocation.project, [_from_root(invocation, word) for word in words], limit)
+    with reading_the_dives(invocation):
+        found = finding.search(invocation.project, [_from_root(invocation, word) for word in words], limit)
     for note in notes(found) if invocation.as_json else ():
         invocation.note(note, "muted")
     invocation.print([hit_report(hit) for hit in found.hits], lambda: found_page(found))
+
+
+def reading_the_dives(invocation: Invocation) -> AbstractContextManager[object]:
+    """Building the index of a long history takes a while."""
+    return invocation.stderr.status("Reading the dives…") if invocation.stderr.is_terminal else nullcontext()
 
 
 def tell_precedents(invocation: Invocation, precedents: "list[Precedent]") -> None:

@@ -17,7 +17,7 @@ _FILLER = frozenset(
 
 def plain(text: str) -> str:
     """The text without anything that a terminal would obey. Line numbers stay as git counts them."""
-    return _UNPRINTABLE.sub("", _ESCAPE_SEQUENCE.sub("", text))
+    return text if text.isprintable() else _UNPRINTABLE.sub("", _ESCAPE_SEQUENCE.sub("", text))
 
 
 def one_line(text: str) -> str:

@@ -169,3 +169,13 @@ def test_short_rate_limits_are_waited_out_and_long_ones_are_told(shop, github, w
     github.upsets.append(("GET", PULL, primary_limit(1790)))
     with pytest.raises(MacprobeError, match="Try again in 30 minutes"):
         api.get(PULL[1:])
+
+
+def test_an_earlier_decision_is_told_on_the_terminal_and_never_posted(shop, github):
+    shop.dive()
+    shop.then("map rule", "x1", "--side", "false", "--why", "Legal forbids it.", "--rests-on", "jobs")
+    told = review(shop, "--pr", 7, "--post", "--yes").stderr
+    assert "Legal forbids" in told and "Legal forbids" not in shop.sent
+    review(shop, "--pr", 7, "--post", "--yes", "--accept", re.search(r"--accept (\w+)", told)[1])
+    assert "Legal forbids" in shop.sent
+    assert github.comments and not re.search("Legal forbids|Postgres", str(github.comments + github.line_comments))

@@ -11,7 +11,7 @@ from macprobe.engine import Project, finding
 from macprobe.records.journal import Reflected
 from macprobe.records.past import past_dive
 from macprobe.records.retro import Retro
-from macprobe.store.index import database
+from macprobe.store.index import database, replaying
 from macprobe.store.upkeep import upkeep
 from tests.support.agent import connected
 from tests.support.console import console
@@ -90,6 +90,15 @@ def test_the_index_follows_git_and_survives_damage(shop, decided):
     assert "1 dive could not be read: broken" in shop.run("search", "bypass").stdout
     shutil.rmtree(decided)
     assert found(shop, "bypass") == []
+
+
+def test_many_dives_are_replayed_in_other_processes_to_the_same_effect(decided, monkeypatch):
+    folders = [decided, decided.with_name("gone")]
+    alone = list(replaying.entries_of(folders))
+    monkeypatch.setattr(replaying, "_WORTH_A_PROCESS", 1)
+    monkeypatch.setattr(replaying, "entry_of", None)
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    assert list(replaying.entries_of(folders)) == alone and alone[0]
 
 
 def test_retros_come_from_the_index_as_from_a_replay_and_in_a_review_from_its_base(shop, decided):

@@ -14,7 +14,8 @@ from macprobe.records.base import digest
 from macprobe.records.findable import PARTS
 from macprobe.records.past import PastDive
 from macprobe.store import places
-from macprobe.store.index.entries import Card, IndexEntry, entry_of, past_format
+from macprobe.store.index.entries import Card, IndexEntry, past_format
+from macprobe.store.index.replaying import entries_of
 
 T = TypeVar("T")
 _WAIT_SECONDS = 600
@@ -80,7 +81,7 @@ class Index:
             else:
                 _remove(db, key)
         stale, unread = sorted(dives.stamps.keys() - kept), []
-        for name, entry in zip(stale, map(entry_of, dives.folders(stale)), strict=True):
+        for name, entry in zip(stale, entries_of(dives.folders(stale)), strict=True):
             if entry and name.isprintable():
                 _add(db, name, dives.stamps[name], entry)
             else:
