@@ -62,10 +62,12 @@ def rule(
     dive: "Dive", rows: tuple[str, ...], side: str | None, why: str, rests_on: tuple[str, ...], revisit: str
 ) -> str:
     """Rule on rows. Only the decision and open questions can be ruled on without a side."""
+    from macprobe.records.ids import full_id
     from macprobe.records.map.edits import Rule
 
     here = dive.project.typed_in(Path.cwd())
-    names = [name if name in dive.state.map.rows else here.path_or_root(name) for name in rests_on]
+    known = dive.state.map.rows
+    names = [key if (key := full_id(name, known)) in known else here.path_or_root(name) for name in rests_on]
     return dive.apply(Rule(rows=rows, side=side, why=why, ground=dive.ground(names, revisit)))
 
 
@@ -205,15 +207,25 @@ def correct(dive: "Dive", row: str, who: str, side: str, why: str) -> str:
 
 @map_group.add_command
 @editing
+@click.argument("row")
+@click.option("--keep", required=True, metavar="SIDE", help="The side's number, as `show` gives it, or its author.")
+@WHY
+def settle(dive: "Dive", row: str, keep: str, why: str) -> str:
+    """Settle a conflict between people's edits. The other side becomes history."""
+    return dive.map.settle(row, keep, why)
+
+
+@map_group.add_command
+@editing
 def undo(dive: "Dive") -> str:
-    """Undo the last edit."""
+    """Undo your last edit."""
     return dive.map.undo()
 
 
 @map_group.add_command
 @editing
 def redo(dive: "Dive") -> str:
-    """Redo the last edit that was undone."""
+    """Redo the last edit that you undid."""
     return dive.map.redo()
 
 

@@ -13,6 +13,9 @@ class Side(Record):
     words: Text
     """What they did and why, to follow their name: "ruled it true: the log shows it"."""
 
+    def __str__(self) -> str:
+        return f"{self.by} {self.words}"
+
 
 class Conflict(Record):
     """Worked out from the journal, and never stored."""
@@ -24,3 +27,7 @@ class Conflict(Record):
     """The rows of the map that wait on it."""
     item: str | None = None
     """The work item that waits on it."""
+
+    def __str__(self) -> str:
+        sides = "; ".join(f"({number}) {side}" for number, side in enumerate(self.sides, 1))
+        return f"conflict over the {self.about}: {sides}"

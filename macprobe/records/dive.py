@@ -9,6 +9,7 @@ from macprobe.errors import BadInput, Remedy
 from macprobe.records import journal
 from macprobe.records.ancestry import Ancestry
 from macprobe.records.at_once import AtOnce
+from macprobe.records.base import digest
 from macprobe.records.brief import Brief
 from macprobe.records.build import Built
 from macprobe.records.call import Call
@@ -19,6 +20,7 @@ from macprobe.records.follow_up import BriefFile, Compared, Followed
 from macprobe.records.freeze import Freeze
 from macprobe.records.hardening import Charter, Hardening, HardeningEntry
 from macprobe.records.map.conflict_map import ConflictMap
+from macprobe.records.map.replay import apply_to_map, hear
 from macprobe.records.packet import ClaimCheck
 from macprobe.records.patch import Fate, PatchJudged
 from macprobe.records.pending import waiting_rulings
@@ -74,8 +76,10 @@ class DiveState:
     """Set while some of the map lacks the clerk's work."""
     map_log: list[tuple[journal.Entry, str]] = field(default_factory=list)
     """What people did to the map, each in a few words."""
-    signature: journal.Entry | None = None
-    signature_outdated: bool = False
+    signatures: dict[str, journal.Entry] = field(default_factory=dict)
+    """By what each covers, the latest last."""
+    upsets: list[str] = field(default_factory=list)
+    """The objections, late packets and redrafts after which the map must be signed again."""
     tenets: list[Tenet] | None = None
     remarked: list[journal.Remarked] = field(default_factory=list)
     debate: list[journal.Debated] = field(default_factory=list)
@@ -101,7 +105,22 @@ class DiveState:
 
     @property
     def conflicts(self) -> list[Conflict]:
-        return list(self.stage_conflicts.values())
+        return list(dict.fromkeys([*(self.draft.conflicts if self.draft else ()), *self.stage_conflicts.values()]))
+
+    @property
+    def not_applied(self) -> list[str]:
+        """What a merge made impossible. It stays in the journal."""
+        return [*map(str, self.draft.unapplied if self.draft else ()), *self.merge_notes]
+
+    def signed_as(self) -> str:
+        """What a signature would cover now. One is stale when this is no longer what it stored."""
+        return digest([self.map.calls, sorted(self.upsets)])
+
+    @property
+    def signature(self) -> journal.Entry | None:
+        """The one that covers the map, or else the latest."""
+        latest = next(reversed(self.signatures.values()), None)
+        return latest and self.signatures.get(self.signed_as(), latest)
 
     @property
     def drafting_notes(self) -> list[str]:
@@ -129,9 +148,9 @@ class DiveState:
 
     @property
     def gate(self) -> Literal["unsigned", "signed", "stale"]:
-        if self.signature is None:
+        if not self.signatures:
             return "unsigned"
-        return "stale" if self.signature_outdated or self.map.holding_gate else "signed"
+        return "stale" if self.signed_as() not in self.signatures or self.map.holding_gate else "signed"
 
     @property
     def stage(self) -> Stage:
@@ -199,7 +218,7 @@ class DiveState:
             self._apply(admitted)
 
     def _apply(self, entry: journal.Entry) -> None:
-        if self._apply_to_map(entry) or self._apply_appendix(entry.what):
+        if apply_to_map(self, entry) or self._apply_appendix(entry.what):
             self.plan_stale = self.plan is not None
             self.at_once.moved_the_plan(entry)
         self._apply_to_panel(entry.what)
@@ -242,46 +261,12 @@ class DiveState:
                 self.failures[seat], self.failure_statuses[seat] = error, what.status
                 self.failure_counts[seat] += 1
 
-    def _apply_to_map(self, entry: journal.Entry) -> bool:
-        if isinstance(entry.what, journal.Drafted | journal.Joined | journal.Redrafted):
-            self.asides.update(entry.what.asides)
-        match entry.what:
-            case journal.Drafted(seats=seats, rows=rows, notes=notes):
-                self.draft, self.mapped_seats, self.drafting = ConflictMap(rows), set(seats), list(notes)
-                self.clerk_failure = entry.what.clerk_failure
-            case journal.Joined(seat=seat, arrivals=arrivals, notes=notes):
-                self.signature_outdated |= bool(self.map.join(arrivals))
-                self.mapped_seats.add(seat)
-                self.drafting += [note for note in notes if note not in self.drafting]
-                self.clerk_failure = entry.what.clerk_failure or self.clerk_failure
-            case journal.Redrafted(lifted=lifted, arrivals=arrivals, notes=notes):
-                self.signature_outdated |= self.map.redraft(lifted, arrivals)
-                self.drafting, self.clerk_failure = list(notes), None
-                self.map_log.append((entry, "draft again with the clerk"))
-            case journal.Edited(edit=edit):
-                self.map.edit(edit, entry.by)
-                self.signature_outdated |= edit.kind != "staff"
-                self.map_log.append((entry, edit.describe() + (f": {edit.why}" if edit.why else "")))
-            case journal.Undone() | journal.Redone():
-                verb, edit = ("undo", self.map.undo()) if entry.what.kind == "undone" else ("redo", self.map.redo())
-                self.signature_outdated |= edit.kind != "staff"
-                self.map_log.append((entry, f"{verb}: {edit.describe()}"))
-            case journal.Signed():
-                self.signature, self.signature_outdated = entry, False
-                self.map_log.append((entry, "sign the gate"))
-            case _:
-                return False
-        return True
-
     def _apply_appendix(self, what: journal.Happening) -> bool:
         match what:
             case journal.Overlaid(tenets=tenets):
                 self.tenets = list({tenet.id: tenet for tenet in (*(self.tenets or ()), *tenets)}.values())
-            case journal.Remarked(remarks=remarks):
-                self.remarked.append(what)
-                for row, remark in remarks.items():
-                    self.map.hear(row, remark)
-                    self.signature_outdated |= remark.move in ("objects", "lands", "partly")
+            case journal.Remarked():
+                hear(self, what)
             case Checked(outcomes=outcomes):
                 self.checks |= {outcome.check: outcome for outcome in outcomes}
                 return any(outcome.reproduced for outcome in outcomes)

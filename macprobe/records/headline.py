@@ -160,7 +160,7 @@ def _named(seats: list[str]) -> str:
 
 
 def _of_review(state: DiveState) -> list[str]:
-    found = []
+    found = [f"{counted(len(waiting), 'conflict')} for {state.integrator}"] if (waiting := state.conflicts) else []
     if state.draft and state.gate != "signed" and not state.round:
         found.append("unreviewed: gate not signed" if state.gate == "unsigned" else "gate signature stale")
     if state.draft and state.tenets is None and (state.brief.evidence.doctrine or state.brief.evidence.audits):

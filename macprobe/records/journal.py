@@ -136,18 +136,25 @@ class Redrafted(Record):
 class Edited(Record):
     kind: Literal["edited"] = "edited"
     edit: Edit
+    by_integrator: bool = True
+    """Only the Integrator replaces another's ruling. In format 1, everyone counted as the Integrator."""
 
 
 class Undone(Record):
     kind: Literal["undone"] = "undone"
+    target: Text | None = None
+    """The entry of the edit. Format 1 names none, and means the last."""
 
 
 class Redone(Record):
     kind: Literal["redone"] = "redone"
+    target: Text | None = None
 
 
 class Signed(Record):
     kind: Literal["signed"] = "signed"
+    covers: Text = ""
+    """What `DiveState.signed_as` gave. Format 1 has none, and covers all that came before."""
 
 
 class Overlaid(Record):

@@ -57,6 +57,8 @@ def accusers(state: DiveState, row: Row) -> list[Position]:
 
 def called_side(row: Row) -> str | None:
     """The side that the Integrator or a specialist upheld. No number of seats does that, and no trial-size model."""
+    if row.conflicts:
+        return None
     if row.ruling and row.ruling.side:
         return row.ruling.side
     if row.verdict and row.verdict.side:

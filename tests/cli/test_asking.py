@@ -40,7 +40,7 @@ def test_answers_are_appendices_that_move_nothing_and_are_paid_for_once(shop, pr
     row = result.row("x1")
     assert [len(provider.requests_for(seat)) for seat in "abc"] == [1, 1, 2]
     assert (row["stances"], row["bucket"]) == (before["stances"], before["bucket"])
-    assert (result.json["gate"]["status"], shop.state.signature_outdated) == ("signed", False)
+    assert (result.json["gate"]["status"], shop.state.gate) == ("signed", "signed")
     assert [each["citations"][0]["status"] for each in row["exchanges"]] == ["found"] * 3
     assert "Yes, nightly." not in shop.sent
     name = shop.folder.name

@@ -204,7 +204,7 @@ def test_no_sequence_of_edits_undos_and_late_packets_loses_a_claim(panel, clerk,
             some_edit(dive, luck)
             check_promises(dive.state)
         assert DiveFolder(dive.folder, "Someone else").state.map.rows == dive.state.map.rows
-        while dive.state.map.last_edit:
+        while dive.state.map.edits.last_done():
             MapEditor(dive).undo()
             check_promises(dive.state)
 
@@ -228,6 +228,6 @@ def test_drafting_again_keeps_every_call_and_every_claim(panel, clerk, seed):
             check_promises(dive.state)
             some_edit(dive, luck)
         assert DiveFolder(dive.folder, "Someone else").state.map.rows == dive.state.map.rows
-        while dive.state.map.last_edit:
+        while dive.state.map.edits.last_done():
             MapEditor(dive).undo()
             check_promises(dive.state)

@@ -9,6 +9,7 @@ from macprobe.formats.answers import read_packet
 from macprobe.records.answer import answer_of
 from macprobe.records.brief import Brief
 from macprobe.records.dive import DiveState
+from macprobe.records.map.change import EditMade
 from macprobe.records.map.conflict_map import ConflictMap
 from macprobe.records.map.edits import Move, Rule, Sort
 from macprobe.records.map.row import Position, Row
@@ -40,8 +41,12 @@ def dive(*rows, choices=("o2", "o2")):
     return state
 
 
+def edit(state, change):
+    state.map.edit(EditMade(change, change.describe(), "Ada", state.opened))
+
+
 def rule(state, key, side):
-    state.map.edit(Rule(rows=(key,), side=side, why="So."), "Ada")
+    edit(state, Rule(rows=(key,), side=side, why="So."))
 
 
 def standing(state):
@@ -81,8 +86,8 @@ def test_an_effect_lends_its_weight_to_its_cause_and_is_settled_with_it():
     assert (standing(state), [each.id for each in state.map.holding_gate]) == (["r1"], ["r1"])
     rule(state, "r1", "against")
     assert (state.map.row("r2").held, placements(state, [])) == ("against", [])
-    state.map.undo()
-    state.map.edit(Move(rows=("r1",), bucket="out", why="Accepted."), "Ada")
+    state.map.undo("undo", None)
+    edit(state, Move(rows=("r1",), bucket="out", why="Accepted."))
     assert [each.place for each in placements(state, [])] == ["accepted", "accepted"]
 
 
@@ -107,7 +112,7 @@ def test_an_agreed_effect_outlives_a_refuted_cause():
 def test_a_claim_of_unknown_kind_is_neither_work_nor_forgotten():
     state = dive(row("r1", ("a", "for", None)))
     assert (standing(state), [each.id for each in unsorted(state)]) == ([], ["r1"])
-    state.map.edit(Sort(rows=("r1",), reports="problem"), "Ada")
+    edit(state, Sort(rows=("r1",), reports="problem"))
     assert (standing(state), unsorted(state)) == (["r1"], [])
 
 

@@ -50,7 +50,7 @@ async def _redraft(run: Run) -> None:
         return
     with run.dive.locked():
         if (state.map.rows, _loose(state)) == (rows, loose):
-            arrivals = with_old_ids(placed.arrivals, rows, kept, state.map.fresh_ids())
+            arrivals = with_old_ids(placed.arrivals, rows, kept, state.map.fresh_ids(loose))
             run.dive.record(Redrafted(lifted=loose, arrivals=arrivals, asides=placed.asides, notes=placed.notes))
             return
     await _redraft(run)  # The map was edited while the clerk was at work.
@@ -59,7 +59,7 @@ async def _redraft(run: Run) -> None:
 def _loose(state: DiveState) -> tuple[str, ...]:
     """A retro and a work item that someone has touched refer to rows by id, so those rows stay."""
     referred_to = state.map.rows.keys() if state.retro else {key for item in state.items.values() for key in item.rows}
-    worked_on = state.map.edited_rows | referred_to
+    worked_on = state.map.edits.rows | referred_to
     cruxes = [row for row in state.map.rows.values() if row.kind == "crux" and row.id not in worked_on]
     # A reason of unknown kind may turn out to be a problem, which needs a row of its own.
     untold = [p.statement for row in cruxes for p in row.positions if p.link == "id" and not p.reports]
@@ -81,7 +81,7 @@ def _frame(brief: Brief) -> Rows:
 
 
 def _renumbered(arrivals: tuple[Arrival, ...], known: Rows, state: DiveState) -> tuple[Arrival, ...]:
-    ids = state.map.fresh_ids()
+    ids = state.map.fresh_ids([position.statement for each in arrivals for position in each.row.positions])
     return tuple(
         each if each.row.id in known else Arrival(row=each.row.changed(id=next(ids)), beside=each.beside)
         for each in arrivals

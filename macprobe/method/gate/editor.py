@@ -1,9 +1,10 @@
 """The Integrator's work on the map. Each step is journalled."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from macprobe.errors import BadInput, CheckFailed, Remedy
 from macprobe.method.gate.merging import lapsed, refuse_losses
+from macprobe.method.gate.settling import settlement
 from macprobe.records import journal
 from macprobe.records.map.calls import as_typed, stored_side
 from macprobe.records.map.context import in_context
@@ -28,6 +29,38 @@ class MapEditor:
         return self.apply(Staff(rows=staffed, staffings=(None,) * len(staffed)))
 
     def apply(self, change: Edit) -> str:
+        with self._dive.locked():
+            state, by = self._dive.state, self._dive.operator
+            change = self._checked(self._with_full_ids(change))
+            before = [state.map.rows[key] for key in change.rows if key in state.map.rows]
+            self._dive.record(journal.Edited(edit=change, by_integrator=by == state.integrator))
+            witness_calls(self._dive, change.rows)
+            return "; ".join([change.describe(), *self._consequences(change, before)])
+
+    def settle(self, row_id: str, keep: str, why: str = "") -> str:
+        with self._dive.locked():
+            return self.apply(settlement(self._dive.state, row_id, keep, self._dive.operator, why))
+
+    def _consequences(self, change: Edit, before: Sequence[Row]) -> Iterator[str]:
+        state = self._dive.state
+        for row in before:
+            if (now := state.map.rows.get(row.id)) and now.conflicts:
+                yield f"{row.id} is in conflict, and waits for {state.integrator}"
+            elif now and isinstance(change, Rule) and row.ruling and row.ruling.by != self._dive.operator:
+                fate = "stands" if now.ruling == row.ruling else "is now history"
+                yield f"the ruling by {row.ruling.by} on {row.id} {fate}"
+
+    def _with_full_ids(self, change: Edit) -> Edit:
+        row = self._dive.state.map.row
+        update: dict[str, object] = (
+            {} if isinstance(change, Add) else {"rows": tuple(row(key).id for key in change.rows)}
+        )
+        if isinstance(change, Fold) and change.cause:
+            update["cause"] = row(change.cause).id
+        return change.model_copy(update=update)
+
+    def _checked(self, change: Edit) -> Edit:
+        """Replay refuses nothing, so an edit that cannot be made is refused here."""
         self._refuse_strangers(change)
         if isinstance(change, Fold):
             self._refuse_idle(change)
@@ -40,9 +73,8 @@ class MapEditor:
                         f'A ruling on {row.id} needs a side, which the plan follows: "{clip(row.text, 70)}"',
                         Remedy("take_side", self._dive.state.id, row=row.id),
                     )
-        self._dive.record(journal.Edited(edit=change))
-        witness_calls(self._dive, change.rows)
-        return change.describe()
+        change.apply(self._dive.state.map.rows, self._dive.operator)
+        return change
 
     def add(self, text: str, why: str = "", reports: ClaimKind = "problem") -> str:
         with self._dive.locked():
@@ -71,8 +103,6 @@ class MapEditor:
 
     def _refuse_strangers(self, change: Edit) -> None:
         state = self._dive.state
-        if isinstance(change, Fold) and change.cause:
-            state.map.row(change.cause)
         if isinstance(change, Sort) and (strangers := set(change.options) - state.brief.options_by_id.keys()):
             known = ", ".join(state.brief.options_by_id) or "none"
             raise BadInput(f'The brief has no option "{min(strangers)}". It has: {known}.')
@@ -130,20 +160,33 @@ class MapEditor:
         ]
 
     def undo(self) -> str:
-        self._dive.record(journal.Undone())
+        with self._dive.locked():
+            state = self._dive.state
+            if not (made := state.map.edits.last_done(self._dive.operator)):
+                raise BadInput(
+                    "There is nothing to undo." + " The edits are other people's." * bool(state.map.edits.rows)
+                )
+            if resting := state.map.edits.resting_on(made, state.saw):
+                theirs = f'"{resting[0].edit.describe()}" by {resting[0].by}'
+                raise BadInput(f'"{made.edit.describe()}" cannot be undone, because {theirs} rests on it.')
+            self._dive.record(journal.Undone(target=made.entry))
         return self._dive.state.map_log[-1][1]
 
     def redo(self) -> str:
         with self._dive.locked():
-            if isinstance(change := self._dive.state.map.last_undone, Merge):
-                refuse_losses(self._dive.state, change)
-            self._dive.record(journal.Redone())
+            if not (made := self._dive.state.map.edits.last_undone(self._dive.operator)):
+                raise BadInput("There is nothing to redo.")
+            if isinstance(made.edit, Merge):
+                refuse_losses(self._dive.state, made.edit)
+            self._dive.record(journal.Redone(target=made.entry))
         return self._dive.state.map_log[-1][1]
 
     def sign(self) -> str:
         with self._dive.locked():
+            if waiting := [row.id for row in self._dive.state.map.rows.values() if row.conflicts]:
+                raise CheckFailed(f"Settle the conflict on {', '.join(waiting)} first.")
             if holding := self._dive.state.map.holding_gate:
                 rows = "".join(f"\n  {row.id}  {clip(row.text, 70)}" for row in holding)
                 raise CheckFailed(f"Staff, rule on or park {counted(len(holding), 'blocking row')} first:{rows}")
-            self._dive.record(journal.Signed())
+            self._dive.record(journal.Signed(covers=self._dive.state.signed_as()))
         return f"gate signed by {self._dive.operator}"

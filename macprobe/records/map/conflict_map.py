@@ -1,78 +1,88 @@
-"""The map as it stands, and the history from which undo rebuilds it."""
+"""The map as it stands, and the history from which it is worked out."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from copy import deepcopy
 from itertools import count
 
 from macprobe.errors import BadInput
+from macprobe.records.ancestry import Ancestry
+from macprobe.records.conflicts import Conflict, Side
+from macprobe.records.ids import full_id, with_tail
 from macprobe.records.map.appendix import Remark, Verdict
 from macprobe.records.map.arrivals import Arrival, land
+from macprobe.records.map.change import Arrived, Change, EditMade, in_effect
 from macprobe.records.map.context import in_context
-from macprobe.records.map.edits import Add, Edit, Merge
+from macprobe.records.map.disputes import Dispute
+from macprobe.records.map.edits import Split
+from macprobe.records.map.following import FirstStatements, Trail
 from macprobe.records.map.redraft import redrafted
-from macprobe.records.map.row import DECISION, Position, Row, Rows, in_reading_order
-
-
-@dataclass
-class _Change:
-    apply: Callable[[Rows], Rows]
-    in_effect: bool = True
+from macprobe.records.map.row import DECISION, Row, Rows, in_reading_order
+from macprobe.records.map.signing import calls_digest
+from macprobe.records.map.undoing import UndoStacks
+from macprobe.records.map.weave import Weave
 
 
 class ConflictMap:
-    """Only edits can be undone. Late packets and verdicts stay, whatever is undone around them."""
+    """Rows are worked out when they are read, so a journal with many undos is still replayed once."""
 
-    def __init__(self, draft: Iterable[Row]) -> None:
-        self._draft = {row.id: row for row in draft}
-        self._changes: list[_Change] = []
-        self._done: list[tuple[Edit, _Change]] = []
-        self._undone: list[tuple[Edit, _Change]] = []
-        self._first_positions: dict[str, Position | None] = {}
+    def __init__(
+        self, draft: Iterable[Row], ancestry: Ancestry | None = None, raised: dict[str, Conflict] | None = None
+    ) -> None:
+        """`raised` are the conflicts that are not between edits, which the caller keeps up to date."""
+        self._draft, self._ancestry = {row.id: row for row in draft}, ancestry or Ancestry()
+        self._raised, self._shown = {} if raised is None else raised, list[Conflict]()
+        self._changes: list[Change] = []
+        self.edits = UndoStacks()
+        self._firsts: FirstStatements = {}
         self._regrouped: set[str] = set()
-        self._remember(self._draft)
-        self._plain: Rows = self._draft
-        self._in_context: tuple[Rows, Rows] | None = None
+        self._weave: Weave | None = None
+        self._unwoven: list[Change] = []
+        self._rows: Rows | None = None
+        self._digest = ""
+        self._remember(self._draft.values())
+
+    def __copy__(self) -> "ConflictMap":
+        """One that later changes do not reach."""
+        twin = ConflictMap(self._draft.values(), self._ancestry, dict(self._raised))
+        twin._changes, twin.edits = deepcopy((self._changes, self.edits))
+        twin._firsts, twin._regrouped = dict(self._firsts), set(self._regrouped)
+        return twin
 
     @property
     def rows(self) -> Rows:
-        """Worked out on first use, so that replaying many edits does it once."""
-        if not self._in_context or self._in_context[0] is not self._plain:
-            self._in_context = self._plain, in_context(self._plain)
-        return self._in_context[1]
+        if self._rows is None or self._shown != list(self._raised.values()):
+            self._shown, self._digest = list(self._raised.values()), ""
+            self._rows = in_context(self._with_conflicts(self._woven))
+        return self._rows
 
-    def row(self, row_id: str) -> Row:
-        if row_id in self.rows:
+    def row(self, typed: str) -> Row:
+        """The tail of its id may be left off."""
+        if (row_id := full_id(typed, self.rows)) in self.rows:
             return self.rows[row_id]
-        if trail := self._merged_into(row_id):
-            raise BadInput(f"Row {row_id} was merged into {', and that into '.join(trail)}.")
-        if row_id in self._regrouped and (homes := self._homes(row_id, self.rows)):
-            raise BadInput(f"When the map was drafted again, row {row_id} became part of {homes[0][0].id}.")
+        row_id = full_id(typed, self._firsts)
+        if trail := self._woven.trail.merges_of(row_id):
+            raise BadInput(f"Row {row_id} was merged into {', and that into '.join(home.id for home in trail)}.")
+        if row_id in self._regrouped and (home := self.home_of(row_id)):
+            raise BadInput(f"When the map was drafted again, row {row_id} became part of {home}.")
         raise BadInput(f'The map has no row "{row_id}".')
 
     def home_of(self, row_id: str) -> str | None:
         """The row itself, or the one that has taken it in."""
-        if row_id in self._plain:
-            return row_id
-        homes = [*self._merged_into(row_id)[-1:], *(row.id for row, _ in self._homes(row_id, self._plain))]
-        return next((home for home in homes if home in self._plain), None)
+        home = self._woven.trail.home(row_id, self._woven.rows)
+        return home.id if home else None
 
     def current(self, row_id: str) -> Row | None:
-        """The row, or the one that it has become part of."""
-        return self.rows.get(row_id) or next((row for row, _ in self._homes(row_id, self.rows)), None)
+        """The row, or the one that holds its first statement."""
+        if row_id in self.rows:
+            return self.rows[row_id]
+        home = self._woven.trail.of_first_statement(row_id, self.rows)
+        return self.rows[home.id] if home else None
 
-    def _merged_into(self, row_id: str) -> list[str]:
-        trail = [row_id]
-        for edit, _ in self._done:
-            if isinstance(edit, Merge) and trail[-1] != edit.rows[0] and trail[-1] in edit.rows:
-                trail.append(edit.rows[0])
-        return trail[1:]
-
-    def fresh_ids(self) -> Iterator[str]:
-        """Ids that no row has ever had, even one that was merged away or undone."""
-        highest = max((int(used[1:]) for used in self._first_positions if re.fullmatch(r"r\d+", used)), default=0)
-        return (f"r{number}" for number in count(highest + 1))
+    def fresh_ids(self, seed: object = None) -> Iterator[str]:
+        """Ids that no row has ever had. A stage gives a seed, so that it makes the same ones when it runs again."""
+        highest = max((int(found[1]) for used in self._firsts if (found := re.match(r"r(\d+)", used))), default=0)
+        return (with_tail(f"r{number}", seed) for number in count(highest + 1))
 
     @property
     def holding_gate(self) -> list[Row]:
@@ -80,50 +90,65 @@ class ConflictMap:
 
     @property
     def routable(self) -> list[Row]:
-        """The rows that a specialist could settle, or has. The decision itself is the Integrator's."""
+        """The rows that a specialist could settle, or has. The decision and conflicts are the Integrator's."""
         return [
             row
             for row in in_reading_order(self.rows)
-            if row.verdict or row.awaits_specialist or (row.unsettled and row.id != DECISION)
+            if row.verdict or row.awaits_specialist or (row.unsettled and row.id != DECISION and not row.conflicts)
         ]
 
     @property
-    def edited_rows(self) -> set[str]:
-        return {row_id for edit, _ in self._done for row_id in edit.rows}
+    def conflicts(self) -> list[Conflict]:
+        return list(dict.fromkeys(each for row in self.rows.values() for each in row.conflicts))
 
     @property
-    def last_edit(self) -> Edit | None:
-        return self._done[-1][0] if self._done else None
+    def unapplied(self) -> list[Side]:
+        """The edits that a merge of journals made impossible."""
+        return self._woven.unapplied
 
     @property
-    def last_undone(self) -> Edit | None:
-        return self._undone[-1][0] if self._undone else None
+    def calls(self) -> str:
+        """A digest of what people have made of the map."""
+        rows = self.rows
+        self._digest = self._digest or calls_digest(rows, self._woven.edited)
+        return self._digest
 
-    def edit(self, edit: Edit, by: str) -> None:
-        for row_id in () if isinstance(edit, Add) else set(edit.rows) - self._plain.keys():
-            self.row(row_id)
-        self._done.append((edit, self._make(lambda rows: edit.apply(rows, by))))
-        self._undone.clear()
+    def disputes_on(self, row_id: str) -> list[Dispute]:
+        weave = self._woven
+        return [each for each in weave.disputes.open if row_id in each.rows(weave.trail, weave.rows)]
 
-    def undo(self) -> Edit:
-        return self._shift(self._done, self._undone, "undo")
+    def edit(self, made: EditMade) -> None:
+        self.edits.push(made)
+        self._firsts |= dict.fromkeys(made.new_rows)
+        for part in made.edit.parts if isinstance(made.edit, Split) else ():
+            self._firsts[part.row] = part.statements[0], "for"
+        self._add(made)
+        if made.edit.kind == "settle" or self.edits.missed_an_undo(made, self._ancestry):
+            self._weave = None  # it may take an earlier edit out of effect, or keep one in
 
-    def redo(self) -> Edit:
-        return self._shift(self._undone, self._done, "redo")
+    def undo(self, entry: str, target: str | None) -> EditMade | None:
+        self._changed(anew=True)
+        return self.edits.undo(entry, target, self._ancestry.saw)
+
+    def redo(self, target: str | None) -> EditMade | None:
+        self._changed(anew=True)
+        return self.edits.redo(target)
 
     def join(self, arrivals: tuple[Arrival, ...]) -> list[str]:
         """Take in a late packet, and name the rows that it disturbed."""
-        _, disturbed = land(self._plain, arrivals)
-        self._make(lambda rows: land(rows, arrivals)[0])
+        _, disturbed = land(self._woven.rows, arrivals)
+        self._remember(each.row for each in arrivals)
+        self._add(Arrived(lambda rows: land(rows, arrivals)[0]))
         return disturbed
 
     def redraft(self, lifted: tuple[str, ...], arrivals: tuple[Arrival, ...]) -> bool:
         """Whether the map changed. What was undone cannot be redone, since its rows may be gone."""
-        before = self._plain
-        self._make(lambda rows: redrafted(rows, lifted, arrivals))
-        self._regrouped |= before.keys() - self._plain.keys()
-        self._undone.clear()
-        return self._plain != before
+        before = dict(self._woven.rows)
+        self._remember(each.row for each in arrivals)
+        self._add(Arrived(lambda rows: redrafted(rows, lifted, arrivals)))
+        self._regrouped |= before.keys() - self._woven.rows.keys()
+        self.edits.forget_undone()
+        return self._woven.rows != before
 
     def attach(self, row_id: str, verdict: Verdict) -> None:
         """A verdict holds only for the words that were examined. On any others it is history."""
@@ -135,42 +160,58 @@ class ConflictMap:
                 f'{verdict.staffing.seat} found "{verdict.statement}" {verdict.outcome}: {verdict.findings}'
             )
 
-        self._make(partial(self._at_home, row_id, change))
+        self._at_home(row_id, change)
 
     def hear(self, row_id: str, remark: Remark) -> None:
-        self._make(partial(self._at_home, row_id, lambda row, flipped: row.hearing(remark, flipped=flipped)))
+        self._at_home(row_id, lambda row, flipped: row.hearing(remark, flipped=flipped))
 
-    def _at_home(self, row_id: str, change: Callable[[Row, bool], Row], rows: Rows) -> Rows:
+    def _at_home(self, row_id: str, change: Callable[[Row, bool], Row]) -> None:
         """A row that was merged away, or whose split was undone, is followed by its first statement."""
-        if row_id in rows:
-            return rows | {row_id: change(rows[row_id], False)}
-        return rows | {row.id: change(row, flipped) for row, flipped in self._homes(row_id, rows)}
 
-    def _homes(self, row_id: str, rows: Rows) -> list[tuple[Row, bool]]:
-        """Where its first statement is now, and whether on the other side."""
-        if not (first := self._first_positions.get(row_id)):
-            return []
-        placed = ((row, position) for row in rows.values() for position in row.positions)
-        return [(row, position.side != first.side) for row, position in placed if position.statement == first.statement]
+        def apply(rows: Rows) -> Rows:
+            if row_id in rows:
+                return rows | {row_id: change(rows[row_id], False)}
+            if not (home := Trail(self._firsts).of_first_statement(row_id, rows)):
+                return rows
+            row = rows[home.id]
+            return rows | {row.id: change(row, home.flipped)}
 
-    def _make(self, apply: Callable[[Rows], Rows]) -> _Change:
-        self._plain = apply(self._plain)
-        self._remember(self._plain)
-        self._changes.append(_Change(apply))
-        return self._changes[-1]
+        self._add(Arrived(apply))
 
-    def _remember(self, rows: Rows) -> None:
-        new = rows.keys() - self._first_positions.keys()
-        self._first_positions |= {key: next(iter(rows[key].positions), None) for key in new}
+    @property
+    def _woven(self) -> Weave:
+        if self._weave is None:
+            self._weave = Weave(self._draft, self._firsts, self._ancestry.saw)
+            self._unwoven = in_effect(self._changes, self._ancestry)
+        for change in self._unwoven:
+            self._weave.take(change)
+        self._unwoven = []
+        return self._weave
 
-    def _shift(self, source: list[tuple[Edit, _Change]], target: list[tuple[Edit, _Change]], verb: str) -> Edit:
-        if not source:
-            raise BadInput(f"There is nothing to {verb}.")
-        edit, change = source.pop()
-        target.append((edit, change))
-        change.in_effect = not change.in_effect
-        rows = self._draft
-        for past in self._changes:
-            rows = past.apply(rows) if past.in_effect else rows
-        self._plain = rows
-        return edit
+    def _with_conflicts(self, weave: Weave) -> Rows:
+        rows = {key: self._under_merged_cause(row, weave) for key, row in weave.rows.items()}
+        conflicts = []
+        for dispute in weave.disputes.open:
+            conflicts.append(dispute.conflict(dispute.rows(weave.trail, rows)))
+            rows |= {key: dispute.withheld(rows[key], weave.trail, rows) for key in conflicts[-1].rows}
+        for conflict in (*conflicts, *self._shown):
+            for key in filter(None, map(self.home_of, conflict.rows)):
+                rows[key] = rows[key].changed(conflicts=(*rows[key].conflicts, conflict))
+        return rows
+
+    def _under_merged_cause(self, row: Row, weave: Weave) -> Row:
+        first = self._firsts.get(row.part_of) if row.part_of in weave.trail.merged else None
+        return row.changed(part_of=first[0]) if first else row
+
+    def _add(self, change: Change) -> None:
+        self._changes.append(change)
+        self._unwoven.append(change)
+        self._changed()
+
+    def _changed(self, *, anew: bool = False) -> None:
+        self._rows = None
+        self._weave = None if anew else self._weave
+
+    def _remember(self, rows: Iterable[Row]) -> None:
+        for row in rows:
+            self._firsts.setdefault(row.id, next(((each.statement, each.side) for each in row.positions), None))

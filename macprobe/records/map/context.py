@@ -38,7 +38,7 @@ def _with_avoided(rows: Rows) -> Rows:
     avoided = [
         row
         for row in rows.values()
-        if chosen and row.calls_for_work and chosen not in (choices_of(row, rows) or [chosen])
+        if chosen and row.calls_for_work and not row.conflicts and chosen not in (choices_of(row, rows) or [chosen])
     ]
     return rows | {row.id: _with(row, avoided=True) for row in avoided}
 
@@ -54,6 +54,8 @@ def _causes(rows: Rows) -> dict[str, tuple[Row, str]]:
 
 def _folds(effect: Row, cause: Row, side: str) -> bool:
     """A fold never hides a dispute, a call on the effect itself, or a problem that would outlive its cause."""
+    if effect.conflicts or cause.conflicts:
+        return False
     if effect.id == cause.id or effect.contested or effect.overrule or effect.ruling or effect.staffing:
         return False
     if cause.held not in (None, side):

@@ -7,38 +7,10 @@ from pydantic import Field
 from macprobe.errors import BadInput
 from macprobe.records.base import Record, Text
 from macprobe.records.map.appendix import Staffing
+from macprobe.records.map.base_edit import BaseEdit
 from macprobe.records.map.calls import Bucket, Ground, Overrule, Ruling, Sorting, as_typed
 from macprobe.records.map.row import DECISION, Position, Row, Rows, opposite
 from macprobe.records.packet import UNSURE, ClaimKind
-
-
-class BaseEdit(Record):
-    rows: tuple[Text, ...] = Field(min_length=1)
-    why: Text = ""
-
-    def apply(self, rows: Rows, by: str) -> Rows:
-        """The edited map, or BadInput saying why the edit cannot be made."""
-        return rows | {row.id: self._change(row, by) for row in self._targets(rows)}
-
-    def describe(self) -> str:
-        raise NotImplementedError
-
-    def _change(self, row: Row, by: str) -> Row:
-        raise NotImplementedError
-
-    def _targets(self, rows: Rows) -> list[Row]:
-        if missing := [row_id for row_id in self.rows if row_id not in rows]:
-            raise BadInput(f'The map has no row "{missing[0]}".')
-        return [rows[row_id] for row_id in dict.fromkeys(self.rows)]
-
-    def _reason(self, doing: str) -> str:
-        if not self.why.strip():
-            raise BadInput(f"{doing} needs a reason.")
-        return self.why.strip()
-
-    @property
-    def _names(self) -> str:
-        return ", ".join(self.rows)
 
 
 class Move(BaseEdit):
@@ -292,6 +264,26 @@ class Split(BaseEdit):
         return f"split {self._names}"
 
 
+class Settle(BaseEdit):
+    """The Integrator keeps one side of a conflict on the row. The others become history."""
+
+    kind: Literal["settle"] = "settle"
+    kept: Text
+    """The entry that is kept."""
+    origin: Text
+    """The row that it was made on."""
+    dropped: tuple[Text, ...] = ()
+    """The entries of merges, splits and confirmations that lose, without which the map is replayed."""
+    account: Text
+
+    def _change(self, row: Row, by: str) -> Row:
+        return row
+
+    def describe(self) -> str:
+        return f"settle {self._names}"
+
+
 Edit = Annotated[
-    Move | Rule | Staff | Reword | Add | Sort | Fold | Correct | Confirm | Merge | Split, Field(discriminator="kind")
+    Move | Rule | Staff | Reword | Add | Sort | Fold | Correct | Confirm | Merge | Split | Settle,
+    Field(discriminator="kind"),
 ]

@@ -6,11 +6,15 @@ from typing import Literal, get_args
 from pydantic import Field
 
 from macprobe.records.base import Record, Text
+from macprobe.records.conflicts import Conflict
 from macprobe.records.map.appendix import Remark, Staffing, Verdict
 from macprobe.records.map.calls import SIDE_WORDS, Bucket, Overrule, Ruling, Sorting
-from macprobe.records.packet import TITLE_CHARS, UNSURE, Severity
-from macprobe.records.sealed import Reported, Statement
-from macprobe.records.text import clip
+from macprobe.records.map.position import Context as Context
+from macprobe.records.map.position import Link as Link
+from macprobe.records.map.position import Position as Position
+from macprobe.records.packet import TITLE_CHARS, UNSURE
+from macprobe.records.sealed import Reported
+from macprobe.records.text import clip, plain
 
 BUCKETS: tuple[Bucket, ...] = get_args(Bucket)
 SEVERITIES = ("blocker", "major", "minor")
@@ -18,54 +22,6 @@ DECISION = "decision"
 MIXED = "mixed"
 _GRAVEST_FIRST: tuple[Reported, ...] = ("problem", "condition", "benefit", "fact")
 FALSE = "False: "
-
-Link = Literal["own", "id", "clerk", "integrator", "unconfirmed"]
-"""Why a statement is on a row. With "own", the row was worded from it."""
-
-
-class Position(Record):
-    """A statement's place on a row. On the decision row a side is an option's id, or the id of a choice."""
-
-    statement: Text
-    seat: Text
-    side: Text
-    link: Link
-    severity: Severity = "minor"
-    tainted: bool = False
-    corrected_from: Text | None = None
-    reports: Reported | None = None
-    options: tuple[Text, ...] = ()
-
-    @classmethod
-    def of(cls, statement: Statement, side: str, link: Link) -> "Position":
-        return cls(
-            statement=statement.id,
-            seat=statement.seat,
-            side=side,
-            link=link,
-            severity=statement.severity,
-            tainted=statement.tainted,
-            reports=statement.reports,
-            options=statement.options,
-        )
-
-    @property
-    def firm(self) -> bool:
-        return self.link != "unconfirmed" and self.side != UNSURE
-
-
-class Context(Record):
-    """What the rest of the map means for a row. It is worked out from the map, and never stored."""
-
-    avoided: bool = False
-    """It is a problem only with options that were not chosen."""
-    effects: tuple[str, ...] = ()
-    severity: str = "minor"
-    """That of its gravest effect."""
-    cause: str | None = None
-    held: str | None = None
-    parked: bool = False
-    """This and `held` follow from the call on its cause."""
 
 
 class Row(Record):
@@ -89,6 +45,8 @@ class Row(Record):
     """The specialist that the clerk proposes."""
     sorting: Sorting | None = None
     context: Context = Field(default_factory=Context, exclude=True)
+    conflicts: tuple[Conflict, ...] = Field(default=(), exclude=True)
+    """While it has any, no side stands and the row waits for the Integrator."""
 
     @property
     def label(self) -> str:
@@ -165,12 +123,14 @@ class Row(Record):
 
     @cached_property
     def bucket(self) -> Bucket:
-        if self.overrule:
-            return self.overrule.bucket
-        return "out" if self.context.parked else self.computed_bucket
+        own = "out" if self.context.parked else self.computed_bucket
+        bucket = self.overrule.bucket if self.overrule else own
+        return "unknown" if self.conflicts and bucket == "out" else bucket
 
     @property
     def status(self) -> str:
+        if self.conflicts:
+            return "conflict"
         if self.ruling:
             return "ruled"
         if self.verdict:
@@ -181,11 +141,11 @@ class Row(Record):
 
     @property
     def unsettled(self) -> bool:
-        return self.bucket in ("disagree", "unknown") and self.status == "open"
+        return bool(self.conflicts) or (self.bucket in ("disagree", "unknown") and self.status == "open")
 
     @cached_property
     def holds_gate(self) -> bool:
-        return self.unsettled and self.blocking
+        return bool(self.conflicts) or (self.unsettled and self.blocking)
 
     @property
     def awaits_specialist(self) -> bool:
@@ -194,6 +154,8 @@ class Row(Record):
     @property
     def held(self) -> str | None:
         """The side that stands, if any does. It is never found by counting."""
+        if self.conflicts:
+            return None
         if self.ruling and self.ruling.side:
             return self.ruling.side
         if self.verdict and self.verdict.side and self.id != DECISION:
@@ -219,7 +181,7 @@ class Row(Record):
 
     @property
     def answered(self) -> bool:
-        return bool(self.held or (self.ruling and not self.needs_side))
+        return bool(self.held or (self.status == "ruled" and not self.needs_side))
 
     @cached_property
     def reading_rank(self) -> tuple[int, ...]:
@@ -248,9 +210,10 @@ class Row(Record):
         return bool(held - {newcomer.side}) or (not held and self.ruling is not None)
 
     def changed(self, note: str = "", **fields: object) -> "Row":
-        """Not `model_copy`, which would carry the cached bucket over."""
+        """A copy would carry the cached bucket over. The history is not validated again, since it only grows."""
         kept = {name: getattr(self, name) for name in Row.model_fields}
-        return Row.model_validate(kept | fields | {"history": (*self.history, note) if note else self.history})
+        history = (*self.history, plain(note)) if note else self.history
+        return Row.model_validate(kept | fields | {"history": ()}).model_copy(update={"history": history})
 
     def reopened(self, cause: str) -> "Row":
         """The row with every earlier call on it turned into history."""

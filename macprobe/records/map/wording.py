@@ -271,6 +271,7 @@ def standing(state: DiveState, row: Row) -> str:
         calls.append(f"staffed with {row.staffing.skill}, not run")
     if row.first_text and (row.positions or row.remarks):
         calls.append(f'reworded from "{row.first_text}"')
+    calls += map(str, row.conflicts)
     if row.context.avoided:
         calls.append("avoided by this decision")
     settled = row.bucket == "unknown" and row.answered

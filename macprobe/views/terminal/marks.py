@@ -19,6 +19,7 @@ _SIDE_STYLES = {"for": "good.bold", "against": "bad.bold", "unsure": "caution.bo
 _OPTION_STYLES = ("accent.bold", "violet.bold", "good.bold", "caution.bold")
 STATUS_STYLES = {
     "open": "muted",
+    "conflict": "bad.bold",
     "staffed": "violet",
     "proved": "good",
     "killed": "bad",

@@ -214,8 +214,8 @@ class MapScreen(DiveScreen):
 
     @action
     async def action_undo(self) -> None:
-        edit = self.state.map.last_edit
-        self._did(self.dive.map.undo(), edit.rows[0] if edit else None)
+        made = self.state.map.edits.last_done(self.dive.project.operator)
+        self._did(self.dive.map.undo(), made.edit.rows[0] if made else None)
 
     @action
     async def action_redo(self) -> None:
@@ -239,9 +239,10 @@ class MapScreen(DiveScreen):
 
     def _did(self, what: str, cursor: str | None = None, *, move_on: bool = False) -> None:
         """With `move_on`, a row that no longer holds the gate hands the cursor to one that does."""
-        rows, edit = self.state.map.rows, self.state.map.last_edit
-        self._going_to = cursor or (edit.rows[0] if edit else None)
-        if move_on and edit and not rows[edit.rows[0]].holds_gate and self.state.map.holding_gate:
+        rows, made = self.state.map.rows, self.state.map.edits.last_done(self.dive.project.operator)
+        edited = made and self.state.map.home_of(made.edit.rows[0])
+        self._going_to = cursor or edited
+        if move_on and edited and not rows[edited].holds_gate and self.state.map.holding_gate:
             self._going_to = first_to_read(rows).id
         self._matrix.selected.clear()
         self._last_done = what

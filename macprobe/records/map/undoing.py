@@ -1,0 +1,57 @@
+"""Whose edit comes off next. Each person undoes and redoes their own."""
+
+from macprobe.records.ancestry import Ancestry
+from macprobe.records.map.change import EditMade, Saw
+
+
+class UndoStacks:
+    def __init__(self) -> None:
+        self._all: dict[str, EditMade] = {}
+        self._done: dict[str, EditMade] = {}
+        self._undone: dict[str, dict[str, EditMade]] = {}
+        """By author."""
+        self._undone_bare: list[EditMade] = []
+        self._latest_undos: list[str] = []
+
+    @property
+    def rows(self) -> set[str]:
+        return {row_id for made in self._done.values() for row_id in made.edit.rows}
+
+    def last_done(self, by: str | None = None) -> EditMade | None:
+        return next((each for each in reversed(self._done.values()) if by in (None, each.by)), None)
+
+    def last_undone(self, by: str) -> EditMade | None:
+        return next(reversed(self._undone.get(by, {}).values()), None)
+
+    def resting_on(self, made: EditMade, saw: Saw) -> list[EditMade]:
+        """Other people's edits that would lose their row, or their meaning, without this one."""
+        others = (each for each in self._done.values() if made.is_foundation and each.by != made.by)
+        return [each for each in others if set(each.rows) & set(made.rows) and saw(each.entry, made.entry)]
+
+    def missed_an_undo(self, made: EditMade, ancestry: Ancestry) -> bool:
+        return ancestry.forked and not all(ancestry.saw(made.entry, undo) for undo in self._latest_undos)
+
+    def push(self, made: EditMade) -> None:
+        self._all[made.entry] = self._done[made.entry] = made
+        self._undone.pop(made.by, None)
+
+    def undo(self, entry: str, target: str | None, saw: Saw) -> EditMade | None:
+        """Format 1 named no target, and meant the last edit by anyone."""
+        self._latest_undos = [*(each for each in self._latest_undos if not saw(entry, each)), entry]
+        if made := self._all.get(target) if target else self.last_done():
+            made.undone_in.append(entry)
+            self._done.pop(made.entry, None)
+            self._undone.setdefault(made.by, {})[made.entry] = made
+            self._undone_bare += [made] * (not target)
+        return made
+
+    def redo(self, target: str | None) -> EditMade | None:
+        made = self._all.get(target) if target else self._undone_bare.pop() if self._undone_bare else None
+        if made:
+            made.undone_in.clear()
+            self._undone.get(made.by, {}).pop(made.entry, None)
+            self._done[made.entry] = made
+        return made
+
+    def forget_undone(self) -> None:
+        self._undone.clear()
