@@ -6,6 +6,7 @@ from typing import Any
 from macprobe.records.findable import Found, Hit, Match
 from macprobe.records.freeze import NAMED
 from macprobe.records.listing import stage_word
+from macprobe.records.map.row import DECISION
 from macprobe.records.text import counted
 
 Dive = Mapping[str, Any]
@@ -22,7 +23,8 @@ def cautions(dive: Dive) -> list[str]:
 
 
 def place(match: Match) -> str:
-    return {"ruling": f"ruling on {match.row}", "row": match.row, "decision": "choice"}.get(match.part, match.part)
+    row = "reasons" if match.row == DECISION else match.row
+    return {"ruling": f"ruling on {match.row}", "row": row, "decision": "choice"}.get(match.part, match.part)
 
 
 def some_paths(paths: Sequence[str]) -> str:
