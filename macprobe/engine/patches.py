@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from macprobe.errors import BadInput, CheckFailed, Remedy
 from macprobe.evidence.patching.showing import file_diffs
-from macprobe.evidence.patching.stored import read_patch
+from macprobe.evidence.patching.stored import has_patch, read_patch
 from macprobe.evidence.patching.tree import WorkingTree
 from macprobe.evidence.secrets import is_redacted
 from macprobe.method.plan.editor import put_item
@@ -56,7 +56,9 @@ class Patches:
         key = self._dive.plan.item(item).id
         if not (build := BuildView.of(self._dive.state, key)):
             raise BadInput(f"{key} has not been built.", Remedy("build_item", self._dive.state.id, file=key))
-        return build
+        rivals = self._dive.state.at_once.builds_of(key)  # of two clones' builds, only this one's patch is here
+        own = next((each for each in rivals if each.patch and has_patch(self._dive.raw, each.patch)), build.built)
+        return BuildView(own, self._dive.state.patch_fates.get(own.id))
 
     def _waiting(self, item: str, read: str | None) -> BuildView:
         build = self._build(item)

@@ -96,7 +96,10 @@ class DiveFolder:
     def rounds(self) -> list["DiveFolder"]:
         while self._rounds and not (self.round_folder(len(self._rounds)) / MARKER).is_file():
             self._rounds.popitem()  # another branch was checked out
-        while self._with_rounds and (self.round_folder(number := len(self._rounds) + 1) / MARKER).is_file():
+        """A merge may bring later ones than the next, from a clone whose revisions were set aside."""
+        last = len(self.state.hardening.closed) + 1 if self._with_rounds and self.state.hardening else 0
+        self._rounds = {number: each for number, each in self._rounds.items() if number <= last}
+        while (number := len(self._rounds) + 1) <= last and (self.round_folder(number) / MARKER).is_file():
             self._rounds[number] = DiveFolder(self.round_folder(number), self.operator)
             self._rounds[number]._whole = self
         self.state.rounds = [each.state for each in self._rounds.values()]

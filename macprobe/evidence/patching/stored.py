@@ -20,6 +20,10 @@ def keep_patch(raw: Path, changes: Iterable[FileChange]) -> str:
     return sha256
 
 
+def has_patch(raw: Path, sha256: str) -> bool:
+    return _file(raw, sha256).is_file()
+
+
 def read_patch(raw: Path, sha256: str) -> list[FileChange]:
     if not (file := _file(raw, sha256)).is_file():
         raise CheckFailed("The patch is not on this machine. Build the item again, or copy the dive's raw/builds.")

@@ -18,6 +18,7 @@ from macprobe.records.freeze import Freeze
 from macprobe.records.hardening import HardeningEntry
 from macprobe.records.journal import Entry, Happening
 from macprobe.records.map.edits import Rule
+from macprobe.records.reproduction import Checked
 from macprobe.records.sealed import SealedPacket
 from macprobe.records.settings import Budget
 
@@ -50,6 +51,10 @@ class AtOnce:
     def filed(self, entry: Entry, filed: journal.Filed, sealed: SealedPacket) -> None:
         self._state.file(self._mapping.seated(entry, filed, sealed))
 
+    def builds_of(self, item: str) -> list[Built]:
+        """Its latest, and any that another clone made meanwhile."""
+        return [each.value for each in self._rivals.standing(("build", item))]
+
     def moved_the_plan(self, entry: Entry) -> None:
         self._rivals.write("ground of the plan", entry)
 
@@ -74,6 +79,8 @@ class AtOnce:
                 return self._findings.remarked(entry, what)
             case journal.Debated():
                 return self._findings.debated(what)
+            case Checked():
+                return self._findings.checked(entry, what)
             case journal.Overlaid():
                 return self._findings.overlaid(entry, what)
             case _:

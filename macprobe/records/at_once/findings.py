@@ -8,6 +8,7 @@ from macprobe.records.doctrine import MEANINGS, Tenet
 from macprobe.records.journal import Debated, Entry, Examined, Overlaid, Remarked
 from macprobe.records.map.appendix import Verdict
 from macprobe.records.map.edits import Rule
+from macprobe.records.reproduction import Checked
 
 if TYPE_CHECKING:
     from macprobe.records.dive import DiveState
@@ -60,6 +61,11 @@ class Findings:
                 )
                 return None
         return what
+
+    def checked(self, entry: Entry, what: Checked) -> Checked:
+        """Of two runs of one check, the one that tells more stands."""
+        runs = (self._rivals.write(each.check, entry, each) for each in what.outcomes)
+        return Checked(outcomes=tuple(min(both, key=lambda run: run.value.rank).value for both in runs))
 
     def overlaid(self, entry: Entry, what: Overlaid) -> Overlaid:
         return Overlaid(tenets=tuple(self._tenet(entry, tenet) for tenet in what.tenets))

@@ -27,8 +27,11 @@ class Rivals:
         self._state = state
         self._latest: dict[Hashable, list[Write]] = {}
 
+    def standing(self, key: Hashable) -> list[Write]:
+        return self._latest.get(key, [])
+
     def unseen(self, key: Hashable, entry: Entry) -> list[Write]:
-        return [each for each in self._latest.get(key, ()) if not self._state.saw(entry.id, each.entry.id)]
+        return [each for each in self.standing(key) if not self._state.saw(entry.id, each.entry.id)]
 
     def write(self, key: Hashable, entry: Entry, value: object = None, words: str = "") -> list[Write]:
         """Returns all that now stand, with this one last."""
