@@ -19,7 +19,7 @@ def facts(state: DiveState) -> list[str]:
     shown = [state.freeze.label] if state.freeze and state.freeze.commit else []
     if state.panel:
         shown.append(f"{len(state.packets)} of {len(state.panel)} filed")
-    if outside := sum(not sealed.author.called for sealed in state.packets.values()):
+    if outside := sum(not (sealed.author.called or sealed.second_of) for sealed in state.packets.values()):
         shown.append(f"{outside} written elsewhere")
     if helpers := {call.seat for call in state.calls if call.stage == BRIEF_STAGE}:
         shown.append(f"brief helped by {_named(list(helpers))}")
@@ -145,7 +145,8 @@ def _of_packets(state: DiveState) -> list[str]:
             seat for seat, sealed in packets if sealed.reading.unseen_pictures and not sealed.reading.pictures
         ],
         "could not search": [seat for seat, sealed in packets if state.search and not sealed.reading.could_search],
-        "tainted": [seat for seat, sealed in packets if not sealed.blind],
+        "tainted": [seat for seat, sealed in packets if not (sealed.blind or sealed.second_of)],
+        "second packet, no voice": [seat for seat, sealed in packets if sealed.second_of],
         "ungrounded": [seat for seat, sealed in packets if not sealed.grounded and (sealed.checked or not state.round)],
     }
     return [f"{flaw}: {_named(seats)}" for flaw, seats in flawed.items() if seats]

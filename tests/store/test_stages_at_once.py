@@ -175,7 +175,7 @@ def test_opposite_verdicts_wait_for_a_ruling(mapped):
     examine(ben, "killed")
     state = merged(ann, ben)
     assert {side.by for side in state.conflicts[0].sides} == {"Ann", "Ben"}
-    assert state.map.row("r1").held is None
+    assert state.map.row("r1").held is None and state.map.row("r1").holds_gate
     rule(ann, "r1", "for")
     assert merged(ann, ben).conflicts == [] and state.map.row("r1").held == "for"
 

@@ -38,7 +38,9 @@ class AtOnce:
         for renaming in self._renamings:
             entry = renaming.applied(entry, self._state.saw)
         what = self._reconciled(entry)
-        return entry if what is entry.what else what and entry.model_copy(update={"what": what})
+        if what is None:
+            return None
+        return entry if what is entry.what else entry.model_copy(update={"what": what})
 
     def frozen(self, entry: Entry, freeze: Freeze) -> None:
         if self._state.freeze not in (None, freeze):

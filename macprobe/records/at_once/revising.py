@@ -15,7 +15,7 @@ class Revising:
         self._state, self._rivals = state, rivals
         self._last_step = ""
         """The last entry that revised the text or closed a round."""
-        self._rewritten = ""
+        self._rewritten = self._limited = ""
         self._decisions: list[str] = []
         self._set_aside: list[str] = []
 
@@ -36,6 +36,8 @@ class Revising:
             self._rivals.contest(
                 f"call on change {what.round}.{what.change + 1}", entry, what.accepted, _described(what)
             )
+        elif isinstance(what, Limited):
+            self._limited = entry.id
         elif isinstance(what, TaskAnswered):
             self._rivals.contest(f"answer to task {what.task}", entry, what.words, _described(what))
         return True
@@ -49,7 +51,9 @@ class Revising:
                 return True
             case Decided(text=None):
                 needed += [self._rewritten]
-            case Revision() | Decided() | Stopped():
+            case Stopped():
+                needed += [*self._decisions, self._limited]
+            case Revision() | Decided():
                 needed += self._decisions
             case Closed(round=number) if self._set_aside and (hardening := self._state.hardening):
                 if not hardening.of_round(number):
