@@ -81,7 +81,7 @@ def _frame(brief: Brief) -> Rows:
 
 
 def _renumbered(arrivals: tuple[Arrival, ...], known: Rows, state: DiveState) -> tuple[Arrival, ...]:
-    ids = state.map.fresh_ids([position.statement for each in arrivals for position in each.row.positions])
+    ids = state.map.fresh_ids([(each.row.text, *(p.statement for p in each.row.positions)) for each in arrivals])
     return tuple(
         each if each.row.id in known else Arrival(row=each.row.changed(id=next(ids)), beside=each.beside)
         for each in arrivals
