@@ -9,7 +9,7 @@ from macprobe.cli.invocation import Invocation
 from macprobe.cli.verb import verb
 
 if TYPE_CHECKING:
-    from macprobe.method.brief.precedents import Precedent
+    from macprobe.engine.finding import Precedent
 
 
 @verb()

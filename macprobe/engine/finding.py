@@ -13,7 +13,7 @@ from macprobe.store.summary import Summary
 if TYPE_CHECKING:
     from macprobe.engine.dive import Dive
     from macprobe.engine.project import Project
-    from macprobe.method.brief.precedents import Precedent
+    from macprobe.method.brief.precedents import Precedent as Precedent
 
 SHOWN = 10
 MOST_WORDS = 64
