@@ -43,7 +43,7 @@ def is_format_1(line: bytes) -> bool:
 def is_torn(line: bytes) -> bool:
     """The start of a line whose writing was cut short, so that it was never recorded. A power cut may leave zeros."""
     line = line.strip(b"\0 \t\r")
-    return _START.startswith(line[: len(_START)]) and not stated_id(line) and not _is_json(line)
+    return _START.startswith(line[: len(_START)]) and not _END.search(line) and not _is_json(line)
 
 
 @dataclass

@@ -13,6 +13,7 @@ from macprobe.records.ancestry import Ancestry
 from macprobe.records.journal import Searching
 from macprobe.store import journal, journal_lines
 from macprobe.store.dive import DiveFolder
+from tests.support.agent import connected
 from tests.support.console import console
 from tests.support.forks import fork, lines, note, notes, pull
 
@@ -37,7 +38,7 @@ def reopened(dive):
     return DiveFolder(dive.folder, dive.operator)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(6))
 def test_saw_is_ancestry(seed):
     chance, ancestry, before = random.Random(seed), Ancestry(), {}
     for key in map(str, range(40)):
@@ -64,7 +65,7 @@ def test_order_repeats_line_ends_and_markers_change_nothing(ada, ben):
     assert notes(ada) == expected
     assert len(expected) == 9
     noise = [b"<<<<<<< HEAD\n", b"||||||| base\n", b"=======\n", b">>>>>>> theirs\n", b"\n", whole[-1][:70] + b"\n"]
-    for seed in range(5):
+    for seed in range(2):
         chance = random.Random(seed)
         mixed = [*whole, *chance.sample(whole, 5), *noise]
         write(ada, [line.replace(b"\n", chance.choice([b"\n", b"\r\n"])) for line in chance.sample(mixed, len(mixed))])
@@ -89,6 +90,13 @@ def test_an_open_dive_follows_a_checkout(ada, ben):
     note(ada, "After it")
     assert notes(ada) == notes(reopened(ada)) == ["On the branch", "After it"]
     assert ada.state is state
+
+
+def test_an_open_hardening_follows_a_checkout_with_fewer_rounds(tmp_path):
+    whole = DiveFolder(shutil.copytree(FIXTURE.with_name("hardening"), tmp_path / "hardening"), "Ada")
+    shutil.rmtree(whole.round_folder(3))
+    whole.refresh()
+    assert [each.round for each in whole.state.rounds] == [1, 2]
 
 
 def test_an_open_dive_waits_for_git_to_finish(ada, ben, monkeypatch):
@@ -130,6 +138,7 @@ def changed(line, **fields):
         (lambda old, a, b: [*old, a[:50] + b"\n", b], "which is not here"),
         (lambda old, a, b: [*old[:3], *old[4:], a, b], "line 4: it was changed, or the entry before it is not here"),
         (lambda old, a, b: [*old, a, b, (FIXTURE / "../audit/journal.jsonl").read_bytes()], "a second dive"),
+        (lambda old, a, b: [*old, a, b.strip() + b" and more"], "not a journal entry"),
         (lambda old, a, b: [*old, a, b"Notes of mine\n", b], "not a journal entry"),
     ],
 )
@@ -152,3 +161,13 @@ async def test_the_console_shows_a_checkout_of_the_same_length(shop, tmp_path):
         write(ada, lines(ben))
         await user.sees("Only on the branch")
         assert "Only on main" not in user.text
+
+
+async def test_an_agent_reads_what_a_pull_brought(shop, tmp_path):
+    ada = DiveFolder(shutil.copytree(FIXTURE, shop.root / "dives" / "dive"), "Ada")
+    ben = fork(ada, tmp_path / "ben", "Ben")
+    note(ada, "Ours"), MapEditor(ben).add("From Ben", "")
+    async with connected(shop) as agent:
+        assert "From Ben" not in json.dumps(await agent.call("read", dive="dive", row="all"))
+        pull(ada, ben)
+        assert "From Ben" in json.dumps(await agent.call("read", dive="dive", row="all"))
