@@ -28,6 +28,10 @@ class Conflict(Record):
     item: str | None = None
     """The work item that waits on it."""
 
+    @property
+    def subject(self) -> str:
+        return self.item or ", ".join(self.rows)
+
     def __str__(self) -> str:
         sides = "; ".join(f"({number}) {side}" for number, side in enumerate(self.sides, 1))
         return f"conflict over the {self.about}: {sides}"

@@ -20,7 +20,7 @@ from macprobe.records.follow_up import BriefFile, Compared, Followed
 from macprobe.records.freeze import Freeze
 from macprobe.records.hardening import Charter, Hardening, HardeningEntry
 from macprobe.records.map.conflict_map import ConflictMap
-from macprobe.records.map.replay import apply_to_map, hear
+from macprobe.records.map.replay import apply_to_map
 from macprobe.records.packet import ClaimCheck
 from macprobe.records.patch import Fate, PatchJudged
 from macprobe.records.pending import waiting_rulings
@@ -265,8 +265,6 @@ class DiveState:
         match what:
             case journal.Overlaid(tenets=tenets):
                 self.tenets = list({tenet.id: tenet for tenet in (*(self.tenets or ()), *tenets)}.values())
-            case journal.Remarked():
-                hear(self, what)
             case Checked(outcomes=outcomes):
                 self.checks |= {outcome.check: outcome for outcome in outcomes}
                 return any(outcome.reproduced for outcome in outcomes)

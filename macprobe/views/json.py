@@ -45,6 +45,8 @@ def report(state: DiveState) -> Json:
             "rows": [_row(row, places) for row in dive.rows],
             "drafting": state.drafting_notes,
             "gate": {"status": state.gate, "by": state.signature and state.signature.by},
+            "conflicts": [each.model_dump(mode="json") for each in state.conflicts],
+            "not_applied": state.not_applied,
             "audit": _audit(state, dive) if state.brief.is_audit and state.draft else None,
             "follows": state.follows,
             "followed_by": [each.dive for each in state.followed],

@@ -14,6 +14,7 @@ from macprobe.records.base import digest
 from macprobe.records.brief import Brief
 from macprobe.records.dive import DiveState
 from macprobe.records.fail_on import gate_result
+from macprobe.records.map.appendix import Remark
 from macprobe.records.map.edits import Correct, Fold, Move, Reword, Rule, Sort
 from macprobe.records.map.row import Position, Row
 from macprobe.records.sealed import Statement
@@ -216,6 +217,16 @@ def test_a_signature_is_stale_exactly_while_the_map_is_not_as_signed(pair):
     assert ada.pull(ben).gate == "stale"
     ben.edit.undo()
     assert ada.pull(ben).gate == "signed"
+
+
+def test_an_objection_reopens_a_ruling_that_had_not_seen_it(pair):
+    ada, ben = pair
+    rule("for")(ada.edit)
+    objection = Remark(stage="ballot", seat="b", move="objects", side="against", words="No.")
+    ben.record(journal.Remarked(stage="ballot", seat="b", remarks={"r1": objection}))
+    assert ada.pull(ben).map.row("r1").holds_gate
+    rule("for")(ada.edit)
+    assert ada.row("r1").held == "for"
 
 
 def some_edit(clone, luck):

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from macprobe.errors import BadInput, CheckFailed, Remedy
 from macprobe.method.gate.merging import lapsed, refuse_losses
-from macprobe.method.gate.settling import settlement
+from macprobe.method.gate.settling import open_sides, settlement
 from macprobe.records import journal
+from macprobe.records.conflicts import Side
 from macprobe.records.map.calls import as_typed, stored_side
 from macprobe.records.map.context import in_context
 from macprobe.records.map.edits import Add, Confirm, Correct, Edit, Fold, Merge, Move, Part, Rule, Sort, Split, Staff
@@ -39,7 +40,12 @@ class MapEditor:
 
     def settle(self, row_id: str, keep: str, why: str = "") -> str:
         with self._dive.locked():
-            return self.apply(settlement(self._dive.state, row_id, keep, self._dive.operator, why))
+            state = self._dive.state
+            return self.apply(settlement(state, state.map.row(row_id), keep, self._dive.operator, why))
+
+    def sides_to_settle(self, row_id: str) -> list[Side]:
+        state = self._dive.state
+        return [stake.side for _, stake in open_sides(state, state.map.row(row_id), self._dive.operator)]
 
     def _consequences(self, change: Edit, before: Sequence[Row]) -> Iterator[str]:
         state = self._dive.state

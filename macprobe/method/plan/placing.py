@@ -41,9 +41,13 @@ class Pool:
     def take_questions(self, *, decided: bool) -> list[WorkItem]:
         """What the Integrator must say before anyone can tell what to build."""
         state = self._state
+        waiting = [
+            self.take([row.id]) or [row] for row in state.map.rows.values() if row.conflicts and row.id != DECISION
+        ]
         untold = [self.rows.pop(key) for key in list(self.rows) if key not in self._work]
         bound = self.take([row.id for row in self.rows.values() if _hangs(state, row)])
         disputed = [self.take([row.id]) for row in self.causes() if row.bucket == "disagree" and not row.answered]
+        disputed = [*waiting, *disputed]
         if not decided and state.map.row(DECISION).bucket != "out":
             return [items.to_decide(state, bound), *self._asking(disputed, untold)]
         return self._asking(disputed, [*untold, *bound])

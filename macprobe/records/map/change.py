@@ -46,6 +46,8 @@ class Arrived:
 
     apply: Callable[[Rows], Rows]
     """Returns the whole map."""
+    entry: str = ""
+    """Given if it can reopen a row."""
 
 
 Change = EditMade | Arrived

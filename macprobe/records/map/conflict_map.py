@@ -134,11 +134,11 @@ class ConflictMap:
         self._changed(anew=True)
         return self.edits.redo(target)
 
-    def join(self, arrivals: tuple[Arrival, ...]) -> list[str]:
+    def join(self, arrivals: tuple[Arrival, ...], entry: str) -> list[str]:
         """Take in a late packet, and name the rows that it disturbed."""
         _, disturbed = land(self._woven.rows, arrivals)
         self._remember(each.row for each in arrivals)
-        self._add(Arrived(lambda rows: land(rows, arrivals)[0]))
+        self._add(Arrived(lambda rows: land(rows, arrivals)[0], entry))
         return disturbed
 
     def redraft(self, lifted: tuple[str, ...], arrivals: tuple[Arrival, ...]) -> bool:
@@ -162,10 +162,10 @@ class ConflictMap:
 
         self._at_home(row_id, change)
 
-    def hear(self, row_id: str, remark: Remark) -> None:
-        self._at_home(row_id, lambda row, flipped: row.hearing(remark, flipped=flipped))
+    def hear(self, row_id: str, remark: Remark, entry: str) -> None:
+        self._at_home(row_id, lambda row, flipped: row.hearing(remark, flipped=flipped), entry)
 
-    def _at_home(self, row_id: str, change: Callable[[Row, bool], Row]) -> None:
+    def _at_home(self, row_id: str, change: Callable[[Row, bool], Row], entry: str = "") -> None:
         """A row that was merged away, or whose split was undone, is followed by its first statement."""
 
         def apply(rows: Rows) -> Rows:
@@ -176,7 +176,7 @@ class ConflictMap:
             row = rows[home.id]
             return rows | {row.id: change(row, home.flipped)}
 
-        self._add(Arrived(apply))
+        self._add(Arrived(apply, entry))
 
     @property
     def _woven(self) -> Weave:

@@ -16,6 +16,8 @@ def apply_to_map(state: "DiveState", entry: journal.Entry) -> bool:
     match what := entry.what:
         case journal.Drafted() | journal.Joined() | journal.Redrafted():
             _draft(state, entry, what)
+        case journal.Remarked():
+            _hear(state, entry, what)
         case journal.Edited(edit=edit):
             state.map.edit(EditMade(edit, entry.id, entry.by, entry.at, what.by_integrator))
             state.map_log.append((entry, edit.describe() + (f": {edit.why}" if edit.why else "")))
@@ -33,10 +35,10 @@ def apply_to_map(state: "DiveState", entry: journal.Entry) -> bool:
     return True
 
 
-def hear(state: "DiveState", what: journal.Remarked) -> None:
+def _hear(state: "DiveState", entry: journal.Entry, what: journal.Remarked) -> None:
     state.remarked.append(what)
     for row, remark in what.remarks.items():
-        state.map.hear(row, remark)
+        state.map.hear(row, remark, entry.id)
         if remark.move in ("objects", "lands", "partly"):
             state.upsets.append(digest([remark.stage, remark.seat, remark.words]))
 
@@ -51,7 +53,7 @@ def _draft(
             state.mapped_seats = set(what.seats)
             state.drafting, state.clerk_failure = list(what.notes), what.clerk_failure
         case journal.Joined():
-            state.upsets += [f"joined {what.seat}"] * bool(state.map.join(what.arrivals))
+            state.upsets += [f"joined {what.seat}"] * bool(state.map.join(what.arrivals, entry.id))
             state.mapped_seats.add(what.seat)
             state.drafting += [note for note in what.notes if note not in state.drafting]
             state.clerk_failure = what.clerk_failure or state.clerk_failure

@@ -8,6 +8,7 @@ from macprobe.records.map.change import Arrived, Change, EditMade, Saw
 from macprobe.records.map.disputes import Disputes
 from macprobe.records.map.edits import Add, Confirm, Edit, Fold, Merge, Reword, Rule, Settle, Split
 from macprobe.records.map.following import FirstStatements, Home, Trail
+from macprobe.records.map.news import News
 from macprobe.records.map.row import DECISION, Rows
 from macprobe.records.map.stakes import RESHAPING, Stake
 
@@ -18,11 +19,13 @@ class Weave:
         self.edited: Rows = {}
         """The rows that people have worked on, each as the last edit but staffing left it."""
         self.unapplied: list[Side] = []
+        self._news = News(saw)
         self._stakes: dict[tuple[str, str], Stake] = {}
 
     def take(self, change: Change) -> None:
         if isinstance(change, Arrived):
-            self.rows = dict(change.apply(self.rows))
+            before, self.rows = self.rows, dict(change.apply(self.rows))
+            self._news.note(change.entry, before, self.rows)
             return
         edit = change.edit
         if isinstance(edit, Add):
@@ -63,6 +66,8 @@ class Weave:
             return
         self.rows |= edit.apply({row.id: row}, by)
         self._restore(row.id, unseen)
+        if edit.kind in ("rule", "move"):
+            self.rows[row.id] = self._news.heard_after(stake.entry, self.rows[row.id])
         if edit.kind != "staff":
             self._mark(row.id)
 

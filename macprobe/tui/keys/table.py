@@ -127,6 +127,7 @@ GROUPS = {
         Key("agree", "A", "edit('move', 'agree')", "Move the row to Agree; any dissent stays visible", "To Agree"),
         Key("disagree", "d", "edit('move', 'disagree')", "Move the row to Disagree", "To Disagree"),
         Key("unknown", "u", "edit('move', 'unknown')", "Move the row to Unknown", "To Unknown"),
+        Key("settle", "X", "edit('settle')", "Settle a conflict between people's edits: keep one side", "Settle"),
         Key("confirm", "=", "edit('confirm')", "Confirm that the look-alikes make the same point", "Confirm"),
         Key("split", "x", "edit('split')", "Give look-alikes their own rows, or split claims off", "Split"),
         Key("merge", "m", "edit('merge')", "Merge the row with another, or merge the selected rows", "Merge"),

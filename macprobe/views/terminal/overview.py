@@ -18,6 +18,7 @@ from macprobe.views.model.sections import SECTIONS
 from macprobe.views.model.summary import summary_of
 from macprobe.views.model.summary.shape import excerpt
 from macprobe.views.terminal import marks
+from macprobe.views.terminal.conflicts import conflicts_page
 from macprobe.views.terminal.doctrine import doctrine_page
 from macprobe.views.terminal.follow_up import changes_page
 from macprobe.views.terminal.layout import BLANK, hanging, heading, listing
@@ -44,6 +45,7 @@ def dive_page(state: DiveState, *, in_full: bool = False) -> Group:
     ]
     if summary and summary.why:
         parts += [BLANK, Text(summary.why)]
+    parts += conflicts_page(state)
     if dive.seats:
         parts += [BLANK, _seats(dive)]
     if dive.rows:
@@ -92,7 +94,11 @@ def _words(row: RowView, in_full: bool) -> str:
 def _worth_a_line(rows: Sequence[RowView]) -> Sequence[RowView]:
     """The first of them, and all that block or are disputed."""
     most = QUESTIONS_LISTED if rows[0].section == "questions" else ROWS_LISTED
-    return [row for place, row in enumerate(rows) if place < most or row.blocking or row.record.contested]
+    return [row for place, row in enumerate(rows) if place < most or _stands_out(row)]
+
+
+def _stands_out(row: RowView) -> bool:
+    return row.blocking or row.record.contested or bool(row.record.conflicts)
 
 
 def _work(plan: PlanView) -> list[RenderableType]:

@@ -24,6 +24,8 @@ def staffed(state: DiveState) -> int:
 
 
 def next_on_map(state: DiveState, row: Row | None, aside: str) -> Text:
+    if row and state.map.disputes_on(row.id):
+        return next_step("{map.settle}", "Settle it", aside or f"{state.integrator} keeps one side")
     if state.clerk_failure and state.stage == "map" and not (state.map_log or state.round):
         return next_step("{map.redraft}", "Draft again", aside or "the clerk failed, so claims are not matched yet")
     if state.brief.is_audit and state.tenets is None:

@@ -13,11 +13,12 @@ from macprobe.records.map.edits import Confirm, Correct, Fold, Move, Reword, Sor
 from macprobe.records.map.row import DECISION, Row, in_reading_order
 from macprobe.records.map.wording import side_name, sides_open_to, words_of
 from macprobe.records.packet import ClaimKind
-from macprobe.records.text import clip, counted, terms
+from macprobe.records.text import clip, counted, one_line, terms
 from macprobe.tui.asking import ask
 from macprobe.tui.dialogs import Choose, Tick, Write
 from macprobe.tui.screens.map.ruling import rule
 from macprobe.tui.screens.map.weighing import Alternative, Annotate
+from macprobe.views.terminal.conflicts import side_text
 from macprobe.views.terminal.marks import side_style
 
 _ANY = "-"
@@ -54,6 +55,16 @@ class Questions:
 
     async def rule(self) -> str:
         return await rule(self._node, self._dive, self._rows, self._about)
+
+    async def settle(self) -> str:
+        row = self._rows[0]
+        sides = self._dive.map.sides_to_settle(row.id)
+        choices = {
+            str(number): Alternative(Text(one_line(str(side))), Text(), side_text(side))
+            for number, side in enumerate(sides, 1)
+        }
+        dialog = Annotate("Which do you keep?", row.text, choices, "1", hint="Your reason, if you like", note="")
+        return self._dive.map.settle(row.id, *await ask(self._node, dialog))
 
     async def confirm(self) -> str:
         return self._dive.apply(Confirm(rows=self._ids))

@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from macprobe.records.answer import CHOICE_CHARS, Answer, Lead
 from macprobe.records.checks import best_check
+from macprobe.records.conflicts import Conflict
 from macprobe.records.dive import DiveState
 from macprobe.records.follow_up.changes import GONE_MEANS, changes
 from macprobe.records.map import wording
@@ -15,6 +16,7 @@ from macprobe.views.model import DiveView
 from macprobe.views.model.summary.dissent import dissent
 from macprobe.views.model.summary.progress import since_last_review
 from macprobe.views.model.summary.shape import (
+    ENTRY_CHARS,
     QUOTE_CHARS,
     Entry,
     Part,
@@ -39,6 +41,7 @@ def decision_summary(state: DiveState, dive: DiveView, lead: Lead) -> SummaryVie
 
     untold = sorted(answer.unsorted, key=lambda row: (SEVERITIES.index(row.severity), -len(row.blind_seats)))
     parts = filled(
+        conflicts=Part(f"In conflict, for {state.integrator} to settle", tuple(map(_conflict, state.conflicts)), 8),
         progress=since_last_review(state),
         conditions=Part("Conditions", tuple(Entry(excerpt(each.text), each.seat) for each in answer.conditions), 4),
         broken=Part("Doctrine broken", tuple(Entry(excerpt(tenet.text)) for tenet in answer.broken), 4),
@@ -50,6 +53,11 @@ def decision_summary(state: DiveState, dive: DiveView, lead: Lead) -> SummaryVie
         steps=_steps(dive, answer),
     )
     return SummaryView(lead, _why(state, answer), parts, _unverified(state, dive, answer), _rest(state, dive, answer))
+
+
+def _conflict(conflict: Conflict) -> Entry:
+    sides = "; ".join(excerpt(str(side), ENTRY_CHARS // 2) for side in conflict.sides)
+    return Entry(sides, conflict.subject or conflict.about, next(iter(conflict.rows), ""))
 
 
 def _since(state: DiveState) -> Part:
@@ -74,6 +82,8 @@ def _why(state: DiveState, answer: Answer) -> str:
 
 
 def _support(state: DiveState, row: Row) -> str:
+    if row.conflicts:
+        return "in conflict"
     if _is_proved(row):
         return "shown by a specialist"
     if row.ruling or not row.positions:
