@@ -90,7 +90,8 @@ class Answer:
 def answer_of(state: DiveState) -> Answer:
     decision = state.map.row(DECISION)
     held = None if decision.held == UNSURE else decision.held
-    voices = [each for each in decision.positions if not state.packets[each.seat].second_of]
+    seconds = {seat for seat, sealed in state.packets.items() if sealed.second_of}
+    voices = [each for each in decision.positions if each.seat not in seconds]
     sides = [each.side for each in voices]
     backers = tuple(each.seat for each in voices if each.side == held)
     problems, untold = open_problems(state), unsorted(state)
@@ -100,7 +101,7 @@ def answer_of(state: DiveState) -> Answer:
         choice=_words(state, held) if held else decision.ruling.why if decision.ruling else "",
         backers=backers,
         blind_backers=len(set(backers).intersection(decision.blind_seats)),
-        seats=len(state.panel) - sum(bool(each.second_of) for each in state.packets.values()),
+        seats=len(state.panel) - len(seconds),
         tally=tuple(
             (_words(state, side), sides.count(side))
             for side in sorted(set(sides), key=lambda side: (-sides.count(side), side))
