@@ -1,5 +1,7 @@
 from macprobe.records.build import Flag
+from macprobe.records.journal import Searching
 from tests.support.built import PAY, SECRET, build, mended, planned
+from tests.support.forks import fork, pull
 
 
 def test_a_patch_is_read_and_applied_to_the_working_tree_alone(shop):
@@ -40,3 +42,15 @@ def test_a_doubtful_patch_needs_force_and_a_conflict_is_never_forced(shop):
     shop.write({"app/pay.py": PAY})
     assert shop.run("patch", shop.folder.name, "w-1", "--apply", keys="y\n").status == 0
     assert shop.state.work[-1].status == "started"
+
+
+def test_of_two_clones_builds_the_one_made_here_is_applied(shop, tmp_path):
+    planned(shop)
+    ours = shop.workspace.open_any(shop.folder.name)
+    ben = fork(ours, tmp_path / "ben", "Ben")
+    build(shop)
+    ben.record(Searching(allowed=False))  # so that his is replayed last
+    ben.record(shop.state.builds[0].model_copy(update={"id": "his", "patch": "0" * 64}))
+    assert pull(ours, ben).state.build_of("w-1").id == "his"
+    assert shop.then("patch", "w-1", "--apply", "--force").status == 0
+    assert shop.state.patch_fates == {"build-0": "applied"}

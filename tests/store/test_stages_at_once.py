@@ -1,8 +1,10 @@
 """Two clones take the same stage of one dive, and then each pulls the other."""
 
 import json
+from io import StringIO
 
 import pytest
+from rich.console import Console
 
 from macprobe.engine.verify import Verification, _Inspection
 from macprobe.errors import BadInput
@@ -10,6 +12,7 @@ from macprobe.formats.brief import parse_draft
 from macprobe.method.plan.editor import PlanEditor
 from macprobe.method.plan.writing import write_plan
 from macprobe.records import journal
+from macprobe.records.call import Call, total_cost
 from macprobe.records.doctrine import Tenet
 from macprobe.records.freeze import Freeze
 from macprobe.records.hardening import Change, Charter, Closed, Decided, Revision
@@ -27,6 +30,8 @@ from macprobe.records.settings import Budget
 from macprobe.store.dive import DiveFolder
 from macprobe.store.upkeep import upkeep
 from macprobe.store.workspace import Workspace
+from macprobe.views.terminal.hardening import hardening_page
+from macprobe.views.terminal.palette import DARK
 from tests.support.forks import fork, pull
 
 BRIEF = "# Refunds\n\n## Question\n\nShould refunds be retried?\n"
@@ -163,6 +168,38 @@ def test_of_two_freezes_one_stands_and_the_dive_says_so(ann):
     assert "froze other evidence" in merged(ann, ben).merge_notes[0]
 
 
+def test_a_ruling_follows_its_words_when_both_draft_again(ann):
+    file(ann, "a", TWICE, SLOW)
+    draft(ann, row(ann, "r1", "a.c1", "a.c2"))
+    ben = other(ann)
+    for dive, key in ((ann, "r2-aaa"), (ben, "r2-bbb")):
+        arrivals = (Arrival(row=row(dive, "r1", "a.c1")), Arrival(row=row(dive, key, "a.c2")))
+        dive.record(journal.Redrafted(lifted=("a.c1", "a.c2"), arrivals=arrivals))
+        rule(dive, key, "against")
+    state = merged(ann, ben)
+    assert (len(state.map.rows), worded(state, SLOW).held, state.conflicts) == (3, "against", [])
+
+
+def test_three_packets_under_one_name_keep_their_rows_when_two_were_merged_first(mapped):
+    ann, ben, cy = mapped, other(mapped), fork(mapped, mapped.folder.parent.parent / "cy", "Cy")
+    for dive in (ann, ben, cy):
+        file(dive, "sam", f"{dive.operator} found it.")
+        dive.record(journal.Joined(seat="sam", arrivals=(Arrival(row=row(dive, f"r2-{dive.operator}", "sam.c1")),)))
+    pull(ben, cy)
+    state = merged(ann, ben)
+    for each in (row for row in state.map.rows.values() if row.kind == "claim"):
+        assert [state.statements[position.statement].text for position in each.positions] == [each.text]
+    assert (len(state.packets), len(state.map.rows)) == (4, 5)
+
+
+def test_costs_add_up(mapped):
+    ann, ben = mapped, other(mapped)
+    used = {"input_tokens": 1, "output_tokens": 1, "cost": 0.25, "seconds": 1}
+    for dive in (ann, ben):
+        dive.record(journal.Called(call=Call(id="same", stage="ballot", seat="a", asked="a", answered="a", **used)))
+    assert total_cost(merged(ann, ben).calls) == 0.5
+
+
 def examine(dive, outcome):
     staffing = Staffing(skill="tester", seat=dive.operator.lower())
     verdict = Verdict(staffing=staffing, statement=TWICE, outcome=outcome, reasoning=f"It is {outcome}.")
@@ -286,4 +323,6 @@ def test_a_revision_is_never_applied_to_a_text_that_it_was_not_made_for(ann):
     state = merged(ann, ben)
     assert state.hardening.text == ben.state.hardening.text in ("Attempt it twice.", "Retry once.")
     assert (len(state.hardening.closed), len(state.rounds[0].packets)) == (1, 2)
-    assert "had the author answer round 1" in state.merge_notes[0]
+    shown = Console(width=200, theme=DARK.styles(), file=StringIO())
+    shown.print(hardening_page(state))
+    assert "had the author answer round 1" in shown.file.getvalue()

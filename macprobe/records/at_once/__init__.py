@@ -17,7 +17,6 @@ from macprobe.records.build import Built
 from macprobe.records.freeze import Freeze
 from macprobe.records.hardening import HardeningEntry
 from macprobe.records.journal import Entry, Happening
-from macprobe.records.map.edits import Rule
 from macprobe.records.reproduction import Checked
 from macprobe.records.sealed import SealedPacket
 from macprobe.records.settings import Budget
@@ -67,8 +66,7 @@ class AtOnce:
     def _reconciled(self, entry: Entry) -> Happening | None:
         match what := entry.what:
             case journal.Edited(edit=edit):
-                if isinstance(edit, Rule):
-                    self._findings.ruled(entry, edit)
+                self._findings.edited(entry, edit)
             case journal.Drafted():
                 return self._mapping.drafted(entry, what)
             case journal.Joined():

@@ -7,7 +7,7 @@ from macprobe.records.conflicts import Conflict
 from macprobe.records.doctrine import MEANINGS, Tenet
 from macprobe.records.journal import Debated, Entry, Examined, Overlaid, Remarked
 from macprobe.records.map.appendix import Verdict
-from macprobe.records.map.edits import Rule
+from macprobe.records.map.edits import Edit
 from macprobe.records.reproduction import Checked
 
 if TYPE_CHECKING:
@@ -41,8 +41,9 @@ class Findings:
             self._state.merge_notes += [note] * (note not in self._state.merge_notes)
         return Examined(row=what.row, verdict=standing.value)
 
-    def ruled(self, entry: Entry, rule: Rule) -> None:
-        for key in (conflict_key("verdict", row) for row in rule.rows):
+    def edited(self, entry: Entry, edit: Edit) -> None:
+        """A ruling settles the verdicts that its writer saw."""
+        for key in (conflict_key("verdict", row) for row in edit.rows if edit.kind == "rule"):
             if key in self._state.stage_conflicts and not self._rivals.unseen(key, entry):
                 del self._state.stage_conflicts[key]
 

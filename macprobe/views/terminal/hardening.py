@@ -16,6 +16,7 @@ from macprobe.records.hardening import Answered, Task, Version
 from macprobe.records.headline import round_figures
 from macprobe.records.pending import contradictions, open_tasks, waiting_rulings
 from macprobe.records.text import clip
+from macprobe.views.terminal.conflicts import conflicts_page
 from macprobe.views.terminal.layout import BLANK, hanging, heading, listing, stack
 from macprobe.views.terminal.marks import headline_text
 
@@ -58,7 +59,7 @@ def hardening_page(state: DiveState) -> Group:
     assert state.hardening
     parts: list[RenderableType] = [Text(state.brief.title, "bold"), headline_text(state), BLANK]
     parts += [Text.assemble((lead.verdict, "bold"), " ", lead.findings), BLANK] if (lead := lead_of(state)) else []
-    parts.append(rounds_table(state))
+    parts += [rounds_table(state), *conflicts_page(state)]
     for version in state.hardening.versions:
         if answers := version.revision.answers:
             later = ", later calls" * (version is not state.hardening.of_round(version.revision.round)[0])
