@@ -114,7 +114,7 @@ class _Inspection:
             authors = ", ".join(dict.fromkeys(each.entry.by for each in lost))
             (self.found.notes if all(each.as_advised for each in lost) else self.found.problems).append(
                 f"{path}: it lacks {counted(len(lost), 'line')} by {authors} that git has, as after a merge that kept "
-                f"one side. To restore, in its folder: git show {' '.join(copies_to_restore(lost))} >> {path.name}"
+                f"one side. To restore, in its folder:\ngit show {' '.join(copies_to_restore(lost))} >> {path.name}"
             )
 
     def _strays(self) -> None:

@@ -9,6 +9,7 @@ import pytest
 
 from macprobe.errors import MacprobeError
 from macprobe.method.gate.editor import MapEditor
+from macprobe.store import journal as journal_module
 
 
 class Disk:
@@ -16,15 +17,15 @@ class Disk:
 
     def __init__(self, root, monkeypatch):
         self.room, self.refused = float("inf"), False
-        really_open = Path.open
 
         def opened(path, mode="r", *arguments, **options):
-            file = really_open(path, mode, *arguments, **options)
+            file = open(path, mode, *arguments, **options)  # noqa: SIM115
             if path.is_relative_to(root) and not mode.startswith("r"):
                 file.write = self._limited(file.write)
             return file
 
         monkeypatch.setattr(Path, "open", opened)
+        monkeypatch.setattr(journal_module, "open", opened, raising=False)
 
     def _limited(self, write):
         def limited(content):

@@ -149,7 +149,7 @@ def test_a_dropped_side_is_found_and_its_remedy_works(repository, command):
     assert repository.git(command) == 0
     (problem,) = repository.verified().problems
     assert "lacks 1 line by Ada" in problem
-    repository.git(problem.partition("in its folder: git ")[2])
+    repository.git(problem.partition("\ngit ")[2])
     assert repository.sound_notes() == ["Ours", "Theirs"]
 
 
