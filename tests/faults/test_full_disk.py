@@ -19,7 +19,7 @@ class Disk:
         self.room, self.refused = float("inf"), False
 
         def opened(path, mode="r", *arguments, **options):
-            file = open(path, mode, *arguments, **options)  # noqa: SIM115
+            file = open(path, mode, *arguments, **options)  # noqa: PTH123, SIM115
             if path.is_relative_to(root) and not mode.startswith("r"):
                 file.write = self._limited(file.write)
             return file
