@@ -151,7 +151,7 @@ def done(invocation: Invocation, dive: str, item: str, rev: str) -> None:
 
     def print_item() -> None:
         shown = opened.plan.item(item)
-        invocation.print(shown.model_dump(mode="json"), lambda: item_detail(shown))
+        invocation.print(shown.model_dump(mode="json"), lambda: item_detail(opened.state, shown))
 
     opened = invocation.dive(dive)
     try:

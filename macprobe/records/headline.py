@@ -163,7 +163,9 @@ def _named(seats: list[str]) -> str:
 def _of_review(state: DiveState) -> list[str]:
     found = [f"{counted(len(waiting), 'conflict')} for {state.integrator}"] if (waiting := state.conflicts) else []
     if state.draft and state.gate != "signed" and not state.round:
-        found.append("unreviewed: gate not signed" if state.gate == "unsigned" else "gate signature stale")
+        # In a review, "gate" is what --fail-on decides.
+        unsigned = "no person has signed it" if state.review else "unreviewed: gate not signed"
+        found.append(unsigned if state.gate == "unsigned" else "gate signature stale")
     if state.draft and state.tenets is None and (state.brief.evidence.doctrine or state.brief.evidence.audits):
         found.append("doctrine not overlaid")
     if state.draft and state.follows and not state.compared:

@@ -99,7 +99,7 @@ class PlanScreen(DiveScreen):
         if not item:
             return Group(heading("Decision"), decision_text(plan), provenance(plan), beyond_the_steps(plan))
         rows = [Group(BLANK, row_detail(state, row)) for key in item.rows if (row := state.map.rows.get(key))]
-        return Group(heading(""), item_detail(item, plan.notes_on(item) if item in plan.work else ()), *rows)
+        return Group(heading(""), item_detail(state, item, plan.notes_on(item) if item in plan.work else ()), *rows)
 
     def _next_step(self) -> Text:
         item = self._under_cursor()

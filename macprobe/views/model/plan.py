@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from macprobe.formats.shell import passing_without
 from macprobe.records.answer import answer_of
 from macprobe.records.dive import DiveState
 from macprobe.records.map.context import choices_of
@@ -121,6 +122,15 @@ class PlanView(NamedTuple):
         number = next(number for number, wave in enumerate(self.waves) if item in wave)
         before = [other for wave in self.waves[:number] for other in wave if item.waits_for(other)]
         return Placing(number + 1, [other for other in self.waves[number] if other != item], before)
+
+
+def check_in_words(state: DiveState, item: WorkItem) -> str:
+    """A claim's check as its seat wrote it, without the shell that turns its text into an exit status."""
+    words = item.check
+    for check in state.checks:
+        told = f"{check.command}\nmust no longer print “{check.shows}”"
+        words = words.replace(passing_without(check.command, check.shows), told)
+    return words
 
 
 def _provenance(state: DiveState) -> str:

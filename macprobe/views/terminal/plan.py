@@ -7,7 +7,7 @@ from rich.text import Text
 
 from macprobe.records.dive import DiveState
 from macprobe.records.plan import Acceptance, Plan, Point, Voice, WorkItem
-from macprobe.views.model.plan import PlanView
+from macprobe.views.model.plan import PlanView, check_in_words
 from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
 from macprobe.views.terminal.rows import audit_line, check_detail
 
@@ -18,7 +18,7 @@ def plan_page(state: DiveState, record: Plan, *, steps_only: bool = False) -> Gr
     plan = PlanView.of(state, record)
     title = heading("Decision" if plan.reviewed else "Decision (unreviewed)", "accent.bold")
     stale = Text("The map has changed since this plan was written.", "caution") if plan.stale else None
-    steps = [Group(BLANK, item_detail(item, plan.notes_on(item))) for item in plan.work]
+    steps = [Group(BLANK, item_detail(state, item, plan.notes_on(item))) for item in plan.work]
     work: list[RenderableType] = [BLANK, heading("Steps", "accent.bold"), provenance(plan), *steps] if steps else []
     return stack([title, decision_text(plan), stale, *work, None if steps_only else beyond_the_steps(plan)])
 
@@ -43,13 +43,13 @@ def item_status(item: WorkItem) -> Text:
     return Text("" if item.status == "todo" else item.status, _STATUS_STYLES[item.status])
 
 
-def item_detail(item: WorkItem, notes: Sequence[str] = ()) -> Group:
+def item_detail(state: DiveState, item: WorkItem, notes: Sequence[str] = ()) -> Group:
     to_do = [*filter(None, [item.detail]), *(f"• {part}" for part in item.parts)]
     facts: dict[str, RenderableType | None] = {
         "Do": Text("\n".join(to_do)) if to_do else None,
         "Done when": Text(item.done_when),
         "Paths": Text(", ".join(item.paths), "accent") if item.paths else None,
-        "Check": Text(item.check) if item.check else None,
+        "Check": Text(check_in_words(state, item)) if item.check else None,
         "Rows": Text(", ".join(item.rows), "muted") if item.rows and not item.first else None,
         "Audit": _acceptance(item.acceptance) if item.acceptance else None,
     }

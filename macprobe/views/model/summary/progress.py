@@ -4,6 +4,7 @@ from itertools import zip_longest
 
 from macprobe.records.dive import DiveState
 from macprobe.records.follow_up import Finding
+from macprobe.records.map.row import SEVERITIES
 from macprobe.records.standing import Problem, described, progress
 from macprobe.views.model.summary.shape import Entry, Part, excerpt
 
@@ -19,12 +20,13 @@ def since_last_review(state: DiveState) -> Part:
         return Entry(f"{status}: {excerpt(problem.title)}", note, problem.row * (problem.dive == state.id))
 
     groups = (
-        [_fixed(each) for each in found.fixed],
+        [_fixed(each) for each in sorted(found.fixed, key=lambda each: SEVERITIES.index(each.severity))],
         [standing("Still there", each) for each in found.still],
         [standing("New", each) for each in found.new],
         [_ruled(each) for each in found.ruled],
     )
-    entries = tuple(entry for turn in zip_longest(*groups) for entry in turn if entry)
+    turns = zip_longest(*groups)
+    entries = tuple(entry._replace(group=group) for turn in turns for group, entry in enumerate(turn) if entry)
     return Part(f"Since the last review: {found.counts}", entries or (Entry("No problem stood then, or does now."),), 8)
 
 

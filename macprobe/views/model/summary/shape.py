@@ -16,6 +16,8 @@ class Entry(NamedTuple):
     text: str
     note: str = ""
     row: str = ""
+    group: int = 0
+    """Those that are shown stand together by this."""
 
 
 class Part(NamedTuple):
@@ -50,7 +52,8 @@ class SummaryView(NamedTuple):
 
 
 def _cut(part: Part, kept: int) -> Part:
-    return part._replace(entries=part.entries[:kept], left_out=len(part.entries[kept:]))
+    shown = sorted(part.entries[:kept], key=lambda entry: entry.group)
+    return part._replace(entries=tuple(shown), left_out=len(part.entries[kept:]))
 
 
 def filled(**parts: Part) -> dict[str, Part]:
