@@ -146,6 +146,7 @@ async def test_the_console_and_an_agent_find_it_too(shop, decided):
         await user.sees("ruling on x1", "Settlement bypasses")
         await user.press("enter")
         await user.sees("Nobody has rehearsed")
+    shutil.copytree(decided, decided.with_name("twin"))
     await shop.dive_aside("--until", "freeze", brief=ON_JOBS)
     async with console(shop, dive=shop) as user:
-        await user.sees("On launch", "Decided before", "Seats are not told.")
+        await user.sees("On launch", "Decided before", "Not sent.  Move orders to Postgres")

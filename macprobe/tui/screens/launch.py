@@ -22,7 +22,7 @@ from macprobe.tui.screens.setup import ask_for_budget, set_up_panel
 from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList, ListLine
 from macprobe.tui.widgets.page import PagedPage
-from macprobe.views.terminal.found import precedents_page
+from macprobe.views.terminal.found import precedents_in_brief
 from macprobe.views.terminal.launch import what_is_sent
 from macprobe.views.terminal.layout import hanging, heading, stack
 from macprobe.views.terminal.redactions import redactions_line, redactions_table
@@ -53,7 +53,7 @@ class LaunchScreen(DiveScreen):
     async def _propose(self) -> None:
         self._settings = self.dive.settings()
         self._candidates = {candidate.seat.name: candidate for candidate in self.dive.panel.candidates()}
-        self._decided = precedents_page(decided) if (decided := precedents_of(self.dive)) else None
+        self._decided = precedents_in_brief(decided) if (decided := precedents_of(self.dive)) else None
         self._sitting = {name for name, candidate in self._candidates.items() if candidate.sits}
         self.draw()
         self._estimate()

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from macprobe.method.brief.precedents import Precedent
 
 
+_DECIDED = "Decided before, on these paths"
+
+
 def title_line(dive: Dive) -> Text:
     return Text.assemble((one_line(dive["title"]), "bold"), *((f"  {each}", "caution") for each in cautions(dive)))
 
@@ -45,7 +48,7 @@ def found_page(found: Found) -> Group:
 
 def precedents_page(precedents: Sequence["Precedent"], *, with_option: bool = False) -> Group:
     """`with_option` on the command line, where --accept sends one."""
-    parts: list[RenderableType] = [heading("Decided before, on these paths", "caution")]
+    parts: list[RenderableType] = [heading(_DECIDED, "caution")]
     for (dive, paths, rulings), lesson, sent in precedents:
         unsent = "Seats are not told." + f" To tell them, start with --accept {lesson.id}" * with_option
         lines = [
@@ -56,6 +59,23 @@ def precedents_page(precedents: Sequence["Precedent"], *, with_option: bool = Fa
         ]
         parts += [title_line(dive), Padding.indent(stack(lines), 2)]
     return stack(parts)
+
+
+def precedents_in_brief(precedents: Sequence["Precedent"]) -> Group:
+    """Several get a line each, or they would push what is sent off the launch screen."""
+    if len(precedents) == 1:
+        return precedents_page(precedents)
+    lines = [
+        Text.assemble(
+            ("Seats are told.  " if sent else "Not sent.  ", "muted"),
+            title_line(decided.summary),
+            f"  {decision(decided.summary)}",
+            no_wrap=True,
+            overflow="ellipsis",
+        )
+        for decided, _, sent in precedents
+    ]
+    return stack([heading(_DECIDED, "caution"), *lines])
 
 
 def _marked(match: Match) -> Text:
