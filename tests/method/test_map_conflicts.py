@@ -229,6 +229,24 @@ def test_an_objection_reopens_a_ruling_that_had_not_seen_it(pair):
     assert ada.row("r1").held == "for"
 
 
+def test_an_undo_spares_a_row_that_another_has_had_balloted(pair):
+    ada, ben = pair
+    added = ada.edit.add("Mine").split()[1]
+    ben.pull(ada)
+    support = Remark(stage="ballot", seat="b", move="supports", side="for", words="Yes.")
+    ben.record(journal.Remarked(stage="ballot", seat="b", remarks={added: support}))
+    ada.edit.undo()
+    assert ada.pull(ben).map.row(added).remarks == (support,)
+
+
+def test_only_the_merge_that_was_crossed_is_a_side(pair):
+    ada, ben = pair
+    merge("r1", "r2")(ada.edit), merge("r1", "r3")(ada.edit), merge("r2", "r1")(ben.edit)
+    (conflict,) = ada.pull(ben).conflicts
+    ada.edit.settle(conflict.rows[0], "Ben")
+    assert (sorted(ada.state.map.rows), ada.state.conflicts) == (["decision", "r2", "r4"], [])
+
+
 def some_edit(clone, luck):
     one, other = (luck.choice(sorted(clone.state.map.rows.values(), key=lambda row: row.text)) for _ in range(2))
     who, side = luck.choice([p.statement for p in one.positions] or ["a"]), luck.choice(["for", "against"])

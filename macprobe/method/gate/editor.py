@@ -173,7 +173,7 @@ class MapEditor:
                     "There is nothing to undo." + " The edits are other people's." * bool(state.map.edits.rows)
                 )
             if resting := state.map.edits.resting_on(made, state.saw):
-                theirs = f'"{resting[0].edit.describe()}" by {resting[0].by}'
+                theirs = f"work by {' and '.join(resting)}"
                 raise BadInput(f'"{made.edit.describe()}" cannot be undone, because {theirs} rests on it.')
             self._dive.record(journal.Undone(target=made.entry))
         return self._dive.state.map_log[-1][1]

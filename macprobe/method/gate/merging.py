@@ -21,6 +21,8 @@ def refuse_losses(state: DiveState, merge: Merge) -> None:
 
 def _result(state: DiveState, row: Row) -> str:
     retro = state.retro or Retro()
+    if row.conflicts:
+        return "a conflict to settle"
     if row.verdict and row.verdict.side:
         return f"a specialist's verdict ({row.verdict.outcome})"
     if retro.outcomes.get(row.id, OPEN) != OPEN:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import NamedTuple
 
 from macprobe.records.ancestry import Ancestry
 from macprobe.records.map.edits import Add, Edit, Split
@@ -50,16 +51,23 @@ class Arrived:
     """Given if it can reopen a row."""
 
 
+class Work(NamedTuple):
+    """What is no edit but needs its row: a verdict, a remark, an answer or a comment."""
+
+    entry: str
+    by: str
+
+
 Change = EditMade | Arrived
 
 
-def in_effect(changes: list[Change], ancestry: Ancestry) -> list[Change]:
+def in_effect(changes: list[Change], work: dict[str, list[Work]], ancestry: Ancestry) -> list[Change]:
     """An undo is passed over if it would take the ground from under an edit that it had not seen."""
     later: dict[str, list[EditMade]] = {}
     standing, saw = [], ancestry.saw
     for change in reversed(changes):
         if isinstance(change, EditMade):
-            if change.undone_in and not (ancestry.forked and _bears_unseen_work(change, later, saw)):
+            if change.undone_in and not (ancestry.forked and _bears_unseen_work(change, later, work, saw)):
                 continue
             for row in change.rows:
                 later.setdefault(row, []).append(change)
@@ -68,12 +76,12 @@ def in_effect(changes: list[Change], ancestry: Ancestry) -> list[Change]:
     return [each for each in reversed(standing) if not (isinstance(each, EditMade) and each.entry in dropped)]
 
 
-def _bears_unseen_work(made: EditMade, later: dict[str, list[EditMade]], saw: Saw) -> bool:
-    return made.is_foundation and any(
-        saw(each.entry, made.entry)
-        and not any(saw(undo, each.entry) or saw(each.entry, undo) for undo in made.undone_in)
-        for row in made.rows
-        for each in later.get(row, ())
+def _bears_unseen_work(made: EditMade, later: dict[str, list[EditMade]], work: dict[str, list[Work]], saw: Saw) -> bool:
+    entries = [each.entry for row in made.rows if made.is_foundation for each in later.get(row, ())]
+    entries += [each.entry for row in made.new_rows for each in work.get(row, ())]
+    return any(
+        saw(entry, made.entry) and not any(saw(undo, entry) or saw(entry, undo) for undo in made.undone_in)
+        for entry in entries
     )
 
 

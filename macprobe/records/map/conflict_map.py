@@ -11,7 +11,7 @@ from macprobe.records.conflicts import Conflict, Side
 from macprobe.records.ids import full_id, with_tail
 from macprobe.records.map.appendix import Remark, Verdict
 from macprobe.records.map.arrivals import Arrival, land
-from macprobe.records.map.change import Arrived, Change, EditMade, in_effect
+from macprobe.records.map.change import Arrived, Change, EditMade, Work, in_effect
 from macprobe.records.map.context import in_context
 from macprobe.records.map.disputes import Dispute
 from macprobe.records.map.edits import Split
@@ -123,8 +123,13 @@ class ConflictMap:
         for part in made.edit.parts if isinstance(made.edit, Split) else ():
             self._firsts[part.row] = part.statements[0], "for"
         self._add(made)
-        if made.edit.kind == "settle" or self.edits.missed_an_undo(made, self._ancestry):
+        if made.edit.kind == "settle" or self.edits.missed_an_undo(made.entry, self._ancestry):
             self._weave = None  # it may take an earlier edit out of effect, or keep one in
+
+    def work_on(self, row_id: str, work: Work) -> None:
+        self.edits.work.setdefault(row_id, []).append(work)
+        if self.edits.missed_an_undo(work.entry, self._ancestry):
+            self._changed(anew=True)
 
     def undo(self, entry: str, target: str | None) -> EditMade | None:
         self._changed(anew=True)
@@ -182,7 +187,7 @@ class ConflictMap:
     def _woven(self) -> Weave:
         if self._weave is None:
             self._weave = Weave(self._draft, self._firsts, self._ancestry.saw)
-            self._unwoven = in_effect(self._changes, self._ancestry)
+            self._unwoven = in_effect(self._changes, self.edits.work, self._ancestry)
         for change in self._unwoven:
             self._weave.take(change)
         self._unwoven = []
@@ -197,6 +202,8 @@ class ConflictMap:
         for conflict in (*conflicts, *self._shown):
             for key in filter(None, map(self.home_of, conflict.rows)):
                 rows[key] = rows[key].changed(conflicts=(*rows[key].conflicts, conflict))
+        if DECISION in rows and rows[DECISION].conflicts:  # a ruling in free words would still read as the answer
+            rows[DECISION] = rows[DECISION].changed(ruling=None)
         return rows
 
     def _under_merged_cause(self, row: Row, weave: Weave) -> Row:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from macprobe.records import journal
 from macprobe.records.base import digest
-from macprobe.records.map.change import EditMade
+from macprobe.records.map.change import EditMade, Work
 from macprobe.records.map.conflict_map import ConflictMap
 
 if TYPE_CHECKING:
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 def apply_to_map(state: "DiveState", entry: journal.Entry) -> bool:
     """Whether the entry was about the map."""
+    if state.draft and isinstance(row := getattr(entry.what, "row", None), str):
+        state.map.work_on(row, Work(entry.id, entry.by))
     match what := entry.what:
         case journal.Drafted() | journal.Joined() | journal.Redrafted():
             _draft(state, entry, what)
@@ -39,6 +41,7 @@ def _hear(state: "DiveState", entry: journal.Entry, what: journal.Remarked) -> N
     state.remarked.append(what)
     for row, remark in what.remarks.items():
         state.map.hear(row, remark, entry.id)
+        state.map.work_on(row, Work(entry.id, entry.by))
         if remark.move in ("objects", "lands", "partly"):
             state.upsets.append(digest([remark.stage, remark.seat, remark.words]))
 

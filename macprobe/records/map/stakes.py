@@ -56,6 +56,8 @@ class Stake:
         return {each.statement for each in self.before.positions if who in (each.seat, each.statement)}
 
     def replaces(self, other: "Stake") -> bool:
+        if self.kind in ("merge", "split"):
+            return self.edit == other.edit
         return self.kind == other.kind and self.statements >= other.statements
 
     def clashes_with(self, other: "Stake") -> bool:

@@ -1,7 +1,7 @@
 """Whose edit comes off next. Each person undoes and redoes their own."""
 
 from macprobe.records.ancestry import Ancestry
-from macprobe.records.map.change import EditMade, Saw
+from macprobe.records.map.change import EditMade, Saw, Work
 
 
 class UndoStacks:
@@ -12,6 +12,8 @@ class UndoStacks:
         """By author."""
         self._undone_bare: list[EditMade] = []
         self._latest_undos: list[str] = []
+        self.work: dict[str, list[Work]] = {}
+        """By row."""
 
     @property
     def rows(self) -> set[str]:
@@ -23,13 +25,16 @@ class UndoStacks:
     def last_undone(self, by: str) -> EditMade | None:
         return next(reversed(self._undone.get(by, {}).values()), None)
 
-    def resting_on(self, made: EditMade, saw: Saw) -> list[EditMade]:
-        """Other people's edits that would lose their row, or their meaning, without this one."""
-        others = (each for each in self._done.values() if made.is_foundation and each.by != made.by)
-        return [each for each in others if set(each.rows) & set(made.rows) and saw(each.entry, made.entry)]
+    def resting_on(self, made: EditMade, saw: Saw) -> list[str]:
+        """The other people whose work would lose its row, or its meaning, without this edit."""
+        edits = (each for each in self._done.values() if made.is_foundation and set(each.rows) & set(made.rows))
+        work = [Work(each.entry, each.by) for each in edits] + [
+            w for row in made.new_rows for w in self.work.get(row, ())
+        ]
+        return sorted({each.by for each in work if each.by != made.by and saw(each.entry, made.entry)})
 
-    def missed_an_undo(self, made: EditMade, ancestry: Ancestry) -> bool:
-        return ancestry.forked and not all(ancestry.saw(made.entry, undo) for undo in self._latest_undos)
+    def missed_an_undo(self, entry: str, ancestry: Ancestry) -> bool:
+        return ancestry.forked and not all(ancestry.saw(entry, undo) for undo in self._latest_undos)
 
     def push(self, made: EditMade) -> None:
         self._all[made.entry] = self._done[made.entry] = made

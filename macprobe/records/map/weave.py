@@ -6,7 +6,7 @@ from macprobe.errors import BadInput
 from macprobe.records.conflicts import Side
 from macprobe.records.map.change import Arrived, Change, EditMade, Saw
 from macprobe.records.map.disputes import Disputes
-from macprobe.records.map.edits import Add, Confirm, Edit, Fold, Merge, Reword, Rule, Settle, Split
+from macprobe.records.map.edits import Add, Confirm, Edit, Fold, Merge, Reword, Settle, Split
 from macprobe.records.map.following import FirstStatements, Home, Trail
 from macprobe.records.map.news import News
 from macprobe.records.map.row import DECISION, Rows
@@ -39,7 +39,7 @@ class Weave:
                 self._edit_row(change, origin, change.entry, final=change.by_integrator)
         self._mark(*change.new_rows)
         if change.undone_in:
-            self._note(edit.rows[0], f"{change.by} undid “{edit.describe()}”, but it stays: another edit rests on it")
+            self._note(edit.rows[0], f"{change.by} undid “{edit.describe()}”, but it stays: other work rests on it")
 
     def _edit_row(self, made: EditMade, origin: str, entry: str, *, final: bool) -> None:
         if not (home := self.trail.home(origin, self.rows)):
@@ -61,8 +61,9 @@ class Weave:
 
     def _apply(self, stake: Stake, unseen: list[Stake], *, final: bool) -> None:
         row, edit, by = stake.before, stake.edit, stake.made.by
-        if isinstance(edit, Rule) and row.ruling and row.ruling.by != by and not final:
-            self.rows[row.id] = row.changed(f"{by} {stake.side.words}, beside the ruling by {row.ruling.by}")
+        shared = any(each.kind == "rule" and each.made.by != by for each in self.disputes.holding.get(row.id, ()))
+        if edit.kind == "rule" and shared and row.ruling and row.ruling.by != by and not final:
+            self.rows[row.id] = row.changed(f"Beside the ruling by {row.ruling.by}, {stake.side}")
             return
         self.rows |= edit.apply({row.id: row}, by)
         self._restore(row.id, unseen)
@@ -112,7 +113,9 @@ class Weave:
             opposed = merge.opposed ^ target.flipped ^ source.flipped
             one = merge.model_copy(update={"rows": (merge.rows[0], origin)})
             stake = self._stakes[made.entry, origin] = Stake(made, one, self.rows[target.id], origin, made.entry)
-            rivals = [each for each in self.disputes.unseen(made.entry, source.id) if each.kind == "merge"]
+            ways = {*one.rows, *(home.id for key in one.rows for home in self.trail.merges_of(key))}
+            unseen = self.disputes.unseen(made.entry, source.id)
+            rivals = [each for each in unseen if each.kind == "merge" and each.origin in ways]
             if origin in self.rows and source.id != target.id:
                 self._absorb(stake, source.id, Home(target.id, opposed))
             elif source.id == target.id and not opposed and origin not in self.rows:
@@ -128,7 +131,8 @@ class Weave:
             merged = merge.apply({key: self.rows[key] for key in merge.rows}, stake.made.by)
         except BadInput as error:
             return self._pass_over(stake.made, str(error))
-        following = self.disputes.unseen(stake.entry, source)
+        unseen = self.disputes.unseen(stake.entry, source)
+        following = [each for each in unseen if each.kind not in RESHAPING]
         self.trail.merged[source] = self.rows.pop(source), into
         self.rows |= merged
         self._restore(into.id, self.disputes.unseen(stake.entry, into.id))
@@ -136,11 +140,9 @@ class Weave:
         for each in following:
             self.disputes.close(each)
         self.disputes.place(stake, final=stake.made.by_integrator)
+        self.disputes.holding[into.id] += [each for each in unseen if each.kind in RESHAPING]
         for each in following:
-            if each.kind in RESHAPING:
-                self.disputes.holding[into.id].append(each)
-            else:
-                self._edit_row(each.made, each.origin, each.entry, final=False)
+            self._edit_row(each.made, each.origin, each.entry, final=False)
         return None
 
     def _settle(self, made: EditMade, settlement: Settle) -> None:

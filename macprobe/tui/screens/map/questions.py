@@ -63,7 +63,7 @@ class Questions:
             str(number): Alternative(Text(one_line(str(side))), Text(), side_text(side))
             for number, side in enumerate(sides, 1)
         }
-        dialog = Annotate("Which do you keep?", row.text, choices, "1", hint="Your reason, if you like", note="")
+        dialog = Annotate("Which do you keep?", row.label, choices, "1", hint="Your reason, if you like", note="")
         return self._dive.map.settle(row.id, *await ask(self._node, dialog))
 
     async def confirm(self) -> str:

@@ -56,7 +56,7 @@ def decision_summary(state: DiveState, dive: DiveView, lead: Lead) -> SummaryVie
 
 
 def _conflict(conflict: Conflict) -> Entry:
-    sides = "; ".join(excerpt(str(side), ENTRY_CHARS // 2) for side in conflict.sides)
+    sides = "; ".join(excerpt(str(side), ENTRY_CHARS // 2).removesuffix(".") for side in conflict.sides)
     return Entry(sides, conflict.subject or conflict.about, next(iter(conflict.rows), ""))
 
 

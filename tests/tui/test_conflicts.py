@@ -1,0 +1,24 @@
+from macprobe.method.gate.editor import MapEditor
+from macprobe.records.map.edits import Rule
+from macprobe.store.dive import DiveFolder
+from macprobe.views.json import report
+from tests.support.console import console
+
+
+async def test_a_second_ruling_is_shown_beside_the_first_and_settled_with_one_key(shop):
+    await shop.dive_aside()
+    dive = shop.workspace.open_dive(shop.folder.name)
+    MapEditor(dive).apply(Rule(rows=("r1",), side="for", why="It reproduces."))
+    MapEditor(DiveFolder(dive.folder, "Ben")).apply(Rule(rows=("r1",), side="against", why="Only on [b]Windows."))
+    dive.refresh()
+    assert [side["by"] for side in report(dive.state)["conflicts"][0]["sides"]] == [dive.operator, "Ben"]
+    async with console(shop, (80, 24), dive=dive) as user:
+        await user.press("slash")
+        await user.type("conflict", "enter")
+        await user.sees("ruled true: It reproduces.", "Ben ruled false: Only on [b]Windows.", "Settle it")
+        await user.press("X")
+        await user.sees("Which do you keep?")
+        await user.press("down", "enter")
+        await user.sees("✓ settle r1")
+    dive.refresh()
+    assert (dive.state.map.row("r1").ruling.by, dive.state.map.row("r1").held) == ("Ben", "against")
