@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from macprobe.engine.verify import verify
+from macprobe.method.gate.editor import MapEditor
 from macprobe.records.base import digest
 from macprobe.store.dive import DiveFolder
 from macprobe.store.upkeep import upkeep
@@ -39,8 +40,8 @@ class Repository:
             note(self.dive, text)
             self.commit()
 
-    def add_as_the_first_release_did(self):
-        data = {"at": "2027-01-01T00:00:00Z", "by": "Old", "what": {"kind": "searching", "allowed": True}}
+    def add_as_the_first_release_did(self, **what):
+        data = {"at": "2027-01-01T00:00:00Z", "by": "Old", "what": what or {"kind": "searching", "allowed": True}}
         data["hash"] = digest([json.loads(lines(self.dive)[-1])["hash"], data])[:16]
         self.journal.write_text(self.journal.read_text() + json.dumps(data) + "\n")
         self.commit()
@@ -112,6 +113,24 @@ def test_a_teammate_goes_on_with_the_first_release(repository, command):
     assert any("conflict markers" in each for each in repository.verified().notes) == conflicted
     repository.add("Next")
     assert (repository.sound_notes(), repository.dive.entries) == (["Next", "Ours"], entries + 3)
+
+
+def test_the_first_releases_undo_takes_back_only_what_its_writer_saw(repository):
+    def theirs():
+        for row in ("r6", "r7"):
+            repository.add_as_the_first_release_did(kind="edited", edit={"kind": "add", "rows": [row], "text": row})
+        for kind in ("undone", "undone", "redone"):
+            repository.add_as_the_first_release_did(kind=kind)
+
+    def ours():
+        editor = MapEditor(repository.dive)
+        for text in "ABCD":
+            editor.add(text, "")
+        repository.commit()
+
+    repository.fork(theirs, ours)
+    assert repository.git("merge other") == 0
+    assert {row.text for row in repository.dive.state.map.rows.values() if len(row.text) < 3} == {*"ABCD", "r6"}
 
 
 def test_a_torn_line_is_committed_and_merged(repository):

@@ -135,9 +135,9 @@ class ConflictMap:
         self._changed(anew=True)
         return self.edits.undo(entry, target, self._ancestry.saw)
 
-    def redo(self, target: str | None) -> EditMade | None:
+    def redo(self, entry: str, target: str | None) -> EditMade | None:
         self._changed(anew=True)
-        return self.edits.redo(target)
+        return self.edits.redo(entry, target, self._ancestry.saw)
 
     def join(self, arrivals: tuple[Arrival, ...], entry: str) -> list[str]:
         """Take in a late packet, and name the rows that it disturbed."""

@@ -25,7 +25,7 @@ def apply_to_map(state: "DiveState", entry: journal.Entry) -> bool:
             state.map_log.append((entry, edit.describe() + (f": {edit.why}" if edit.why else "")))
         case journal.Undone(target=target) if made := state.map.undo(entry.id, target):
             state.map_log.append((entry, f"undo: {made.edit.describe()}"))
-        case journal.Redone(target=target) if made := state.map.redo(target):
+        case journal.Redone(target=target) if made := state.map.redo(entry.id, target):
             state.map_log.append((entry, f"redo: {made.edit.describe()}"))
         case journal.Signed(covers=covers):
             covers = covers or state.signed_as()

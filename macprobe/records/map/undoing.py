@@ -10,7 +10,8 @@ class UndoStacks:
         self._done: dict[str, EditMade] = {}
         self._undone: dict[str, dict[str, EditMade]] = {}
         """By author."""
-        self._undone_bare: list[EditMade] = []
+        self._undone_bare: dict[str, EditMade] = {}
+        """By the entry of an undo that named no target."""
         self._latest_undos: list[str] = []
         self.work: dict[str, list[Work]] = {}
         """By row."""
@@ -41,17 +42,19 @@ class UndoStacks:
         self._undone.pop(made.by, None)
 
     def undo(self, entry: str, target: str | None, saw: Saw) -> EditMade | None:
-        """Format 1 named no target, and meant the last edit by anyone."""
+        """Format 1 named no target, and meant the last edit, by anyone, that its writer had."""
         self._latest_undos = [*(each for each in self._latest_undos if not saw(entry, each)), entry]
-        if made := self._all.get(target) if target else self.last_done():
+        if made := self._all.get(target or _last_seen(self._done, entry, saw)):
             made.undone_in.append(entry)
             self._done.pop(made.entry, None)
             self._undone.setdefault(made.by, {})[made.entry] = made
-            self._undone_bare += [made] * (not target)
+            self._undone_bare |= {} if target else {entry: made}
         return made
 
-    def redo(self, target: str | None) -> EditMade | None:
-        made = self._all.get(target) if target else self._undone_bare.pop() if self._undone_bare else None
+    def redo(self, entry: str, target: str | None, saw: Saw) -> EditMade | None:
+        made = (
+            self._all.get(target) if target else self._undone_bare.pop(_last_seen(self._undone_bare, entry, saw), None)
+        )
         if made:
             made.undone_in.clear()
             self._undone.get(made.by, {}).pop(made.entry, None)
@@ -60,3 +63,7 @@ class UndoStacks:
 
     def forget_undone(self) -> None:
         self._undone.clear()
+
+
+def _last_seen(by_entry: dict[str, EditMade], entry: str, saw: Saw) -> str:
+    return next((each for each in reversed(by_entry) if saw(entry, each)), "")
