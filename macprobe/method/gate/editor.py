@@ -84,7 +84,8 @@ class MapEditor:
 
     def add(self, text: str, why: str = "", reports: ClaimKind = "problem") -> str:
         with self._dive.locked():
-            return self.apply(Add(rows=(next(self._dive.state.map.fresh_ids()),), text=text, why=why, reports=reports))
+            new_id = next(self._dive.state.map.fresh_ids([self._dive.operator, text]))
+            return self.apply(Add(rows=(new_id,), text=text, why=why, reports=reports))
 
     def _side(self, change: Rule | Correct, typed: str) -> str:
         for row in map(self._dive.state.map.row, change.rows):
@@ -153,7 +154,7 @@ class MapEditor:
                     title=state.statements[group[0]].title,
                     statements=group,
                 )
-                for group, new_id in zip(groups, state.map.fresh_ids(), strict=False)
+                for group, new_id in zip(groups, state.map.fresh_ids([self._dive.operator, groups]), strict=False)
             ]
             return self.apply(Split(rows=(row_id,), parts=tuple(parts), why=why))
 

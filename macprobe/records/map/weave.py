@@ -29,7 +29,8 @@ class Weave:
             return
         edit = change.edit
         if isinstance(edit, Add):
-            self.rows |= edit.apply({}, change.by)
+            if not self.trail.home(edit.rows[0], self.rows):  # one person may add it in two clones
+                self.rows |= edit.apply({}, change.by)
         elif isinstance(edit, Settle):
             self._settle(change, edit)
         elif isinstance(edit, Merge):
