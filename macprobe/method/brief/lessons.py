@@ -48,15 +48,18 @@ def lessons_for(workspace: Workspace, past: Sequence[PastDive], brief: Brief) ->
 
     held = {*brief.anti_brief, *brief.cruxes, *brief.evidence.paths, *brief.context.splitlines()}
     dives = sorted(past, key=lambda dive: (kinship(dive), dive.opened), reverse=True)
-    offered: dict[str, Lesson] = {}
+    seen: set[tuple[Target, str]] = set()
+    offered: list[Lesson] = []
     for lesson in (
         lesson for dive in dives for lesson in _of(workspace, dive, with_rows=not asked or kinship(dive) > 0)
     ):
-        if lesson.text not in held and not is_dismissed(workspace, lesson):
-            offered.setdefault(lesson.id, lesson)
+        key = lesson.becomes, lesson.text
+        if key not in seen and lesson.text not in held and not is_dismissed(workspace, lesson):
+            offered.append(lesson)
+        seen.add(key)
         if len(offered) == OFFERED:
             break
-    return list(offered.values())
+    return offered
 
 
 def dismiss(workspace: Workspace, lesson: Lesson) -> None:
