@@ -240,7 +240,7 @@ class MapScreen(DiveScreen):
     def _did(self, what: str, cursor: str | None = None, *, move_on: bool = False) -> None:
         """With `move_on`, a row that no longer holds the gate hands the cursor to one that does."""
         rows, made = self.state.map.rows, self.state.map.edits.last_done(self.dive.project.operator)
-        edited = made and self.state.map.home_of(made.edit.rows[0])
+        edited = self.state.map.home_of(made.edit.rows[0]) if made else None
         self._going_to = cursor or edited
         if move_on and edited and not rows[edited].holds_gate and self.state.map.holding_gate:
             self._going_to = first_to_read(rows).id
