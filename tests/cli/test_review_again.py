@@ -112,3 +112,11 @@ def test_a_spent_budget_is_incomplete_and_the_same_command_finishes_the_review(b
     finished = review(branch, options=("--token-budget", "1000000"))
     assert (finished.status, finished.json["dive"]) == (0, stopped.json["dive"])
     assert branch.run("review", "--written-by", "antropic").status == 2
+
+
+def test_a_new_problem_in_the_same_file_is_not_taken_for_an_old_one(branch):
+    review(branch, problem("The refund total is rounded down on the invoice.", 4, "minor"))
+    branch.commit({"pay.sh": CODE.replace("tax lost", "tax was lost")})
+    again = problem("The refund total on the invoice is rounded down.", 3, "minor")
+    other = problem("The refund total on the invoice is charged to the wrong card.", 2)
+    assert titles(review(branch, other, again)) == {"still": [again["text"]], "new": [other["text"]]}

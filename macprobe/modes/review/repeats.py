@@ -1,5 +1,7 @@
 """Which claims of a review raise an earlier finding again. A doubt leaves the two apart, so that both stand."""
 
+from collections.abc import Iterable
+
 from macprobe.asking.run import Run
 from macprobe.method.gate.look_alikes import look_alikes
 from macprobe.modes.follow_up.matching import cited_lines, may_deny
@@ -14,23 +16,36 @@ from macprobe.records.standing import accusers
 
 async def with_repeats(run: Run, job: Job, findings: list[Finding]) -> list[Finding]:
     state = run.dive.state
-    rows = (row.changed(sorting=None, ruling=None) for row in state.map.rows.values())
-    claims = [state.statements[each.statement] for row in rows for each in accusers(state, row)]
-    olds = {_name(each.dive, old): old for each in findings for old in each.claims}
-    said = olds | {_name("", new): new for new in claims}
+    rows = [row.changed(sorting=None, ruling=None) for row in state.map.rows.values()]
+    row_of = {each.statement: row.id for row in rows for each in accusers(state, row)}
+    claims = [state.statements[key] for key in row_of]
+    olds = {_name(each.dive, old): (each, old) for each in findings for old in each.claims}
+    news = {_name("", new): new for new in claims}
+    said = {key: old for key, (_, old) in olds.items()} | news
     apart = [each.model_copy(update={"id": key, "seat": key, "citations": ()}) for key, each in said.items()]
-    alike = (await look_alikes(run, job, apart, [])).groups if olds and claims else []
-    groups = {each.id: number for number, group in enumerate(alike) for each in group}
+    alike = await look_alikes(run, job, apart, []) if olds and claims else None
+    groups = {each.id: number for number, group in enumerate(alike.groups if alike else ()) for each in group}
+    pairs = [(a.id, b.id) if a.id in olds else (b.id, a.id) for a, b in (alike.candidates if alike else ())]
+    nearest = _nearest((olds[old][0], row_of[news[new].id]) for old, new in pairs if old in olds and new in news)
 
     def repeats(finding: Finding, new: Statement) -> bool:
-        group = groups.get(_name("", new), -1)
-        return any(
-            _is_close(finding, old, new, groups.get(_name(finding.dive, old)) == group) for old in finding.claims
-        )
+        group = groups[_name("", new)] if nearest.get(finding.key) == row_of[new.id] else None
+        return any(_is_close(finding, old, new, groups[_name(finding.dive, old)] == group) for old in finding.claims)
 
     return [
         each.model_copy(update={"anchors": tuple(new.id for new in claims if repeats(each, new))}) for each in findings
     ]
+
+
+def _nearest(most_alike_first: Iterable[tuple[Finding, str]]) -> dict[str, str]:
+    """Each finding's row. All the problems of one file look alike, so a row repeats one finding of a review at most."""
+    nearest: dict[str, str] = {}
+    taken: set[tuple[str, str]] = set()
+    for finding, row in most_alike_first:
+        if finding.key not in nearest and (finding.dive, row) not in taken:
+            nearest[finding.key] = row
+            taken |= {(finding.dive, row)} if finding.now != "gone" else set()
+    return nearest
 
 
 def takes_ruling(state: DiveState, row: Row, findings: list[Finding]) -> bool:
