@@ -156,3 +156,11 @@ def test_a_change_to_the_check_is_flagged_and_one_to_the_code_under_test_is_not(
 )
 def test_what_counts_as_a_crash(command, status, output, is_crash):
     assert crashed(command, status, output) == is_crash
+
+
+def test_the_builder_and_the_auditor_see_what_the_change_replaced(shop, provider):
+    code = (shop.root / SETTLE).read_text()
+    shop.commit({SETTLE: code + "use_the_repository()\n"})
+    shop.commit({SETTLE: code})
+    assert shop.then("build", ready(shop, FIX, brief=BRIEF + "- diff: HEAD~1..HEAD\n")).status == 0
+    assert all("-use_the_repository()" in asked for asked in (orders(shop)[0], provider.requests[-1].text))

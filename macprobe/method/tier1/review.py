@@ -124,7 +124,7 @@ def to_launch(run: Run, named: Sequence[str]) -> list[str]:
     unfiled = [name for name in named if name not in state.packets]
     if named and not unfiled:
         return []
-    candidates = propose_panel(run.workspace.settings(run.dive), state.brief, run.workspace.past(), unfiled)
+    candidates = propose_panel(run.workspace.settings(run.dive), state.brief, run.workspace.past(run.dive), unfiled)
     filed = set(map(str.casefold, state.packets))
     seats = [each.seat for each in candidates if each.sits and each.seat.name.casefold() not in filed]
     if state.packets and not named and not any(has_key(seat) and not seat.trial for seat in seats):

@@ -23,6 +23,7 @@ from macprobe.modes.build.flags import flags_for
 from macprobe.records.base import Record, digest
 from macprobe.records.build import Built, Trial
 from macprobe.records.events import Job
+from macprobe.records.freeze import DIFF_PREFIX
 from macprobe.records.map.appendix import Audit
 from macprobe.records.map.wording import citations_of
 from macprobe.records.patch import FileChange
@@ -36,6 +37,7 @@ from macprobe.store.files import write_whole
 MAX_ATTEMPTS = 3
 MAX_DIFF_CHARS = 200_000
 REPORT_CHARS = 1_000
+REVIEWED_CHARS = 20_000
 
 
 class Progress(Record):
@@ -121,7 +123,7 @@ class Build:
 
         caller = await self.run.caller(self.builder, "build", self.job, evidence=self.original.evidence)
         caller.workplace = replace(caller.workplace, export=export, collect=collect)
-        reply = await caller.ask([{"role": "user", "content": self._order(last, number)}])
+        reply = await caller.ask([{"role": "user", "content": await self._order(last, number)}])
         assert self._progress.current  # it is kept before the reply is
         seconds = round((last.seconds if last else 0) + reply.seconds, 1)
         report = clip(redact(plain(reply.text)), REPORT_CHARS)
@@ -168,7 +170,7 @@ class Build:
     def _changes(self, built: Built | None) -> list[FileChange]:
         return read_patch(self.run.dive.raw, built.patch) if built and built.patch else []
 
-    def _order(self, last: Built | None, number: int) -> str:
+    async def _order(self, last: Built | None, number: int) -> str:
         state = self.run.dive.state
         findings = [
             {
@@ -182,17 +184,25 @@ class Build:
         attempt = f"{self._progress.id}, attempt {number} of {MAX_ATTEMPTS}"
         trials = last.trials if last else self._progress.before
         known = {"brief": state.brief, "plan": state.plan, "item": self.item, "findings": findings}
-        return prompt("builder", **known, attempt=attempt, trials=trials, last=last)
+        return prompt("builder", **known, reviewed=await self._reviewed(), attempt=attempt, trials=trials, last=last)
+
+    async def _reviewed(self) -> str:
+        """The dive's diff of the item's files. Without it, nobody can tell what a regression should go back to."""
+        evidence = await self.run.evidence()
+        sources = [source for source in evidence.diffs if source.removeprefix(DIFF_PREFIX) in self.item.paths]
+        diff = "\n".join(line for source in sources for line in evidence.lines(source))
+        return diff if len(diff) <= REVIEWED_CHARS else f"{diff[:REVIEWED_CHARS]}\n[The rest is left out.]"
 
     async def _audit(self, seat: Seat, built: Built, changes: list[FileChange]) -> Audit:
         """It is shown the diff and the real output, and not the builder's report."""
         self.job.note(f"the auditor, {seat.name}, is reading the diff")
         evidence, claim, diff = self.original.evidence, claim_of(self.run.dive.state, self.item), diff_text(changes)
+        reviewed = await self._reviewed()
         shown = {"claim": claim, "diff": diff, "trials": built.trials, "flags": built.flags}
-        question = asking_for(Judgement, "patch_auditor", "submit_audit", **shown)
+        question = asking_for(Judgement, "patch_auditor", "submit_audit", reviewed=reviewed, **shown)
         caller = await self.run.caller(seat, "audit", self.job, evidence=evidence)
         subject = "\n".join([claim, *built.paths])
-        judgement, _ = await ask(question, caller, evidence, subject, (), 2 * AUDIT_CHARS + len(diff))
+        judgement, _ = await ask(question, caller, evidence, subject, (), 2 * AUDIT_CHARS + len(diff) + len(reviewed))
         return Audit(
             seat=seat.name,
             independent=is_stranger(seat, self.builder),

@@ -25,8 +25,8 @@ def since_last_review(state: DiveState) -> Part:
         [standing("New", each) for each in found.new],
         [_ruled(each) for each in found.ruled],
     )
-    turns = zip_longest(*groups)
-    entries = tuple(entry._replace(group=group) for turn in turns for group, entry in enumerate(turn) if entry)
+    numbered = [[entry._replace(group=number) for entry in group] for number, group in enumerate(groups)]
+    entries = tuple(entry for turn in zip_longest(*numbered) for entry in turn if entry)
     return Part(f"Since the last review: {found.counts}", entries or (Entry("No problem stood then, or does now."),), 8)
 
 
