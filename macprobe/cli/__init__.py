@@ -28,13 +28,15 @@ from macprobe.cli import (
     serving,
     setting_up,
     stress,
+    team,
 )
 from macprobe.cli.invocation import Invocation
 from macprobe.cli.logged import VERBOSE, logged
 from macprobe.cli.terminal import fit_output
 from macprobe.cli.verb import CONFIG, reporting_errors
 
-editing.map_group.add_command(following.carry)
+for on_the_map in (following.carry, *team.COMMANDS):
+    editing.map_group.add_command(on_the_map)
 
 SECTIONS: dict[str, tuple[click.Command, ...]] = {
     "Review a change": (*reviewing.COMMANDS, keeping.keep),

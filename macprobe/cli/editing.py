@@ -232,7 +232,10 @@ def redo(dive: "Dive") -> str:
 @map_group.add_command
 @editing
 def sign(dive: "Dive") -> str:
-    """Pass the gate. Each blocking Disagree or Unknown row must be staffed, ruled on or parked."""
+    """Pass the gate. Each blocking Disagree or Unknown row must be staffed, ruled on or parked.
+
+    Anyone but the Integrator co-signs, which does not pass it.
+    """
     return dive.map.sign()
 
 

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from macprobe.evidence.survey import Survey
     from macprobe.formats.prose.review import Review
     from macprobe.method.gate.editor import MapEditor
+    from macprobe.method.gate.team import TeamEditor
     from macprobe.method.plan.editor import PlanEditor
     from macprobe.method.tier2.routing import Router
     from macprobe.records.doctrine import Standing
@@ -194,6 +195,12 @@ class Dive:
         from macprobe.method.gate.editor import MapEditor
 
         return MapEditor(self.stored)
+
+    @cached_property
+    def team(self) -> "TeamEditor":
+        from macprobe.method.gate.team import TeamEditor
+
+        return TeamEditor(self.stored, for_agent=self.project.workspace.for_agent)
 
     @cached_property
     def plan(self) -> "PlanEditor":

@@ -32,6 +32,7 @@ from macprobe.records.review import ReviewOf
 from macprobe.records.sealed import SealedPacket, Statement
 from macprobe.records.seat import Panelist
 from macprobe.records.settings import Budget
+from macprobe.records.team.team import Team
 
 Stage = Literal["brief", "freeze", "tier1", "map", "tier2", "plan", "retro", "harden", "done"]
 STAGE_NAMES: dict[Stage, str] = {stage: stage.capitalize().replace("Tier", "Tier ") for stage in get_args(Stage)}
@@ -97,11 +98,12 @@ class DiveState:
     retro_of: dict[str, Retro] = field(default_factory=dict)
     merge_notes: list[str] = field(default_factory=list)
     at_once: AtOnce = field(init=False, compare=False, repr=False)
+    team: Team = field(init=False, compare=False, repr=False)
     rechecked: dict[str, RowNow] = field(default_factory=dict)
     stage_conflicts: dict[str, Conflict] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.at_once = AtOnce(self)
+        self.at_once, self.team = AtOnce(self), Team(self)
 
     @property
     def conflicts(self) -> list[Conflict]:
@@ -221,6 +223,7 @@ class DiveState:
         if apply_to_map(self, entry) or self._apply_appendix(entry.what):
             self.plan_stale = self.plan is not None
             self.at_once.moved_the_plan(entry)
+        self.team.apply(entry)
         self._apply_to_panel(entry.what)
         self._apply_to_plan(entry)
         self._apply_to_related_work(entry.what)

@@ -26,6 +26,7 @@ from macprobe.records.retro import Retro
 from macprobe.records.review import ReviewOf
 from macprobe.records.seat import Panelist, SeatName
 from macprobe.records.settings import Budget
+from macprobe.records.team.entries import TeamEntry
 
 FORMAT = 2
 
@@ -38,6 +39,8 @@ class Opened(Record):
     """Its number, where the dive is one round of a hardening."""
     brief_seal: str = ""
     """Of the words in brief.md, so that checking the file needs no parser. Format 1 has none."""
+    unattended: bool = False
+    """CI or an agent opened it."""
 
 
 class Frozen(Record):
@@ -268,6 +271,7 @@ Happening = Annotated[
     | PatchJudged
     | Reflected
     | Rechecked
+    | TeamEntry
     | Charter
     | HardeningEntry,
     Field(discriminator="kind"),

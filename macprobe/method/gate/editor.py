@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from macprobe.errors import BadInput, CheckFailed, Remedy
 from macprobe.method.gate.merging import lapsed, refuse_losses
 from macprobe.method.gate.settling import open_sides, settlement
+from macprobe.method.gate.team import fill_vacancy
 from macprobe.records import journal
 from macprobe.records.conflicts import Side
 from macprobe.records.map.calls import as_typed, stored_side
@@ -13,6 +14,7 @@ from macprobe.records.map.edits import Add, Confirm, Correct, Edit, Fold, Merge,
 from macprobe.records.map.row import DECISION, Row
 from macprobe.records.map.wording import exclusion, sides_open_to
 from macprobe.records.packet import UNSURE, ClaimKind
+from macprobe.records.team.entries import Cosigned
 from macprobe.records.text import clip, counted
 from macprobe.store.dive import DiveFolder
 from macprobe.store.witness import witness_calls
@@ -34,9 +36,10 @@ class MapEditor:
             state, by = self._dive.state, self._dive.operator
             change = self._checked(self._with_full_ids(change))
             before = [state.map.rows[key] for key in change.rows if key in state.map.rows]
-            self._dive.record(journal.Edited(edit=change, by_integrator=by == state.integrator))
+            role = fill_vacancy(self._dive)
+            self._dive.record(journal.Edited(edit=change, by_integrator=state.team.is_integrator(by)))
             witness_calls(self._dive, change.rows)
-            return "; ".join([change.describe(), *self._consequences(change, before)])
+            return "; ".join([change.describe(), *self._consequences(change, before), *role])
 
     def settle(self, row_id: str, keep: str, why: str = "") -> str:
         with self._dive.locked():
@@ -189,11 +192,18 @@ class MapEditor:
         return self._dive.state.map_log[-1][1]
 
     def sign(self) -> str:
+        """Anyone but the Integrator co-signs."""
         with self._dive.locked():
+            state, by = self._dive.state, self._dive.operator
             if waiting := [row.id for row in self._dive.state.map.rows.values() if row.conflicts]:
                 raise CheckFailed(f"Settle the conflict on {', '.join(waiting)} first.")
             if holding := self._dive.state.map.holding_gate:
                 rows = "".join(f"\n  {row.id}  {clip(row.text, 70)}" for row in holding)
                 raise CheckFailed(f"Staff, rule on or park {counted(len(holding), 'blocking row')} first:{rows}")
-            self._dive.record(journal.Signed(covers=self._dive.state.signed_as()))
-        return f"gate signed by {self._dive.operator}"
+            role = fill_vacancy(self._dive)
+            if state.team.is_integrator(by):
+                self._dive.record(journal.Signed(covers=state.signed_as()))
+                return "; ".join([f"gate signed by {by}", *role])
+            self._dive.record(Cosigned(covers=state.signed_as()))
+        waits = f"; the gate waits for the Integrator, {state.integrator}" * (state.gate != "signed")
+        return f"co-signed by {by}{waits}"

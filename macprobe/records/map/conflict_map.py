@@ -15,7 +15,7 @@ from macprobe.records.map.change import Arrived, Change, EditMade, Work, in_effe
 from macprobe.records.map.context import in_context
 from macprobe.records.map.disputes import Dispute
 from macprobe.records.map.edits import Split
-from macprobe.records.map.following import FirstStatements, Trail
+from macprobe.records.map.following import FirstStatements, Home, Trail
 from macprobe.records.map.redraft import redrafted
 from macprobe.records.map.row import DECISION, Row, Rows, in_reading_order
 from macprobe.records.map.signing import calls_digest
@@ -67,10 +67,12 @@ class ConflictMap:
             raise BadInput(f"When the map was drafted again, row {row_id} became part of {home}.")
         raise BadInput(f'The map has no row "{row_id}".')
 
-    def home_of(self, row_id: str) -> str | None:
+    def home(self, row_id: str) -> Home | None:
         """The row itself, or the one that has taken it in."""
-        home = self._woven.trail.home(row_id, self._woven.rows)
-        return home.id if home else None
+        return self._woven.trail.home(row_id, self._woven.rows)
+
+    def home_of(self, row_id: str) -> str | None:
+        return home.id if (home := self.home(row_id)) else None
 
     def current(self, row_id: str) -> Row | None:
         """The row, or the one that holds its first statement."""
