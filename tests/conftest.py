@@ -17,6 +17,7 @@ os.environ.setdefault("XDG_CACHE_HOME", str(Path.home() / ".cache"))
 def pytest_addoption(parser):
     parser.addoption("--rewrite-golden", action="store_true", help="write tests/prompts/golden from what is sent now")
     parser.addoption("--update-snapshots", action="store_true", help="rewrite the snapshots of screens that differ")
+    parser.addoption("--seeds", type=int, default=2, help="how many random stories the three clones go through")
     parser.addoption("--require-sandbox", action="store_true", help="fail where the sandbox's tests would be skipped")
     parser.addoption("--clients", type=Path, metavar="FOLDER", help="try the MCP clients that npm installed here")
     parser.addoption("--live", type=Path, metavar="SETTINGS", help="pay for a conversation with each seat in this file")

@@ -1,7 +1,7 @@
 """A dive's folder. Every change goes through the journal before it counts."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,6 +20,7 @@ from macprobe.store.claims import Claims, file_lock
 from macprobe.store.files import DiskFull, is_inside, needing_room, write_json, write_whole
 from macprobe.store.journal import Journal, patiently
 from macprobe.store.seals import unseal, write_sealed
+from macprobe.store.summary import is_outrun
 from macprobe.store.upkeep import upkeep
 
 if TYPE_CHECKING:
@@ -124,17 +125,23 @@ class DiveFolder:
                 self._reload()
                 raise
 
-    def history(self) -> Iterator[DiveState]:
-        """The state after each entry. It is one object, changed in place."""
+    def history(self, seen_by: str = "") -> Iterator[DiveState]:
+        """The state after each entry, or each that one entry's writer had. It is one object, changed in place."""
         replay = DiveFolder(self.folder, self.operator, with_rounds=False)
-        for _ in replay._loading():
+        for _ in replay._loading(lambda entry: not seen_by or self.state.saw(seen_by, entry.id)):
             yield replay.state
 
+    def branch_ends(self) -> set[str]:
+        """The latest entry of each side of each merge."""
+        return {*self.heads, *(key for each in self._journal.entries if len(each.after) > 1 for key in each.after)}
+
     def mend_views(self) -> None:
-        """A kill may have come between an entry and its views."""
-        for each in (self, *self._rounds.values()):
-            if each._views_flag.exists():
-                upkeep.fell_behind(each.folder)
+        """A kill may have come between an entry and its views, or git may have brought entries."""
+        parts = (self, *self._rounds.values())
+        killed = [each for each in parts if each._views_flag.exists()]
+        for each in parts:
+            if each in killed or (each._format == journal.FORMAT and is_outrun(each.folder)):
+                upkeep.fell_behind(each.folder, pulled=each is self and not killed)
 
     @contextmanager
     def writing_views(self) -> Iterator[None]:
@@ -221,7 +228,7 @@ class DiveFolder:
         if self.state.hardening:
             self.rounds()  # a ruling is in its round's journal, and bears on where the whole stands
 
-    def _loading(self) -> Iterator[None]:
+    def _loading(self, wanted: Callable[[journal.Entry], bool] | None = None) -> Iterator[None]:
         self._journal.read()
         entries = iter(self._journal.entries)
         first = next(entries, None)
@@ -231,7 +238,7 @@ class DiveFolder:
         self.state = DiveState(plain(name), first.what.brief, first.by, first.at, first.what.budget, first.what.round)
         self.state.brief_seal = first.what.brief_seal
         self.state.ancestry.add(first.id, first.after)
-        for entry in entries:
+        for entry in filter(wanted, entries):
             self._replay(entry)
             yield
 

@@ -22,13 +22,16 @@ class _Upkeep:
         self.writer: Callable[[Path], list[str]] = lambda _: []
         """Writes a dive's views, and returns notes for the operator. The engine supplies it."""
         self._behind: set[Path] = set()
+        self._pulled: set[Path] = set()
         self._notes: list[str] = []
         self._failed: dict[Path, Exception] = {}
         self._listing, self._writing = threading.Lock(), threading.Lock()
         self._running = False
 
-    def fell_behind(self, folder: Path) -> None:
+    def fell_behind(self, folder: Path, *, pulled: bool = False) -> None:
         with self._listing:
+            if pulled:
+                self._pulled.add(folder)
             self._behind.add(folder)
             if not self._running:
                 self._running = True
@@ -46,6 +49,11 @@ class _Upkeep:
         try:
             self._notes.extend(self.writer(folder))
             self._failed.pop(folder, None)
+            if folder in self._pulled:
+                self._pulled.discard(folder)
+                self._notes.append(
+                    f"The views of {folder.name} were behind its journal, and are rewritten. Commit them."
+                )
         except (MacprobeError, OSError) as error:
             self._failed[folder] = error
 
@@ -59,7 +67,7 @@ class _Upkeep:
                 raise self._failed.pop(folder)
 
     def notes(self) -> list[str]:
-        """News for the operator: edits that were set aside, and views that could not be written."""
+        """News for the operator: edits that were set aside, and views that a pull outdated or that were not written."""
         failed = [self._failed.popitem() for _ in range(len(self._failed))]
         stale = [f"The Markdown views of {folder.name} are out of date. {error}" for folder, error in failed]
         return [*(self._notes.pop(0) for _ in range(len(self._notes))), *stale]

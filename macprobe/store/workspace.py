@@ -171,7 +171,7 @@ class Workspace:
     def example(self) -> DiveFolder:
         """The operator's own copy of the bundled dive, to edit freely."""
         bundled = places.bundled("dives") / EXAMPLE
-        copy = places.cache_home() / "examples" / digest(read_text(bundled / "journal.jsonl"))[:12] / EXAMPLE
+        copy = places.cache_home() / "examples" / digest(read_text(bundled / "summary.json"))[:12] / EXAMPLE
         if not (copy / MARKER).exists():
             shutil.copytree(bundled, copy, ignore=shutil.ignore_patterns(MARKER, "raw"), dirs_exist_ok=True)
             shutil.copy(bundled / MARKER, copy)

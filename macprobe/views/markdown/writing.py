@@ -7,10 +7,11 @@ from pathlib import Path
 from macprobe.records.dive import DiveState
 from macprobe.records.hardening import DOCUMENT
 from macprobe.records.outcomes import view_lines
-from macprobe.store.checksums import is_untouched, same_content, stated_checksum, with_checksum
+from macprobe.store import checksums
+from macprobe.store.attributes import write_attributes
 from macprobe.store.dive import MARKER, DiveFolder
 from macprobe.store.files import text_on_disk, write_whole
-from macprobe.store.summary import keep_summary
+from macprobe.store.summary import keep_summary, was_merged
 from macprobe.views.markdown import log_of, page
 from macprobe.views.model import DiveView
 from macprobe.views.model.summary import summary_of
@@ -25,10 +26,11 @@ def write_views(folder: Path) -> list[str]:
         return []
     dive = DiveFolder(folder, "")
     with dive.writing_views():
+        write_attributes(folder)  # a format 1 hardening may have changed only in a round
         views = _views(dive.state)
         notes = [_keep_unchecked(folder, views), *(write_view(folder, name, text) for name, text in views.items())]
         notes.append(_write_document(dive))
-        keep_summary(dive)
+        keep_summary(dive, with_views=True)
     return [*filter(None, notes), *(write_views(folder.parent.parent) if dive.state.round else ())]
 
 
@@ -47,10 +49,10 @@ def _views(state: DiveState) -> dict[str, str]:
 
 
 def write_view(folder: Path, name: str, text: str) -> str | None:
-    text = with_checksum(text)
-    if stated_checksum(text_on_disk(folder / name)) == stated_checksum(text):
+    text, old = checksums.with_line_marks(text), text_on_disk(folder / name)
+    if text.splitlines()[-1] in old and not checksums.is_joined(old):
         return None  # it is current, and a note in it can stay
-    return _replace(folder, name, text, is_untouched)
+    return _replace(folder, name, text, lambda old: checksums.is_untouched(old) or checksums.is_only_joined(old))
 
 
 def _write_document(dive: DiveFolder) -> str | None:
@@ -60,7 +62,10 @@ def _write_document(dive: DiveFolder) -> str | None:
         return None
 
     def untouched(old: str) -> bool:
-        return any(same_content(old, text) for text in {s.hardening.text for s in dive.history() if s.hardening})
+        texts = {s.hardening.text for end in dive.branch_ends() for s in dive.history(end) if s.hardening}
+        if was_merged(dive.folder):
+            return checksums.is_made_of(old, texts)
+        return any(checksums.same_content(old, text) for text in texts)
 
     return _replace(dive.folder, DOCUMENT, hardening.text, untouched)
 
@@ -68,7 +73,7 @@ def _write_document(dive: DiveFolder) -> str | None:
 def _keep_unchecked(folder: Path, names: Iterable[str]) -> str | None:
     """A view from 0.1.0 has no checksum, so nothing tells whether somebody typed into it."""
     paths = [folder / name for name in names if not (folder / name).is_symlink()]
-    unchecked = [path for path in paths if (old := text_on_disk(path)) and not stated_checksum(old)]
+    unchecked = [path for path in paths if (old := text_on_disk(path)) and not checksums.stated_checksum(old)]
     for path in unchecked:
         _set_aside(folder, path)
         path.unlink()
