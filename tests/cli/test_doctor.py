@@ -2,15 +2,18 @@ import json
 import re
 import shutil
 import sys
+from functools import cache
 
 import pytest
 
+from macprobe.evidence.site import browser
 from macprobe.sandbox import mending, sandbox_problem
 from tests import test_live
 from tests.support.provider import Call, Fail, Say
 from tests.support.shop import FILES, files, packet
 
 LOOKUP = Call("read_evidence", {"source": "crate.txt"})
+PLAYWRIGHT_ASKED_ONCE = cache(browser._playwrights_own)  # Asking starts Node.
 AS_COMMAND = f"print({json.dumps(packet())!r})"
 
 
@@ -27,6 +30,7 @@ def bare(shop, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.setattr(mending, "ROOT", tmp_path / "root")
+    monkeypatch.setattr(browser, "_playwrights_own", PLAYWRIGHT_ASKED_ONCE)
     sandbox_problem.cache_clear()
     yield
     sandbox_problem.cache_clear()

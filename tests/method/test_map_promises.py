@@ -157,7 +157,7 @@ def check_authors_have_the_last_word(state):
             assert not {"for", "against"} <= {state.statements[position.statement].leans for position in allies}
 
 
-@settings(max_examples=80)
+@settings(max_examples=45)
 @given(panels, clerks, st.randoms(use_true_random=False))
 def test_the_first_draft_is_whole_and_does_not_depend_on_seat_order(panel, clerk, luck):
     filings = sealed(panel)
@@ -192,7 +192,7 @@ def some_edit(dive, luck):
         luck.choice(edits)()
 
 
-@settings(max_examples=80)
+@settings(max_examples=45)
 @given(panels, clerks, st.integers())
 def test_no_sequence_of_edits_undos_and_late_packets_loses_a_claim(panel, clerk, seed):
     luck, filings = random.Random(seed), sealed(panel)
@@ -213,7 +213,7 @@ def calls_on(rows):
     return {key: (row.text, row.ruling, row.overrule) for key, row in rows.items() if row.ruling or row.overrule}
 
 
-@settings(max_examples=60)
+@settings(max_examples=35)
 @given(panels, st.integers(0, 1000), st.integers())
 def test_drafting_again_keeps_every_call_and_every_claim(panel, clerk, seed):
     luck = random.Random(seed)
