@@ -6,7 +6,7 @@ from macprobe.store.files import text_on_disk, write_whole
 
 ATTRIBUTES = ".gitattributes"
 _SEALED = ("freeze.json", "packets/*.json")
-_VIEWS = ("summary.json", "README.md", "map.md", "plan.md", "document.md", "comparison.md", "packets/*.md")
+_VIEWS = ("summary.json", "README.md", "map.md", "plan.md", "document.md", "packets/*.md")
 _JOINED = ("journal.jsonl", *_SEALED, *_VIEWS, "edited/*")
 
 

@@ -195,7 +195,7 @@ class Worker:
         dive.retro.add(outcomes, {"a": self.chance.randint(1, 5)}, {"notes": [self.words()]})
 
     def do_type_a_note(self, dive):
-        if self.chance.random() < 0.3:
+        if self.chance.random() < 0.3 and (dive.folder / ".gitattributes").exists():  # see "Old dives" in the manual
             upkeep.catch_up()
             path, note = dive.folder / self.pick(["README.md", "map.md", "plan.md"]), f"NOTE {self.words()}"
             lines = path.read_text().splitlines()
