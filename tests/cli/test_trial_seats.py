@@ -67,11 +67,12 @@ def test_a_sentence_ends_where_it_begins_to_loop(trial, provider):
     assert all(text.endswith("the main one, and they lag a lot…") for text in said)
 
 
-def test_the_demo_seats_them_unasked(trial):
+def test_the_demo_seats_them_unasked_and_shows_them_our_own_code(trial, provider):
     assert [seat["name"] for seat in trial.run("demo", "--until", "tier1", "--json").json["seats"]] == [
         "granite",
         "smollm",
     ]
+    assert "briefs/journal-or-sqlite/macprobe/store/" in provider.requests[0].text
 
 
 def test_they_are_not_the_specialists_of_a_panel_that_was_filed(trial):
