@@ -2,12 +2,16 @@
 
 import os
 from functools import partial
+from typing import TYPE_CHECKING
 
 import click
 
 from macprobe.cli.invocation import Invocation
 from macprobe.cli.verb import verb
 from macprobe.errors import CheckFailed
+
+if TYPE_CHECKING:
+    from macprobe.engine import Dive
 
 
 @verb()
@@ -22,7 +26,8 @@ def show(invocation: Invocation, dive: str, row: str | None, in_full: bool) -> N
 
         invocation.page = partial(dive_page, in_full=True)
     if row is None:
-        return invocation.print_dive(opened)
+        invocation.print_dive(opened)
+        return None if invocation.as_json else _tell_news(invocation, opened)
     from macprobe.views.json import row_report
     from macprobe.views.terminal.layout import BLANK, stack
     from macprobe.views.terminal.marks import headline_text
@@ -32,6 +37,15 @@ def show(invocation: Invocation, dive: str, row: str | None, in_full: bool) -> N
     evidence = [*row_checks(state, shown), *row_citations(state, shown, opened.raw)]
     parts = [headline_text(state), BLANK, row_detail(state, shown, with_check=False), BLANK, *evidence]
     return invocation.print(row_report(state, shown), lambda: stack(parts))
+
+
+def _tell_news(invocation: Invocation, dive: "Dive") -> None:
+    from macprobe.engine.news import look
+
+    if new := look(dive):
+        invocation.note(
+            f"New since you last looked: {', '.join(key for key in dive.state.map.rows if key in new)}", "accent"
+        )
 
 
 @verb()
@@ -49,6 +63,7 @@ def cost(invocation: Invocation, dive: str) -> None:
 def list_dives(invocation: Invocation) -> None:
     """List the workspace's dives, each with its answer so far, and then the rulings whose ground has moved."""
     from macprobe.engine.later import moved_ground, moved_lines
+    from macprobe.engine.news import new_in_words
 
     root, dives = invocation.project.root, invocation.project.summaries()
     if invocation.as_json:
@@ -64,6 +79,8 @@ def list_dives(invocation: Invocation) -> None:
         + click.style(plain(f" at {dive['reviewed']}" if dive.get("reviewed") else ""), dim=True)
         + ("  {verdict} {findings}".format_map(dive["answer"]) if dive.get("answer") else "")
         + click.style(plain(f"  {dive.get('error') or '; '.join(dive['caveats'])}").rstrip(), "yellow")
+        + click.style(f"\n       Waits for you: {', '.join(dive['waiting'])}" * bool(dive["waiting"]), "magenta")
+        + click.style(f"\n       New: {new_in_words(dive)}" * bool(dive["new"]), "cyan")
         for dive in dives
     ]
     colour = False if os.environ.get("NO_COLOR") else None

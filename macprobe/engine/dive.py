@@ -63,6 +63,11 @@ class Dive:
         return self.stored.state
 
     @property
+    def operator(self) -> str:
+        """As this dive spells their name."""
+        return self.stored.operator
+
+    @property
     def folder(self) -> Path:
         return self.stored.folder
 

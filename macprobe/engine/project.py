@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 from weakref import WeakSet
 
 from macprobe.engine.dive import Dive
+from macprobe.engine.news import with_news
 from macprobe.engine.setup import Setup
 from macprobe.engine.typed import TypedIn
 from macprobe.errors import BadInput
@@ -142,8 +143,10 @@ class Project:
         return self.workspace.settings()
 
     def summaries(self) -> list[Summary]:
-        """The newest first. Each says whether it is "kept", where git can see it."""
-        dives = sorted(self.workspace.summaries(), key=lambda dive: dive.get("opened", ""), reverse=True)
+        """The newest first. Each says whether it is "kept", where git can see it, and has the operator's news."""
+        dives = sorted(
+            with_news(self, self.workspace.summaries()), key=lambda dive: dive.get("opened", ""), reverse=True
+        )
         folder = self.workspace.dives
         return [dive | {"kept": keeping.is_kept(folder / dive["dive"])} for dive in dives]
 

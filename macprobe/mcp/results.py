@@ -48,6 +48,10 @@ def read(state: DiveState, row: str | None) -> CallToolResult:
     return _done(state, ["row"], agent.row(state, row)) if row else _done(state, ["map"], agent.summary(state))
 
 
+def commented(state: DiveState) -> CallToolResult:
+    return _result({"dive": state.id, "status": "done", "next": "The operator will see it on that row."})
+
+
 def searched(found: Found) -> CallToolResult:
     then = " ".join([*notes(found._replace(unread=())), *["Call read with a dive's id."] * bool(found.hits)])
     unread = {"unreadable_dives": len(found.unread)} if found.unread else {}

@@ -57,6 +57,7 @@ def build(project: AgentProject, errands: Errands) -> MCPServer[None]:
         tools.read: _hints(read_only=True, repeatable=True, sends=False),
         tools.search: _hints(read_only=True, repeatable=True, sends=False),
         tools.ask: _hints(repeatable=False, sends=True),
+        tools.comment: _hints(repeatable=False, sends=False),
         tools.recheck: _hints(repeatable=True, sends=False),
     }
     for tool, hints in hinted.items():

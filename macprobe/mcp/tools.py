@@ -109,6 +109,12 @@ class Tools:
         self._errands.ask(opened, row, question, seat or None)
         return results.running(opened.state)
 
+    async def comment(self, ctx: Context, dive: str, row: str, text: Line) -> CallToolResult:
+        """Leave a note on a row for the people who review it, signed as an agent's. No seat sees it. Free."""
+        opened = self._open(ctx, dive)
+        opened.team.comment(row, text)
+        return results.commented(opened.state)
+
     async def recheck(self, ctx: Context, dive: str, rev: Line = "HEAD") -> CallToolResult:
         """After you commit fixes, rerun a dive's checks and citations at that commit: each row holds, is gone or
         changed. Free, and calls no model. Returns at once; then call wait."""

@@ -27,10 +27,20 @@ def facts(state: DiveState) -> list[str]:
     shown += [f"followed up by {each.dive}" for each in state.followed[-1:]]
     if state.round:
         return [f"round {state.round}", *shown]
+    shown += _of_team(state)
     shown += _progress(state.hardening) if state.hardening else []
     if total_cost(state.calls) is None:
         return [*shown, spending(state.calls)]
     return [*shown, f"{spending(state.calls)} of ${state.budget.dollars:g}"]
+
+
+def _of_team(state: DiveState) -> list[str]:
+    """Someone who works alone needs no telling who answers for the map."""
+    team = state.team
+    if team.vacant or not (team.hand_overs or len(team.names) > 1):
+        return []
+    signed = [each.by for each in team.cosignatures if not each.stale]
+    return [f"Integrator: {state.integrator}", *[f"co-signed by {', '.join(signed)}"] * bool(signed)]
 
 
 def caveats(state: DiveState) -> list[str]:
@@ -166,6 +176,10 @@ def _of_review(state: DiveState) -> list[str]:
         # In a review, "gate" is what --fail-on decides.
         unsigned = "no person has signed it" if state.review else "unreviewed: gate not signed"
         found.append(unsigned if state.gate == "unsigned" else "gate signature stale")
+    if objectors := dict.fromkeys(each.by for each in state.team.objections):
+        found.append(f"objection from {', '.join(objectors)}")
+    if stale := [each.by for each in state.team.cosignatures if each.stale]:
+        found.append(f"co-signature stale: {', '.join(stale)}")
     if state.draft and state.tenets is None and (state.brief.evidence.doctrine or state.brief.evidence.audits):
         found.append("doctrine not overlaid")
     if state.draft and state.follows and not state.compared:

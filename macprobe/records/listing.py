@@ -11,6 +11,7 @@ from macprobe.records.call import total_cost
 from macprobe.records.dive import DiveState, Stage
 from macprobe.records.ground import Watch, watches
 from macprobe.records.outcomes import open_outcomes
+from macprobe.records.team.news import Activity, activity
 
 
 class Listing(Record):
@@ -30,6 +31,7 @@ class Listing(Record):
     open_outcomes: list[Text]
     items_started: list[Text]
     watches: list[Watch]
+    activity: Activity
     has_builds: bool = False
     reviewed: Text | None = None
     """In a review, the commit that it is of, which tells one push from the next."""
@@ -61,6 +63,7 @@ def listing(state: DiveState) -> Listing:
         open_outcomes=[row.id for row in open_outcomes(state)],
         items_started=[item.id for item in state.work if item.status == "started"],
         watches=watches(state),
+        activity=activity(state),
         has_builds=bool(state.builds),
         reviewed=state.freeze.label if state.review and state.freeze else None,
     )

@@ -54,6 +54,7 @@ class Navigator:
 
     def resume(self, dive: Dive, stage: Stage | None = None) -> None:
         visit = self._visit(dive)
+        visit.new_rows.clear()
         self.open_stage(visit, stage or visit.dive.state.stage)
 
     async def start_dive(

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from macprobe.engine import Dive
+from macprobe.engine.news import look
 from macprobe.engine.sources import Drift
 from macprobe.engine.steps import Step
 from macprobe.errors import BadInput
@@ -45,6 +46,7 @@ class Visit:
         self.drift: Drift | None = None
         self.elsewhere = Elsewhere()
         self.offered_follow_up = False
+        self.new_rows: set[str] = set()
         self._under_way = 0
         self._drafting = asyncio.Lock()
 
@@ -56,6 +58,10 @@ class Visit:
         """Take in what other processes do and have done. In this order, a job that has ended has left its result."""
         self.elsewhere = self.dive.running_elsewhere()
         self.dive.refresh()
+
+    def look(self) -> None:
+        """Rows stay marked until the dive is opened again."""
+        self.new_rows.update(look(self.dive))
 
     def refuse_if_run_elsewhere(self) -> None:
         """The other process would be turned away from the step that this one took, and would stop there."""

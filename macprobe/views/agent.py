@@ -54,6 +54,7 @@ def row(state: DiveState, name: str) -> Json:
             "checks": _at_most(map(_check, shown.checks)),
             "specialist": verdict and verdict.outcome,
             "ruling": ruling and f"{ruling.by}: {_words(ruling.why)}",
+            "comments": [f"{each.by} {each.did}: {_words(each.text)}" for each in shown.comments[-MOST_OF_A_KIND:]],
             "rechecked": shown.rechecked and shown.rechecked.account,
             "questions": [
                 {"asked": _words(each.question), "is": each.label, "answers": list(map(_answer, each.answers))}

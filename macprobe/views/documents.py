@@ -81,10 +81,11 @@ def decision_record(state: DiveState) -> str:
     dive = DiveView(state)
     signature = dive.headline.signature
     accepted = signature and not dive.headline.plan_stale and dive.outlook.decided
+    cosigners = [each.by for each in state.team.cosignatures if not each.stale]
     front = {
         "status": "accepted" if accepted else "proposed",
         "date": signature.on if signature else dive.opened,
-        "decision-makers": [signature.by] if signature else [],
+        "decision-makers": list(dict.fromkeys([signature.by, *cosigners])) if signature else [],
         "consulted": [f"{name} ({each.author.model or 'model not stated'})" for name, each in state.packets.items()],
     }
     matter = yaml.safe_dump(front, sort_keys=False, allow_unicode=True)

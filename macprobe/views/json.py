@@ -30,7 +30,7 @@ _OF_A_TASK = {"round", "text", "needs", "recalled"}
 
 def report(state: DiveState) -> Json:
     dive, places = DiveView(state), _places(state)
-    listed = listing(state).model_dump(mode="json")
+    listed = listing(state).model_dump(mode="json", exclude={"activity"})
     if answer := dive.headline.answer:
         listed["answer"] |= _answer(answer)
     return (
@@ -45,6 +45,7 @@ def report(state: DiveState) -> Json:
             "rows": [_row(row, places) for row in dive.rows],
             "drafting": state.drafting_notes,
             "gate": {"status": state.gate, "by": state.signature and state.signature.by},
+            "cosignatures": [each._asdict() | {"at": each.at.isoformat()} for each in state.team.cosignatures],
             "conflicts": [each.model_dump(mode="json") for each in state.conflicts],
             "not_applied": state.not_applied,
             "audit": _audit(state, dive) if state.brief.is_audit and state.draft else None,
@@ -130,6 +131,7 @@ def _amended(dive: DiveView) -> Json:
     plan = dive.outlook
     return {
         "stale": dive.headline.plan_stale,
+        "dissent": [point.model_dump(mode="json") for point in plan.dissent],
         "thin": plan.thin,
         "unapproved": plan.unapproved,
         "accepted": [point.model_dump(include={"row", "title", "standing"}) for point in plan.accepted],
@@ -269,5 +271,6 @@ def _row(row: RowView, places: dict[str, Placement]) -> Json:
         "stances": row.record.stances(),
         "claims": list(row.claims),
         "exchanges": [_exchange(each) for asked in row.questions for each in asked.answers],
+        "comments": [each._asdict() | {"on": each.on.isoformat()} for each in row.comments],
         "check": row.check and _check(row.check),
     }

@@ -86,7 +86,7 @@ async def test_over_stdio_it_lists_its_tools_and_says_nothing_but_protocol(shop,
     async with Client(command, message_handler=overhear) as client:
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
         refusal = await Agent(client).dive()
-    assert list(tools) == ["start_review", "start_dive", "wait", "read", "search", "ask", "recheck"]
+    assert list(tools) == ["start_review", "start_dive", "wait", "read", "search", "ask", "comment", "recheck"]
     assert [name for name, tool in tools.items() if tool.annotations.read_only_hint] == ["read", "search"]
     assert "search the web" in refusal["error"] and "macprobe trust" in refusal["tell_operator"]
     assert not strays

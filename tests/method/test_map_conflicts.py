@@ -40,6 +40,7 @@ class Clone:
 
     def __init__(self, operator, luck):
         self.operator, self.luck, self.edit = operator, luck, MapEditor(self)
+        self.whole = self
         self.entries = {"0": (0, journal.Entry(at=NOW, by="Ada", what=drafted(), id="0"))}
         self.pull()
 

@@ -11,7 +11,7 @@ from macprobe.records.map.stakes import RESHAPING, Stake
 def open_sides(state: DiveState, row: Row, by: str) -> list[tuple[Dispute, Stake]]:
     if not (disputes := state.map.disputes_on(row.id)):
         raise BadInput(f"Row {row.id} has no edits in conflict." + " Rule on it instead." * bool(row.conflicts))
-    if not (state.team.is_integrator(by) or state.team.vacant):
+    if not state.team.answers(by):
         raise BadInput(f"Only the Integrator, {state.integrator}, settles a conflict. You can undo your own side.")
     return [(dispute, stake) for dispute in disputes for stake in dispute.sides]
 

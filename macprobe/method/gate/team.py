@@ -1,6 +1,7 @@
 """What colleagues do on a dive beside editing its map. Each method returns what it did, in a few words."""
 
 from macprobe.errors import BadInput
+from macprobe.records.map.calls import Ruling
 from macprobe.records.team.entries import Commented, HandedOver, Withdrawn
 from macprobe.records.team.names import same_person
 from macprobe.records.team.team import ROLE
@@ -25,13 +26,17 @@ class TeamEditor:
     def object_to(self, row_id: str, text: str) -> str:
         self._require_person()
         with self._dive.locked():
-            row = self._dive.state.map.row(row_id)
-            if not row.ruling:
-                raise BadInput(f"No ruling stands on row {row.id}, so there is none to object to. Comment instead.")
-            if same_person(row.ruling.by, self._dive.operator):
-                raise BadInput(f"The ruling on {row.id} is your own. Rule again, or undo it.")
-            self._dive.record(Commented(row=row.id, text=_words(text, "An objection"), objects_to=row.ruling))
-        return f"object to the ruling by {row.ruling.by} on {row.id}"
+            row, ruling = self._dive.state.map.row(row_id), self.ruling_to_oppose(row_id)
+            self._dive.record(Commented(row=row.id, text=_words(text, "An objection"), objects_to=ruling))
+        return f"object to the ruling by {ruling.by} on {row.id}"
+
+    def ruling_to_oppose(self, row_id: str) -> Ruling:
+        row = self._dive.state.map.row(row_id)
+        if not row.ruling:
+            raise BadInput(f"No ruling stands on row {row.id}, so there is none to object to. Comment instead.")
+        if same_person(row.ruling.by, self._dive.operator):
+            raise BadInput(f"The ruling on {row.id} is your own. Rule again, or undo it.")
+        return row.ruling
 
     def withdraw(self, row_id: str) -> str:
         self._require_person()
@@ -48,9 +53,9 @@ class TeamEditor:
         whole = self._dive.whole
         with whole.locked():
             state = whole.state
-            if not (state.team.vacant or state.team.is_integrator(whole.operator)):
+            if not state.team.answers(whole.operator):
                 raise BadInput(
-                    f"Only the Integrator, {state.integrator}, hands the role over. If they have left, you can take it."
+                    f"Only the Integrator, {state.integrator}, hands the role over. If they have left, take it over."
                 )
             name = state.team.spelling(" ".join(_words(to, "A name", MOST_NAME_CHARS).split()))
             stranger = name not in (*state.team.names, whole.operator)
@@ -61,7 +66,7 @@ class TeamEditor:
         whole = self._dive.whole
         with whole.locked():
             state = whole.state
-            if not (why.strip() or state.team.vacant or state.team.is_integrator(whole.operator)):
+            if not (why.strip() or state.team.answers(whole.operator)):
                 raise BadInput(f"Say why you take the role from {state.integrator}. It stays on record.")
             return self._give(whole.operator, why)
 

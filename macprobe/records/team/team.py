@@ -75,6 +75,10 @@ class Team:
     def is_integrator(self, name: str) -> bool:
         return same_person(name, self._state.integrator)
 
+    def answers(self, name: str) -> bool:
+        """Whether that person's calls are the Integrator's, or would make them the Integrator."""
+        return self.vacant or self.is_integrator(name)
+
     @property
     def comments(self) -> dict[str, list[Comment]]:
         """By row. A reply comes after what its writer had read."""

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from macprobe.errors import MacprobeError
 from macprobe.records.dive import DiveState, Stage
-from macprobe.records.text import one_line
+from macprobe.records.text import counted, one_line
 from macprobe.tui.asking import action, say
 from macprobe.tui.dialogs import Read
 from macprobe.tui.keys import bindings
@@ -51,13 +51,16 @@ class DiveScreen(Framed):
 
     def redraw(self) -> None:
         self._drawn_at = self._moment
+        self.visit.look()
         in_a_hardening = self.state.hardening or self.state.round
         tabs = [("harden", Text(" Harden ", "key"))] if in_a_hardening else stage_tabs(self.STAGE, self.state.stage)
         self.bar.show(tabs, Text(one_line(self.state.brief.title), "bold"))
         drifted = self.visit.drift
         moved = Text(" · ", "faint") + drift_line(drifted) if drifted and drifted.changed else ""
         live = Text(f"\n● {one_line(str(self.visit.elsewhere))}", "accent") if self.visit.elsewhere else ""
-        self.headline.show(headline_text(self.state) + moved + live)
+        rows = self.visit.new_rows
+        new = Text.assemble((" · ", "faint"), (f"news on {counted(len(rows), 'row')}", "accent")) if rows else ""
+        self.headline.show(headline_text(self.state) + moved + new + live)
         self.draw()
 
     def draw(self) -> None:

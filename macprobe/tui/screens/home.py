@@ -11,6 +11,7 @@ from textual.app import ComposeResult
 
 from macprobe.engine import Dive, Project, Summary, Untrusted
 from macprobe.engine.later import Moved, moved_ground, moved_lines
+from macprobe.engine.news import new_in_words
 from macprobe.errors import BadInput, MacprobeError
 from macprobe.records.answer import lead_of
 from macprobe.records.dive import STAGE_NAMES, DiveState, Stage
@@ -80,6 +81,8 @@ class HomeScreen(Framed):
         dive = self._dives.get(self._list.cursor or "", {})
         if dive.get("dive") in self._moved:
             self.next.show(next_step("{home.recheck}", "Recheck it at HEAD", keyed("or {home.open} to open it")))
+        elif dive.get("waiting"):
+            self.next.show(next_step("{home.open}", "See what waits for you", ", ".join(dive["waiting"])))
         elif is_at_verdict(dive):
             aside = "or {home.review} to review again" + ", {home.keep} to keep it for git" * (not dive["kept"])
             self.next.show(next_step("{home.open}", "Open the verdict", keyed(aside)))
@@ -110,7 +113,9 @@ class HomeScreen(Framed):
     @action
     async def action_open(self, stage: str = "") -> None:
         if self._list.cursor:
-            self.console.navigator.resume(self._chosen(), cast(Stage, stage) or None)
+            dive = self._chosen()
+            on_the_map = dive.state.draft and self._dives[self._list.cursor]["waiting"]
+            self.console.navigator.resume(dive, cast(Stage, stage) or ("map" if on_the_map else None))
         elif stage:
             raise BadInput("There is no dive yet.")
         else:
@@ -197,7 +202,8 @@ class HomeScreen(Framed):
 
     def _describe(self) -> None:
         try:
-            self._about.show(_about(self._chosen().state, self._moved.get(self._list.cursor or "", {})))
+            name = self._list.cursor or ""
+            self._about.show(_about(self._chosen().state, self._dives[name], self._moved.get(name, {})))
         except (MacprobeError, OSError) as error:
             self._about.show(Text(plain(str(error)), "bad"))
 
@@ -211,6 +217,8 @@ def _line(dive: Summary, width: int, *, moved: bool) -> Text:
     day = datetime.fromisoformat(dive["opened"]).astimezone().date()
     aside = Text.assemble(
         "  ",
+        ("waits for you  " * bool(dive["waiting"]), "disagree"),
+        (f"{sum(dive['new'].values())} new  " * bool(dive["new"]), "accent.bold"),
         ("ground moved  " * moved, "caution"),
         (waiting, "violet"),
         ("trial-size  " * dive["trial"], "caution"),
@@ -235,7 +243,13 @@ def _habits(dives: list[Summary]) -> str:
     """A dive has skipped Tier 2, or not, only once it has a plan."""
     skipped = [dive["tier2_skipped"] for dive in dives if dive.get("planned")]
     share = f" · Tier 2 skipped in {sum(skipped)} of {len(skipped)} that reached a plan" if skipped else ""
-    return counted(len(dives), "dive") + share + keyed(" · {home.search} to search")
+    waiting = sum(bool(dive["waiting"]) for dive in dives)
+    return (
+        counted(len(dives), "dive")
+        + f" · {waiting} waiting for you" * bool(waiting)
+        + share
+        + keyed(" · {home.search} to search")
+    )
 
 
 def _welcome() -> Group:
@@ -243,11 +257,15 @@ def _welcome() -> Group:
     return Group(Text("For decisions too important for one model's opinion.", "bold"), BLANK, steps)
 
 
-def _about(state: DiveState, moved: dict[str, list[str]]) -> RenderableType:
+def _about(state: DiveState, dive: Summary, moved: dict[str, list[str]]) -> RenderableType:
     from macprobe.views.terminal.marks import headline_text  # the view model loads after the list is up
 
     lead = lead_of(state)
     facts = {"Answer": Text.assemble((lead.verdict, "bold"), "\n", lead.findings)} if lead else {}
+    if dive["waiting"]:
+        facts["For you"] = Text(", ".join(dive["waiting"]), "disagree")
+    if dive["new"]:
+        facts["New"] = Text(new_in_words(dive), "accent")
     if moved:
         facts["Moved"] = Text("\n".join(moved_lines(moved)), "caution")
     if state.review:
@@ -261,7 +279,9 @@ def _about(state: DiveState, moved: dict[str, list[str]]) -> RenderableType:
         facts["Map"] = Text("  ").join(Text(f"{buckets.count(bucket)} {bucket.title()}", bucket) for bucket in BUCKETS)
     if state.plan:
         done = sum(item.status == "done" for item in state.work)
-        dissent = counted(len(state.plan.dissent), "row")
+        dissent = counted(
+            len({each.row for each in state.plan.dissent} | {o.row for o in state.team.objections}), "row"
+        )
         facts["Plan"] = Text(f"{done} of {counted(len(state.work), 'item')} done; {dissent} of dissent")
     lines = hanging((Text(label, "muted"), fact) for label, fact in facts.items())
     return stack([heading(state.id), lines, BLANK, headline_text(state)])

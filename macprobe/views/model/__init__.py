@@ -26,7 +26,7 @@ class DiveView:
     def __init__(self, state: DiveState) -> None:
         self._state = state
         self.id, self.brief, self.freeze, self.round = state.id, state.brief, state.freeze, state.round
-        self.opened, self.integrator = state.opened.date(), state.integrator
+        self.opened, self.opener, self.integrator = state.opened.date(), state.team.opener, state.integrator
         self.drafting_notes, self.debate = tuple(state.drafting_notes), tuple(state.debate)
         self.headline = Headline.of(state)
 

@@ -12,6 +12,7 @@ from macprobe.records.map.wording import exclusion, side_text
 from macprobe.records.plan import Plan, Point, WorkItem, waves
 from macprobe.records.problems import Placement, fingerprint, placements, problem_text, problem_title, unsorted
 from macprobe.records.text import clip
+from macprobe.views.model.comments import with_objections
 from macprobe.views.model.patch import BuildView
 
 _BY_CODE = "Code read these steps off the map"
@@ -62,6 +63,7 @@ class PlanView(NamedTuple):
         placed += _dropped_unsorted(state, items)
         in_work = [each.row for each in placed if each.place == "work"]
         held = {DECISION, *(key for item in items for key in item.rows), *(each.row.id for each in placed)}
+        plan_now = plan.model_copy(update={"dissent": with_objections(state, plan.dissent)})
         return cls(
             decision=plan.decision,
             decided=plan.decided,
@@ -76,8 +78,8 @@ class PlanView(NamedTuple):
             waves=waves(work),
             provenance=_provenance(state),
             unapproved=state.steps_await_approval,
-            sections=dict(plan.sections()),
-            dissent=plan.dissent,
+            sections=dict(plan_now.sections()),
+            dissent=plan_now.dissent,
             accepted=tuple(
                 _point(state, each.row, _accepted(state, each)) for each in placed if each.place == "accepted"
             ),

@@ -17,6 +17,7 @@ from macprobe.records.problems import fixes_of, problem_title
 from macprobe.records.recheck import RowNow
 from macprobe.records.reproduction import CheckOutcome
 from macprobe.records.sealed import CheckedCitation, Reported
+from macprobe.views.model.comments import CommentView
 from macprobe.views.model.questions import QuestionView, questions_on
 from macprobe.views.model.seats import SeatView
 from macprobe.views.model.sections import Section, section_of
@@ -217,6 +218,14 @@ class RowView:
     @cached_property
     def questions(self) -> tuple[QuestionView, ...]:
         return questions_on(self._state, self.record)
+
+    @cached_property
+    def comments(self) -> tuple[CommentView, ...]:
+        return tuple(map(CommentView.of, self._state.team.comments.get(self.id, ())))
+
+    @property
+    def objections(self) -> tuple[CommentView, ...]:
+        return tuple(each for each in self.comments if each.standing == "objection")
 
     @cached_property
     def ruled_side(self) -> Side | None:

@@ -93,6 +93,8 @@ def flags(row: RowView, *, with_kind: bool = True) -> Text:
         checks.flag(row.check),
         ("recalled" * (row.basis == "recalled"), "caution"),
         (row.status * (row.status not in ("open", "folded", "avoided")), STATUS_STYLES[row.status]),
+        ("objection" * bool(row.objections), "disagree"),
+        (f"✎{len(row.comments)}" * (len(row.comments) > len(row.objections)), "accent"),
         ("partly" * in_part(record.remarks, record.verdict), "caution"),
         ("avoided" * row.avoided, "good"),
         ("moved" * bool(record.overrule and row.status == "open"), "accent"),

@@ -18,6 +18,7 @@ from macprobe.views.model.sections import SECTIONS
 from macprobe.views.model.summary import summary_of
 from macprobe.views.model.summary.shape import excerpt
 from macprobe.views.terminal import marks
+from macprobe.views.terminal.comments import comments
 from macprobe.views.terminal.conflicts import conflicts_page
 from macprobe.views.terminal.doctrine import doctrine_page
 from macprobe.views.terminal.follow_up import changes_page
@@ -51,6 +52,8 @@ def dive_page(state: DiveState, *, in_full: bool = False) -> Group:
     if dive.rows:
         notes = (Text(note, "caution") for note in dive.drafting_notes)
         parts += [*_map(dive, in_full), BLANK, *notes, marks.legend(dive.rows)]
+    if said := [(Text(row.id, "muted"), Group(*comments(row))) for row in dive.rows if row.comments]:
+        parts += [BLANK, heading("Comments"), hanging(said)]
     parts += changes_page(state, in_full=in_full)
     for done in dive.debate:
         stopped = f"; stopped because {done.stopped}" if done.stopped else ""
@@ -98,7 +101,7 @@ def _worth_a_line(rows: Sequence[RowView]) -> Sequence[RowView]:
 
 
 def _stands_out(row: RowView) -> bool:
-    return row.blocking or row.record.contested or bool(row.record.conflicts)
+    return row.blocking or row.record.contested or bool(row.record.conflicts or row.comments)
 
 
 def _work(plan: PlanView) -> list[RenderableType]:

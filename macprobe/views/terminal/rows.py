@@ -21,6 +21,7 @@ from macprobe.views.model.rows import PositionView, RowView, Side
 from macprobe.views.model.seats import SeatView
 from macprobe.views.model.sections import section_of
 from macprobe.views.terminal import checks, exchanges, marks, recheck
+from macprobe.views.terminal.comments import comments
 from macprobe.views.terminal.conflicts import conflicts_on_row
 from macprobe.views.terminal.layout import BLANK, SideBySide, hanging, heading, stack
 
@@ -46,6 +47,7 @@ def row_detail(state: DiveState, record: Row, most_chars: int | None = None, *, 
             *_head(row),
             *conflicts_on_row(record.conflicts, state.integrator),
             *_calls(row),
+            *comments(row),
             *_bearings(row),
             *checks.briefly(row.checks if with_check else ()),
             heading(""),

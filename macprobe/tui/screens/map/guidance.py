@@ -1,7 +1,11 @@
 """The one key that the Integrator most likely wants next on the map."""
 
+from contextlib import suppress
+
 from rich.text import Text
 
+from macprobe.engine import Dive
+from macprobe.errors import MacprobeError
 from macprobe.records.dive import DiveState
 from macprobe.records.map.row import DECISION, Row
 from macprobe.records.text import counted
@@ -15,6 +19,19 @@ def awaits_decision(state: DiveState) -> bool:
     return state.gate != "signed" and not (decision.ruling or decision.awaits_specialist or decision.bucket == "out")
 
 
+def awaits_another(state: DiveState, operator: str) -> bool:
+    """The gate is not passed, and is not the operator's to pass."""
+    return state.gate != "signed" and state.stage != "done" and not (state.round or state.team.answers(operator))
+
+
+def too_clean(dive: Dive) -> bool:
+    if dive.state.round or dive.state.stage != "map" or dive.state.map.holding_gate:
+        return False
+    with suppress(MacprobeError):  # settings that are not trusted are asked about when a step is chosen
+        return dive.step.advocate().proposed
+    return False
+
+
 def others_holding(state: DiveState) -> list[Row]:
     return [row for row in state.map.holding_gate if row.id != DECISION]
 
@@ -23,7 +40,9 @@ def staffed(state: DiveState) -> int:
     return sum(row.awaits_specialist for row in state.map.rows.values())
 
 
-def next_on_map(state: DiveState, row: Row | None, aside: str) -> Text:
+def next_on_map(state: DiveState, operator: str, row: Row | None, aside: str) -> Text:
+    if awaits_another(state, operator):
+        return next_step("{map.comment}", "Comment", aside or keyed("or {map.object} to object, {map.sign} to co-sign"))
     if row and state.map.disputes_on(row.id):
         return next_step("{map.settle}", "Settle it", aside or f"{state.integrator} keeps one side")
     if state.clerk_failure and state.stage == "map" and not (state.map_log or state.round):

@@ -21,9 +21,9 @@ LONGEST = 300
 
 
 class Matrix(CursorList):
-    def __init__(self, state: DiveState) -> None:
+    def __init__(self, state: DiveState, new_rows: set[str]) -> None:
         super().__init__(id="matrix")
-        self._state = state
+        self._state, self._new_rows = state, new_rows
         self.sections: dict[Section, list[Row]] = {}
         self.selected: set[str] = set()
         self.search = ""
@@ -53,6 +53,7 @@ class Matrix(CursorList):
         self._state = state
         found = {name: list(filter(self._matches, rows)) for name, rows in by_section(state.map.rows).items()}
         self.sections = {name: rows for name, rows in found.items() if rows}
+        self._shut -= {self._section_at(key) for key in self._new_rows if not self._headings}
         self.selected &= {row.id for row in self.rows}
         self.relist(cursor or self.cursor)
 
@@ -103,6 +104,10 @@ class Matrix(CursorList):
             return True
         shown = RowView.of(self._state, row)
         facts = [row.id, row.title, row.reading, row.bucket, row.status, *shown.tags, "blocking" * row.blocking]
+        facts += [
+            "new" * (row.id in self._new_rows),
+            *(f"{each.standing} {each.by} {each.text}" for each in shown.comments),
+        ]
         for position in row.positions:
             facts += [position.seat, words_of(self._state, position)]
             facts += [f"{c.place} {c.verdict}" for c in cited_for(self._state, position)]
@@ -123,7 +128,8 @@ class Matrix(CursorList):
         tick = ("◉ " if row.id in self.selected else "  ") * bool(self.selected)
         indent = "  ↳ " * bool(row.record.context.cause)
         lead = Text.assemble(marks.gravity(row.record), " ", (tick, "accent.bold"), (indent, "muted"))
-        right = Text.assemble(marks.flags(row), " ", marks.stances(row), " ")
+        new = "  new" * (row.id in self._new_rows), "accent.bold"
+        right = Text.assemble(new, marks.flags(row), " ", marks.stances(row), " ")
         words, room = _words(row), self._listed_for - 1 - lead.cell_len - right.cell_len
         first, rest = (words, None) if row.id == DECISION and not self._roomy else _broken(words, room)
         yield ListLine(row.id, partial(fitted, lead + first, right))

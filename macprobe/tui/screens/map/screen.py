@@ -1,13 +1,11 @@
 """The map: the answer, the matrix, and beside or under it the positions on the row at the cursor."""
 
-from contextlib import suppress
-
 from rich.console import Group, RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
-from macprobe.errors import BadInput, MacprobeError
+from macprobe.errors import BadInput
 from macprobe.records.map.calls import Bucket
 from macprobe.records.map.row import DECISION, Row
 from macprobe.records.text import counted
@@ -20,13 +18,21 @@ from macprobe.tui.screens.doctrine import DoctrineScreen
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.screens.map.challenge import challenge
 from macprobe.tui.screens.map.earlier import SinceLine, open_earlier
-from macprobe.tui.screens.map.guidance import awaits_decision, next_on_map, others_holding, staffed
+from macprobe.tui.screens.map.guidance import (
+    awaits_another,
+    awaits_decision,
+    next_on_map,
+    others_holding,
+    staffed,
+    too_clean,
+)
 from macprobe.tui.screens.map.inquiry import inquire
 from macprobe.tui.screens.map.matrix import Matrix
 from macprobe.tui.screens.map.packets import PacketsDialog
 from macprobe.tui.screens.map.questions import Questions
 from macprobe.tui.screens.map.redraft import redraft
 from macprobe.tui.screens.map.ruling import rule
+from macprobe.tui.screens.map.team import Together
 from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.page import FittedBlock, Page
 from macprobe.views.model import DiveView
@@ -48,7 +54,7 @@ class MapScreen(DiveScreen):
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
         self._answer, self._signs = FittedBlock(id="answer"), FittedBlock(id="signs")
-        self._matrix, self._detail = Matrix(self.state), Page(id="detail")
+        self._matrix, self._detail = Matrix(self.state, visit.new_rows), Page(id="detail")
         self._detail.can_focus = False
         self._since = SinceLine(id="since")
         self._last_done = self._advice = ""
@@ -68,6 +74,7 @@ class MapScreen(DiveScreen):
         of_a_dive = action in ("decide", "challenge", "ask", "options", "doctrine") or parameters in (
             ("staff",),
             ("sort",),
+            ("sign",),
         )
         return not (self.state.round and of_a_dive) and super().check_action(action, parameters)
 
@@ -91,7 +98,7 @@ class MapScreen(DiveScreen):
         self._answer.show(marks.answer_text(answer) if answer else "")
         self._since.follow(self.state)
         self._signs.show(marks.legend(view.rows))
-        self._advice = keyed("agreement looks too clean: {map.stress} for an advocate") * self._too_clean()
+        self._advice = keyed("agreement looks too clean: {map.stress} for an advocate") * too_clean(self.dive)
         self._matrix.follow(self.state, self._going_to)
         self._going_to = None
         self._show_row(from_top=was_on != self._matrix.cursor)
@@ -209,12 +216,18 @@ class MapScreen(DiveScreen):
         self._did(done, move_on=any(row.holds_gate for row in rows))
 
     @action
+    async def action_team(self, how: str) -> None:
+        """`how` names a method of Together."""
+        rows = self._targets() if self._matrix.row else []
+        self._did(await getattr(Together(self, self.dive, rows), how)(), self._matrix.cursor)
+
+    @action
     async def action_add(self) -> None:
         self._did(self.dive.map.add(await ask(self, Write("Add a problem", "A statement that no seat made."))))
 
     @action
     async def action_undo(self) -> None:
-        made = self.state.map.edits.last_done(self.dive.project.operator)
+        made = self.state.map.edits.last_done(self.dive.operator)
         self._did(self.dive.map.undo(), made.edit.rows[0] if made else None)
 
     @action
@@ -223,9 +236,12 @@ class MapScreen(DiveScreen):
 
     @action
     async def action_decide(self) -> None:
+        if awaits_another(self.state, self.dive.operator):
+            self.action_team("sign")
+            return
         if self.state.stage != "done" and awaits_decision(self.state):
             held = others_holding(self.state)
-            does = "rule" if held else f"rule and sign the gate as {self.dive.project.operator}"
+            does = "rule" if held else f"rule and sign the gate as {self.dive.operator}"
             decision = self.state.map.row(DECISION)
             about = decision.text + f" ({counted(len(held), 'blocking row')} still open.)" * bool(held)
             self._did(await rule(self, self.dive, [decision], about, does), move_on=True)
@@ -239,7 +255,7 @@ class MapScreen(DiveScreen):
 
     def _did(self, what: str, cursor: str | None = None, *, move_on: bool = False) -> None:
         """With `move_on`, a row that no longer holds the gate hands the cursor to one that does."""
-        rows, made = self.state.map.rows, self.state.map.edits.last_done(self.dive.project.operator)
+        rows, made = self.state.map.rows, self.state.map.edits.last_done(self.dive.operator)
         edited = self.state.map.home_of(made.edit.rows[0]) if made else None
         self._going_to = cursor or edited
         if move_on and edited and not rows[edited].holds_gate and self.state.map.holding_gate:
@@ -255,13 +271,6 @@ class MapScreen(DiveScreen):
         return rows
 
     # Drawing
-
-    def _too_clean(self) -> bool:
-        if self.state.round or self.state.stage != "map" or self.state.map.holding_gate:
-            return False
-        with suppress(MacprobeError):  # settings that are not trusted are asked about when a step is chosen
-            return self.dive.step.advocate().proposed
-        return False
 
     def _show_row(self, *, from_top: bool) -> None:
         page: RenderableType = Text("No rows here.", "muted")
@@ -287,7 +296,7 @@ class MapScreen(DiveScreen):
             filtered = f'filter "{matrix.search}", ' + keyed("{dive.home} clears") if matrix.search else ""
             opening = keyed("{map.cited} opens or closes this fold") * bool(matrix.fold)
             aside = f"✓ {self._last_done}" if self._last_done else filtered or opening
-            self.next.show(next_on_map(self.state, matrix.row, aside or self._advice))
+            self.next.show(next_on_map(self.state, self.dive.operator, matrix.row, aside or self._advice))
 
     def _seats(self) -> Group:
         seats = Text("   ").join(

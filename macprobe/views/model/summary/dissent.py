@@ -22,7 +22,16 @@ class _Spoken(NamedTuple):
 def dissent(dive: DiveView) -> tuple[Entry, ...]:
     """An entry for each dissenter on each row, the decision first. While that is open, every choice is one."""
     rows = sorted(dive.rows, key=lambda row: (row.id != DECISION, not row.blocking))
-    return tuple(_entry(dive, row, spoken) for row in rows for spoken in _dissenters(row))
+    seats = (_entry(dive, row, spoken) for row in rows for spoken in _dissenters(row))
+    return (*(entry for row in rows for entry in _objections(row)), *seats)
+
+
+def _objections(row: RowView) -> Iterator[Entry]:
+    """Colleagues come before seats, so that a short summary never leaves them out for a model."""
+    about = "the decision" if row.id == DECISION else f"“{excerpt(row.record.label).rstrip('.')}”"
+    return (
+        Entry(f"{each.by} objects to the ruling on {about}{_saying(each.text)}", "", row.id) for each in row.objections
+    )
 
 
 def _dissenters(row: RowView) -> list[_Spoken]:
