@@ -11,6 +11,7 @@ settings.load_profile("seeded")
 
 # Tests cannot reach a vendor by accident, and share the downloaded models between runs.
 KEYS = {name: os.environ.pop(name) for name in list(os.environ) if name.endswith("_API_KEY")}
+os.environ.pop("CI", None)  # a dive that CI opens has no Integrator yet
 os.environ.setdefault("XDG_CACHE_HOME", str(Path.home() / ".cache"))
 
 

@@ -56,6 +56,7 @@ class DiveFolder:
             self._load()
         except CheckFailed as error:
             raise Damaged(folder, error) from None
+        self.operator = self.state.team.spelling(operator)
 
     @staticmethod
     def lay_out(folder: Path, opened: journal.Opened, brief_text: str, operator: str, *then: journal.Happening) -> None:
@@ -104,6 +105,8 @@ class DiveFolder:
             self._rounds[number] = DiveFolder(self.round_folder(number), self.operator)
             self._rounds[number]._whole = self
         self.state.rounds = [each.state for each in self._rounds.values()]
+        for each in self.state.rounds:
+            each.integrator = self.state.integrator
         return list(self._rounds.values())
 
     def refresh(self) -> None:
@@ -236,7 +239,7 @@ class DiveFolder:
             raise CheckFailed(f"{self.folder / 'journal.jsonl'}: its first entry is missing. Restore it from git.")
         name = f"{self.folder.parent.parent.name}/{first.what.round}" if first.what.round else self.folder.name
         self.state = DiveState(plain(name), first.what.brief, first.by, first.at, first.what.budget, first.what.round)
-        self.state.brief_seal = first.what.brief_seal
+        self.state.brief_seal, self.state.team.vacant = first.what.brief_seal, first.what.unattended
         self.state.ancestry.add(first.id, first.after)
         for entry in filter(wanted, entries):
             self._replay(entry)

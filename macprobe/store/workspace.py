@@ -2,6 +2,7 @@
 
 import copy
 import getpass
+import os
 import secrets
 import shutil
 import subprocess
@@ -122,6 +123,8 @@ class Workspace:
         folder = next(path for name in names if not (path := (parent or self.dives) / name).exists())
         make_folder(folder)
         self.remember_config(folder)
+        in_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
+        opened = opened.model_copy(update={"unattended": self.for_agent or in_ci})
         DiveFolder.lay_out(folder, opened, brief_text, self.operator, *then)
         return DiveFolder(folder, self.operator)
 
@@ -175,7 +178,9 @@ class Workspace:
         if not (copy / MARKER).exists():
             shutil.copytree(bundled, copy, ignore=shutil.ignore_patterns(MARKER, "raw"), dirs_exist_ok=True)
             shutil.copy(bundled / MARKER, copy)
-        return DiveFolder(copy, self.operator)
+        example = DiveFolder(copy, self.operator)
+        example.state.team.vacant = not example.state.team.hand_overs
+        return example
 
     def summaries(self) -> list[Summary]:
         """Newest day first. A dive that does not open comes with its error, and hides no other."""
