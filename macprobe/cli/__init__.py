@@ -27,6 +27,7 @@ from macprobe.cli import (
     searching,
     serving,
     setting_up,
+    shelving,
     stress,
     team,
 )
@@ -41,7 +42,7 @@ for on_the_map in (following.carry, *team.COMMANDS):
 SECTIONS: dict[str, tuple[click.Command, ...]] = {
     "Review a change": (*reviewing.COMMANDS, keeping.keep),
     "Run a dive": (briefing.brief, *diving.COMMANDS, following.follow_up),
-    "Read it": (*reading.COMMANDS, searching.search, *exporting.COMMANDS, reading.verify),
+    "Read it": (*reading.COMMANDS, searching.search, *exporting.COMMANDS, reading.verify, shelving.shelf),
     "Take it to a plan": (*editing.COMMANDS, *stress.COMMANDS, *planning.COMMANDS, patching.patch, building.build),
     "Evidence and audits": evidence.COMMANDS,
     "Harden a document": (*hardening.COMMANDS, measuring.compare),

@@ -1,5 +1,6 @@
 """The verbs that write a dive out for someone else."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -90,6 +91,20 @@ def issues(
         _write_issues(invocation, opened, to, force)
     else:
         _file_issues(invocation, opened, repo, yes)
+
+
+@export.add_command
+@verb()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), required=False)
+@_FORCE
+def log(invocation: Invocation, folder: Path | None, force: bool) -> None:
+    """Every decision record, numbered and with an index, in docs/decisions or FOLDER."""
+    from macprobe.engine.decision_log import export_log
+    from macprobe.records.text import plain
+
+    done = export_log(invocation.project, folder and invocation.path(folder), force=force)
+    lines = done.lines(str(folder or os.path.relpath(done.folder)))
+    invocation.print(done._asdict() | {"folder": str(done.folder)}, lambda: plain("\n".join(lines)))
 
 
 def _write_issues(invocation: Invocation, dive: "Dive", folder: Path, force: bool) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from macprobe.cli.invocation import Invocation
+from macprobe.cli.shelving import note_circles
 from macprobe.cli.verb import verb
 from macprobe.errors import CheckFailed
 
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 def show(invocation: Invocation, dive: str, row: str | None, in_full: bool) -> None:
     """Print a dive's answer and its rows' titles, or one row in full with the lines that it cites."""
     opened = invocation.project.dive(dive)
+    if opened.state.shelving.superseded_by:
+        note_circles(invocation, [opened.state.id])
     if in_full:
         from macprobe.views.terminal.overview import dive_page
 
@@ -60,12 +63,16 @@ def cost(invocation: Invocation, dive: str) -> None:
 
 
 @verb("list")
-def list_dives(invocation: Invocation) -> None:
+@click.option("--archived", is_flag=True, help="List archived dives too.")
+def list_dives(invocation: Invocation, archived: bool) -> None:
     """List the workspace's dives, each with its answer so far, and then the rulings whose ground has moved."""
     from macprobe.engine.later import moved_ground, moved_lines
     from macprobe.engine.news import new_in_words
 
-    root, dives = invocation.project.root, invocation.project.summaries()
+    root, every = invocation.project.root, invocation.project.summaries()
+    dives = [dive for dive in every if archived or not dive.get("archived")]
+    if linked := [dive["dive"] for dive in dives if dive.get("superseded_by") and dive["supersedes"]]:
+        note_circles(invocation, linked)
     if invocation.as_json:
         moved = moved_ground(root, dives)
         return invocation.print([dive | {"moved": moved.get(dive["dive"], {})} for dive in dives], str)
@@ -77,12 +84,17 @@ def list_dives(invocation: Invocation) -> None:
         click.style(plain(f"{stage_word(dive):7}"), "blue")
         + dive["dive"]
         + click.style(plain(f" at {dive['reviewed']}" if dive.get("reviewed") else ""), dim=True)
+        + (f"  “{dive['title']}”" if dive.get("renamed_from") else "")
+        + click.style("  archived" * dive.get("archived", False), dim=True)
+        + click.style("".join(f"  supersedes {earlier}" for earlier in dive.get("supersedes", ())), dim=True)
         + ("  {verdict} {findings}".format_map(dive["answer"]) if dive.get("answer") else "")
         + click.style(plain(f"  {dive.get('error') or '; '.join(dive['caveats'])}").rstrip(), "yellow")
         + click.style(f"\n       Waits for you: {', '.join(dive['waiting'])}" * bool(dive["waiting"]), "magenta")
         + click.style(f"\n       New: {new_in_words(dive)}" * bool(dive["new"]), "cyan")
         for dive in dives
     ]
+    if hidden := len(every) - len(dives):
+        lines.append(click.style(f"{hidden:,} archived. See: macprobe list --archived", dim=True))
     colour = False if os.environ.get("NO_COLOR") else None
     click.echo("\n".join(lines) or "No dives yet. Try: macprobe example", color=colour)
     for name, rulings in moved_ground(root, dives).items():  # git is asked only once the list is out

@@ -12,8 +12,9 @@ Moved = dict[str, dict[str, list[str]]]
 
 
 def moved_ground(root: Path, summaries: Sequence[Summary]) -> Moved:
-    """It asks git what has changed, and runs no check."""
-    watched = [(each["dive"], Watch.model_validate(watch)) for each in summaries for watch in each.get("watches", ())]
+    """It asks git what has changed, and runs no check. A superseded decision is not watched."""
+    standing = (each for each in summaries if not each.get("superseded_by"))
+    watched = [(each["dive"], Watch.model_validate(watch)) for each in standing for watch in each.get("watches", ())]
     if not watched:
         return {}
     from macprobe.method.recheck.ground import changed_paths  # GitPython is slow to import

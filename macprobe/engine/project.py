@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from macprobe.engine.checkups import Checkup
     from macprobe.engine.document import Document
     from macprobe.engine.measures import Measures
+    from macprobe.engine.shelf import DiveShelf
     from macprobe.engine.verify import Verification
     from macprobe.method.retro.staffing import Standing
     from macprobe.records.dive import DiveState
@@ -109,6 +110,12 @@ class Project:
         from macprobe.engine.measures import Measures
 
         return Measures(self)
+
+    @cached_property
+    def shelf(self) -> "DiveShelf":
+        from macprobe.engine.shelf import DiveShelf
+
+        return DiveShelf(self)
 
     def warm(self) -> None:
         """Start loading what a dive will need. Call it inside the event loop."""
@@ -202,7 +209,7 @@ class Project:
         return Document(Dive(self, stored), damage)
 
     def dive(self, name: str, *, hardening: bool = True) -> Dive:
-        """By folder, by id, or by any part of an id that only one dive has. A hardening's round is ID/NUMBER.
+        """By folder, id or new name, or by any part that only one dive has. A hardening's round is ID/NUMBER.
 
         Without `hardening`, a hardening as a whole is refused: it has no map of its own.
         """

@@ -32,6 +32,7 @@ from macprobe.records.review import ReviewOf
 from macprobe.records.sealed import SealedPacket, Statement
 from macprobe.records.seat import Panelist
 from macprobe.records.settings import Budget
+from macprobe.records.shelving import ShelfEntry, Shelving
 from macprobe.records.team.team import Team
 
 Stage = Literal["brief", "freeze", "tier1", "map", "tier2", "plan", "retro", "harden", "done"]
@@ -48,6 +49,7 @@ class DiveState:
     round: int = 0
     brief_seal: str = ""
     ancestry: Ancestry = field(default_factory=Ancestry, compare=False, repr=False)
+    shelving: Shelving = field(default_factory=Shelving)
     brief_file: BriefFile | None = None
     review: ReviewOf | None = None
     followed: list[Followed] = field(default_factory=list)
@@ -134,6 +136,11 @@ class DiveState:
         if self.draft is None:
             raise BadInput("This dive has no map yet.", Remedy("resume", self.id))
         return self.draft
+
+    @property
+    def title(self) -> str:
+        """For people. A seat is given the brief's own."""
+        return self.shelving.name or self.brief.title
 
     @property
     def follows(self) -> str | None:
@@ -234,6 +241,8 @@ class DiveState:
 
     def _apply_to_related_work(self, what: journal.Happening) -> None:
         match what:
+            case _ if isinstance(what, ShelfEntry):
+                self.shelving = self.shelving.after(what)
             case BriefFile():
                 self.brief_file = what
             case ReviewOf():

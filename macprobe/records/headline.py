@@ -25,6 +25,7 @@ def facts(state: DiveState) -> list[str]:
         shown.append(f"brief helped by {_named(list(helpers))}")
     shown += [f"follows {state.follows}"] * bool(state.follows)
     shown += [f"followed up by {each.dive}" for each in state.followed[-1:]]
+    shown += [f"supersedes {dive}" for dive in state.shelving.supersedes] + ["archived"] * state.shelving.archived
     if state.round:
         return [f"round {state.round}", *shown]
     shown += _of_team(state)
@@ -45,7 +46,8 @@ def _of_team(state: DiveState) -> list[str]:
 
 def caveats(state: DiveState) -> list[str]:
     kinds = (_of_hardening, _of_panel, _of_freeze, _of_rules, _of_packets, check_caveats, _of_review, shared_roles)
-    return list(dict.fromkeys(caveat for kind in kinds for caveat in kind(state)))
+    superseded = [f"superseded by {dive}" for dive in state.shelving.superseded_by]
+    return superseded + list(dict.fromkeys(caveat for kind in kinds for caveat in kind(state)))
 
 
 def round_figures(state: DiveState) -> list[tuple[str, ...]]:

@@ -26,6 +26,7 @@ from macprobe.records.retro import Retro
 from macprobe.records.review import ReviewOf
 from macprobe.records.seat import Panelist, SeatName
 from macprobe.records.settings import Budget
+from macprobe.records.shelving import ShelfEntry
 from macprobe.records.team.entries import TeamEntry
 
 FORMAT = 2
@@ -272,6 +273,7 @@ Happening = Annotated[
     | Reflected
     | Rechecked
     | TeamEntry
+    | ShelfEntry
     | Charter
     | HardeningEntry,
     Field(discriminator="kind"),

@@ -33,6 +33,10 @@ class Listing(Record):
     watches: list[Watch]
     activity: Activity
     has_builds: bool = False
+    renamed_from: Text | None = None
+    archived: bool = False
+    supersedes: tuple[Text, ...] = ()
+    superseded_by: tuple[Text, ...] = ()
     reviewed: Text | None = None
     """In a review, the commit that it is of, which tells one push from the next."""
 
@@ -49,7 +53,11 @@ def stage_word(dive: Mapping[str, Any]) -> str:
 def listing(state: DiveState) -> Listing:
     return Listing(
         dive=state.id,
-        title=state.brief.title,
+        title=state.title,
+        renamed_from=state.brief.title if state.shelving.name else None,
+        archived=state.shelving.archived,
+        supersedes=state.shelving.supersedes,
+        superseded_by=state.shelving.superseded_by,
         answer=lead_of(state),
         stage=state.stage,
         opened=state.opened,

@@ -32,6 +32,8 @@ class PastDive(NamedTuple):
     notes: tuple[str, ...]
     left: tuple[LeftRow, ...]
     showings: tuple[Showing, ...]
+    superseded: bool = False
+    """It then offers no lesson, though its seats keep their record."""
 
 
 def past_dive(state: DiveState, retro: Retro) -> PastDive:
@@ -40,7 +42,7 @@ def past_dive(state: DiveState, retro: Retro) -> PastDive:
     left.sort(key=lambda row: (not row.blocking, row.severity == "minor"))
     return PastDive(
         id=state.id,
-        title=state.brief.title,
+        title=state.title,
         opened=state.opened,
         kind=kind_of(state),
         terms=frozenset(terms(state.brief.subject)),
@@ -50,6 +52,7 @@ def past_dive(state: DiveState, retro: Retro) -> PastDive:
         notes=retro.notes,
         left=tuple(LeftRow(one_line(row.text), row.bucket == "out") for row in left[:ROWS_PER_DIVE]),
         showings=tuple(showings(state, retro)),
+        superseded=bool(state.shelving.superseded_by),
     )
 
 

@@ -23,6 +23,7 @@ from macprobe.store import places, trust
 from macprobe.store.base import Base
 from macprobe.store.dive import MARKER, DiveFolder
 from macprobe.store.files import is_inside, make_folder, read_text, write_whole
+from macprobe.store.names import one_named
 from macprobe.store.settings import FILE_NAME, asked_by, read_settings, user_file, user_settings, with_programs_of
 from macprobe.store.summary import Summary, keep_summary, kept_summary
 
@@ -147,7 +148,7 @@ class Workspace:
         return dive
 
     def open_any(self, name: str) -> DiveFolder:
-        """By folder, by id, or by any part of an id that only one dive has. A hardening's round is ID/NUMBER."""
+        """By folder, id or new name, or by any part that only one dive has. A hardening's round is ID/NUMBER."""
         dive = self._named(name)
         dive.mend_views()
         return dive
@@ -161,15 +162,11 @@ class Workspace:
         return self._by_id(name)
 
     def _by_id(self, name: str) -> DiveFolder:
-        folders = self.dive_folders()
-        matches = [f for f in folders if f.name == name] or [f for f in folders if name and name in f.name]
-        if not matches and name == EXAMPLE:
+        if folder := one_named(name, self.dive_folders()):
+            return DiveFolder(folder, self.operator)
+        if name == EXAMPLE:
             return self.example()
-        if not matches:
-            raise BadInput(f'There is no dive "{name}" in {self.dives}.', Remedy("see_dives"))
-        if len(matches) > 1:
-            raise BadInput(f'"{name}" fits several dives: {", ".join(folder.name for folder in matches[:5])}')
-        return DiveFolder(matches[0], self.operator)
+        raise BadInput(f'There is no dive "{name}" in {self.dives}.', Remedy("see_dives"))
 
     def example(self) -> DiveFolder:
         """The operator's own copy of the bundled dive, to edit freely."""

@@ -3,7 +3,7 @@
 import json
 import shlex
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import yaml
@@ -47,7 +47,7 @@ def summary_text(state: DiveState) -> str:
 
     def text(entries: int) -> str:
         summary = whole.with_entries(entries)
-        return render("summary", for_issue=True, dive=dive, summary=summary, title=excerpt(state.brief.title))
+        return render("summary", for_issue=True, dive=dive, summary=summary, title=excerpt(state.title))
 
     sizes = range(1, whole.most_entries)
     return text(bisect_right(sizes, SUMMARY_WORDS - _MARK_WORDS, key=lambda entries: len(text(entries).split())))
@@ -75,21 +75,27 @@ def sarif_report(state: DiveState) -> str:
     return sarif_text(state)
 
 
-def decision_record(state: DiveState) -> str:
-    """MADR's front matter must open the file, so the mark is a comment inside it."""
+def decision_record(
+    state: DiveState,
+    name_of: Callable[[str], str] = str,
+    links: Sequence[str] = (),
+    more: Mapping[str, str] | None = None,
+) -> str:
+    """MADR's front matter must open the file, so the mark is a comment inside it. A numbered log gives the rest."""
     plan_of(state)
     dive = DiveView(state)
     signature = dive.headline.signature
     accepted = signature and not dive.headline.plan_stale and dive.outlook.decided
     cosigners = [each.by for each in state.team.cosignatures if not each.stale]
+    successors = ", ".join(map(name_of, state.shelving.superseded_by))
     front = {
-        "status": "accepted" if accepted else "proposed",
+        "status": f"superseded by {successors}" if successors else "accepted" if accepted else "proposed",
         "date": signature.on if signature else dive.opened,
         "decision-makers": list(dict.fromkeys([signature.by, *cosigners])) if signature else [],
         "consulted": [f"{name} ({each.author.model or 'model not stated'})" for name, each in state.packets.items()],
     }
-    matter = yaml.safe_dump(front, sort_keys=False, allow_unicode=True)
-    return f"---\n# {EXPORT_MARK}\n{matter}---\n\n{render('adr', dive=dive)}"
+    matter = yaml.safe_dump({**front, **(more or {})}, sort_keys=False, allow_unicode=True)
+    return f"---\n# {EXPORT_MARK}\n{matter}---\n\n{render('adr', dive=dive, links=links)}"
 
 
 def work_order(state: DiveState, item: WorkItem) -> str:

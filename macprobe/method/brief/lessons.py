@@ -47,7 +47,8 @@ def lessons_for(workspace: Workspace, past: Sequence[PastDive], brief: Brief) ->
         return len(asked & dive.terms) / (len(asked) or 1) + 0.5 * (same_kind + same_paths)
 
     held = {*brief.anti_brief, *brief.cruxes, *brief.evidence.paths, *brief.context.splitlines()}
-    dives = sorted(past, key=lambda dive: (kinship(dive), dive.opened), reverse=True)
+    standing = (dive for dive in past if not dive.superseded)
+    dives = sorted(standing, key=lambda dive: (kinship(dive), dive.opened), reverse=True)
     seen: set[tuple[Target, str]] = set()
     offered: list[Lesson] = []
     for lesson in (

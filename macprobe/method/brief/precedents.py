@@ -26,8 +26,8 @@ def precedents(
     """`touched` is what is known beyond the brief, such as the files of a change."""
 
     def stands(dive: Summary) -> bool:
-        same_change = dive["reviewed"] and dive["title"] == brief.title
-        return bool(dive["answer"]) and not (same_change or dive["dive"] == own_id or dive.get("superseded_by"))
+        same_change = dive["reviewed"] and (dive["renamed_from"] or dive["title"]) == brief.title
+        return bool(dive["answer"]) and not (same_change or dive["dive"] == own_id or dive["superseded_by"])
 
     paths = tidy_paths((*brief.evidence.paths, *brief.evidence.files, *touched))
     found = workspace.memory.resting_on(paths, stands, limit) if paths else []

@@ -20,6 +20,7 @@ from macprobe.records.journal import Entry, Happening
 from macprobe.records.reproduction import Checked
 from macprobe.records.sealed import SealedPacket
 from macprobe.records.settings import Budget
+from macprobe.records.shelving import Archived, Renamed, Superseded
 
 if TYPE_CHECKING:
     from macprobe.records.dive import DiveState
@@ -126,6 +127,18 @@ class AtOnce:
                 self._rivals.contest("clerk", entry, clerk, f"chose {clerk or 'no clerk'}")
         if isinstance(what, HardeningEntry) and not self._revising.admits(entry, what):
             return None
+        return self._of_the_shelf(entry)
+
+    def _of_the_shelf(self, entry: Entry) -> Happening:
+        """No rule here depends on the order of replay, so the two dives of a supersession agree."""
+        match what := entry.what:
+            case Renamed(name=name):
+                self._rivals.contest("name", entry, name, f"named it “{name or self._state.brief.title}”")
+            case Archived(archived=archived):
+                return Archived(archived=all(each.value for each in self._rivals.write("archived", entry, archived)))
+            case Superseded(link=link, dive=dive, stands=stands):
+                writes = self._rivals.write((link, dive), entry, stands)
+                return Superseded(link=link, dive=dive, stands=any(each.value for each in writes))
         return what
 
 

@@ -59,6 +59,8 @@ GROUPS = {
         Key("retro", "r", "open('retro')", "Open the dive's retro, to mark how it turned out", "Retro"),
         Key("recheck", "C", "recheck", "Run the dive's checks and look up its citations at HEAD", "Recheck"),
         Key("keep", "G", "keep", "Let git see the review, so that you can commit it", "Keep"),
+        Key("shelf", "s", "shelf", "Rename, archive, supersede or delete the dive, or restore one", "Shelf"),
+        Key("archived", "A", "archived", "Show archived dives too, or hide them", "Archived"),
         Key("weights", "w", "weights", "See the weights, and what the last retro changed", "Weights"),
         Shown("example", "e", "example", "Open a finished dive; it needs no key and no download", "Example"),
         Key("demo", "d", "demo", "Run the bundled brief; it needs no key", "Demo"),

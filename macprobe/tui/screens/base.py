@@ -54,7 +54,7 @@ class DiveScreen(Framed):
         self.visit.look()
         in_a_hardening = self.state.hardening or self.state.round
         tabs = [("harden", Text(" Harden ", "key"))] if in_a_hardening else stage_tabs(self.STAGE, self.state.stage)
-        self.bar.show(tabs, Text(one_line(self.state.brief.title), "bold"))
+        self.bar.show(tabs, Text(one_line(self.state.title), "bold"))
         drifted = self.visit.drift
         moved = Text(" · ", "faint") + drift_line(drifted) if drifted and drifted.changed else ""
         live = Text(f"\n● {one_line(str(self.visit.elsewhere))}", "accent") if self.visit.elsewhere else ""

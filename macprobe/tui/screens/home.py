@@ -5,27 +5,24 @@ from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
-from rich.console import Group, RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 
 from macprobe.engine import Dive, Project, Summary, Untrusted
-from macprobe.engine.later import Moved, moved_ground, moved_lines
-from macprobe.engine.news import new_in_words
+from macprobe.engine.later import Moved, moved_ground
+from macprobe.engine.shelf import circles
 from macprobe.errors import BadInput, MacprobeError
-from macprobe.records.answer import lead_of
-from macprobe.records.dive import STAGE_NAMES, DiveState, Stage
+from macprobe.records.dive import STAGE_NAMES, Stage
 from macprobe.records.listing import is_at_verdict
-from macprobe.records.map.row import BUCKETS
 from macprobe.records.text import clip, counted, one_line, plain
 from macprobe.tui.asking import action, ask
 from macprobe.tui.keys import bindings, keyed
-from macprobe.tui.screens import reviewing
+from macprobe.tui.screens import reviewing, shelving
 from macprobe.tui.screens.frame import Framed, next_step
+from macprobe.tui.screens.home_about import about, welcome
 from macprobe.tui.widgets.cursor_list import CursorList, ListLine, fitted
 from macprobe.tui.widgets.page import Page
-from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
-from macprobe.views.terminal.method import METHOD
+from macprobe.views.terminal.layout import stack
 
 if TYPE_CHECKING:
     from macprobe.tui.screens.starting import Starting
@@ -40,6 +37,8 @@ class HomeScreen(Framed):
         super().__init__()
         self._dives: dict[str, Summary] = {}
         self._moved: Moved = {}
+        self._every: list[Summary] = []
+        self._with_archived = False
         self._list, self._about = CursorList(id="dives"), Page(id="about-dive")
         self._about.can_focus = False
 
@@ -57,11 +56,12 @@ class HomeScreen(Framed):
         """A coding agent or a script may start a dive, or move one on, while this screen is open."""
         if self.is_active:
             dives = await asyncio.to_thread(self.console.project.summaries)
-            if self.is_attached and {dive["dive"]: dive for dive in dives} != self._dives:
+            if self.is_attached and dives != self._every:
                 self._show(dives)
 
-    def _show(self, dives: list[Summary]) -> None:
-        project = self.console.project
+    def _show(self, every: list[Summary]) -> None:
+        project, self._every = self.console.project, every
+        dives = [dive for dive in every if self._with_archived or not dive.get("archived")]
         self._dives = {dive["dive"]: dive for dive in dives}
         self._list.show([ListLine(dive["dive"], partial(self._draw, dive)) for dive in dives])
         self._list.display = bool(dives)
@@ -70,7 +70,8 @@ class HomeScreen(Framed):
             stack(
                 [
                     no_panel if project.setup.is_needed() else _settings_problem(project),
-                    Text(_habits(dives), "muted") if dives else None,
+                    Text(_habits(every), "muted") if every else None,
+                    *(Text(circle, "caution") for circle in list(circles(every).values())[:1]),
                 ]
             )
         )
@@ -102,7 +103,7 @@ class HomeScreen(Framed):
         if dive:
             self.call_after_refresh(self._describe)  # opening a dive should not hold up the list
         else:
-            self._about.show(_welcome())
+            self._about.show(welcome())
 
     def on_cursor_list_chosen(self) -> None:
         self.action_open()
@@ -138,6 +139,15 @@ class HomeScreen(Framed):
             raise BadInput("There is no dive yet.")
         reviewing.keep(self.console, self._chosen())
         await self._relist()
+
+    @action
+    async def action_shelf(self) -> None:
+        await shelving.shelve(self.console, self._dives.get(self._list.cursor or "", {}))
+        self._show(self.console.project.summaries())
+
+    def action_archived(self) -> None:
+        self._with_archived = not self._with_archived
+        self._show(self._every)
 
     @action
     async def action_from_brief(self) -> None:
@@ -203,7 +213,7 @@ class HomeScreen(Framed):
     def _describe(self) -> None:
         try:
             name = self._list.cursor or ""
-            self._about.show(_about(self._chosen().state, self._dives[name], self._moved.get(name, {})))
+            self._about.show(about(self._chosen().state, self._dives[name], self._moved.get(name, {})))
         except (MacprobeError, OSError) as error:
             self._about.show(Text(plain(str(error)), "bad"))
 
@@ -219,6 +229,8 @@ def _line(dive: Summary, width: int, *, moved: bool) -> Text:
         "  ",
         ("waits for you  " * bool(dive["waiting"]), "disagree"),
         (f"{sum(dive['new'].values())} new  " * bool(dive["new"]), "accent.bold"),
+        ("superseded  " * bool(dive["superseded_by"]), "caution"),
+        ("archived  " * dive["archived"], "muted"),
         ("ground moved  " * moved, "caution"),
         (waiting, "violet"),
         ("trial-size  " * dive["trial"], "caution"),
@@ -241,47 +253,15 @@ def _settings_problem(project: Project) -> Text | None:
 
 def _habits(dives: list[Summary]) -> str:
     """A dive has skipped Tier 2, or not, only once it has a plan."""
+    archived = sum(dive.get("archived", False) for dive in dives)
+    shelved = keyed(f", {archived} archived ({{home.archived}})") * bool(archived)
     skipped = [dive["tier2_skipped"] for dive in dives if dive.get("planned")]
     share = f" · Tier 2 skipped in {sum(skipped)} of {len(skipped)} that reached a plan" if skipped else ""
     waiting = sum(bool(dive["waiting"]) for dive in dives)
     return (
         counted(len(dives), "dive")
+        + shelved
         + f" · {waiting} waiting for you" * bool(waiting)
         + share
         + keyed(" · {home.search} to search")
     )
-
-
-def _welcome() -> Group:
-    steps = hanging((Text(STAGE_NAMES[stage], "accent.bold"), Text(does)) for stage, does in METHOD.items())
-    return Group(Text("For decisions too important for one model's opinion.", "bold"), BLANK, steps)
-
-
-def _about(state: DiveState, dive: Summary, moved: dict[str, list[str]]) -> RenderableType:
-    from macprobe.views.terminal.marks import headline_text  # the view model loads after the list is up
-
-    lead = lead_of(state)
-    facts = {"Answer": Text.assemble((lead.verdict, "bold"), "\n", lead.findings)} if lead else {}
-    if dive["waiting"]:
-        facts["For you"] = Text(", ".join(dive["waiting"]), "disagree")
-    if dive["new"]:
-        facts["New"] = Text(new_in_words(dive), "accent")
-    if moved:
-        facts["Moved"] = Text("\n".join(moved_lines(moved)), "caution")
-    if state.review:
-        facts["Change"] = Text(state.review.span)
-    else:
-        facts["Question"] = Text(state.brief.question)
-    if state.panel:
-        facts["Seats"] = Text(", ".join(f"{seat.name} ({seat.family})" for seat in state.panel.values()))
-    if state.draft:
-        buckets = [row.bucket for row in state.draft.rows.values()]
-        facts["Map"] = Text("  ").join(Text(f"{buckets.count(bucket)} {bucket.title()}", bucket) for bucket in BUCKETS)
-    if state.plan:
-        done = sum(item.status == "done" for item in state.work)
-        dissent = counted(
-            len({each.row for each in state.plan.dissent} | {o.row for o in state.team.objections}), "row"
-        )
-        facts["Plan"] = Text(f"{done} of {counted(len(state.work), 'item')} done; {dissent} of dissent")
-    lines = hanging((Text(label, "muted"), fact) for label, fact in facts.items())
-    return stack([heading(state.id), lines, BLANK, headline_text(state)])

@@ -27,6 +27,7 @@ class DiveView:
         self._state = state
         self.id, self.brief, self.freeze, self.round = state.id, state.brief, state.freeze, state.round
         self.opened, self.opener, self.integrator = state.opened.date(), state.team.opener, state.integrator
+        self.title, self.renamed = state.title, bool(state.shelving.name)
         self.drafting_notes, self.debate = tuple(state.drafting_notes), tuple(state.debate)
         self.headline = Headline.of(state)
 

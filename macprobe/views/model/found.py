@@ -18,8 +18,8 @@ def decision(dive: Dive) -> str:
 
 def cautions(dive: Dive) -> list[str]:
     """Why its decision may no longer hold."""
-    superseded = [f"superseded by {dive['superseded_by']}"] if dive.get("superseded_by") else []
-    return [*superseded, *["archived"] * bool(dive.get("archived")), *["ground moved"] * bool(dive["moved"])]
+    superseded = [f"superseded by {later}" for later in dive["superseded_by"]]
+    return [*superseded, *["archived"] * dive["archived"], *["ground moved"] * bool(dive["moved"])]
 
 
 def place(match: Match) -> str:

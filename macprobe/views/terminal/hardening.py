@@ -57,7 +57,7 @@ def rounds_table(state: DiveState) -> Table:
 
 def hardening_page(state: DiveState) -> Group:
     assert state.hardening
-    parts: list[RenderableType] = [Text(state.brief.title, "bold"), headline_text(state), BLANK]
+    parts: list[RenderableType] = [Text(state.title, "bold"), headline_text(state), BLANK]
     parts += [Text.assemble((lead.verdict, "bold"), " ", lead.findings), BLANK] if (lead := lead_of(state)) else []
     parts += [rounds_table(state), *conflicts_page(state)]
     for version in state.hardening.versions:

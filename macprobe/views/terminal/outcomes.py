@@ -77,7 +77,7 @@ def _reviewing(standings: Sequence["Standing"], last: DiveState) -> Group:
     if any({"sharpness", "yield"} - each.weight.enough for each in standings):
         notes.append(f"Each needs {ENOUGH_DIVES} dives with known outcomes. Until then your ratings count.")
     if any({"sharpness", "yield"} & each.weight.enough for each in standings):
-        notes.append(f'▲▼ is what the last retro changed, on "{last.brief.title}".')
+        notes.append(f'▲▼ is what the last retro changed, on "{last.title}".')
     return Group(*parts, BLANK, Text("\n".join(notes), "muted"))
 
 

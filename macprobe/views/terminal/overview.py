@@ -40,7 +40,7 @@ def dive_page(state: DiveState, *, in_full: bool = False) -> Group:
     dive = DiveView(state)
     summary = summary_of(state) if dive.headline.answer else None
     parts: list[RenderableType] = [
-        Text.assemble((state.brief.title, "bold"), (f"  {state.id} · at {STAGE_NAMES[state.stage]}", "muted")),
+        Text.assemble((state.title, "bold"), (f"  {state.id} · at {STAGE_NAMES[state.stage]}", "muted")),
         *([marks.answer_text(dive.headline.answer)] if dive.headline.answer else []),
         marks.headline_text(state),
     ]
