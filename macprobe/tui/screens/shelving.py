@@ -64,7 +64,8 @@ async def _reinstate(app: "ConsoleApp", dive: Summary) -> str:
 async def _delete(app: "ConsoleApp", dive: Summary) -> str:
     deletion = app.project.shelf.deletion(dive["dive"])
     opened = app.project.listed(dive) if dive["stage"] else None
-    await ask(app, Agree(f"Delete “{clip(dive.get('title', dive['dive']), 50)}”?", Text("\n\n".join(deletion.lines()))))
+    title = clip(dive.get("title") or dive["dive"], 50)
+    await ask(app, Agree(f"Delete “{title}”?", Text("\n\n".join(deletion.lines()))))
     done = app.project.shelf.delete(deletion)
     if opened:
         app.navigator.forget(opened)
