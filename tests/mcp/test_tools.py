@@ -37,6 +37,9 @@ async def test_a_review_is_read_questioned_and_rechecked_in_the_agents_name(shop
         assert "A coding agent" in sent and "The person who must decide has" not in sent
 
         shop.commit({"jobs/settle.py": "def settle(repo):\n    repo.settle()\n"})
+        await agent.call("comment", dive=dive, row="decision", text="A note for people.")
+        (noted,) = (await agent.call("read", dive=dive, row="decision"))["untrusted"]["comments"]
+        assert noted == "an agent (integrator) commented: A note for people."
         rechecked = await agent.finish("recheck", dive=dive)
         assert rechecked["untrusted"]["changed"][0].startswith(row)
     entries = map(json.loads, (shop.folder / "journal.jsonl").read_text().splitlines())

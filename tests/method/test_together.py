@@ -137,7 +137,7 @@ def test_two_hand_overs_at_once_leave_the_role_where_it_was(ann, tmp_path):
         TeamEditor(ben).take_over()
     TeamEditor(ben).take_over("Ann has left.")
     TeamEditor(ann).hand_over("Cy")
-    assert waits(ann) == [("Cy", "the Integrator's role, from Ann Núñez")]
+    assert waits(ann) == [("Cy", "the Integrator's role (from Ann Núñez)")]
     for each in pull(ann, ben), pull(ben, ann):
         assert (each.state.integrator, len(each.state.conflicts)) == ("Ann Núñez", 1)
     TeamEditor(ben).take_over("We spoke.")

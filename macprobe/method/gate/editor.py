@@ -36,7 +36,8 @@ class MapEditor:
             state, by = self._dive.state, self._dive.operator
             change = self._checked(self._with_full_ids(change))
             before = [state.map.rows[key] for key in change.rows if key in state.map.rows]
-            role = fill_vacancy(self._dive)
+            is_carried = isinstance(change, Rule) and change.first_by  # by code, perhaps for an agent
+            role = [] if is_carried else fill_vacancy(self._dive)
             self._dive.record(journal.Edited(edit=change, by_integrator=state.team.is_integrator(by)))
             witness_calls(self._dive, change.rows)
             return "; ".join([change.describe(), *self._consequences(change, before), *role])

@@ -78,7 +78,7 @@ def _waits(state: DiveState) -> Iterator[Wait]:
     elif team.hand_overs:
         last = team.hand_overs[-1]
         if isinstance(last.what, HandedOver) and not same_person(last.by, last.what.to):
-            yield Wait(who=last.what.to, what=f"the {ROLE}, from {last.by}", until_seen=last.id[:ID_CHARS])
+            yield Wait(who=last.what.to, what=f"the {ROLE} (from {last.by})", until_seen=last.id[:ID_CHARS])
     yield from (Wait(who=each.by, what="a stale co-signature") for each in team.cosignatures if each.stale)
 
 

@@ -87,6 +87,7 @@ def gravity(row: Row) -> Text:
 def flags(row: RowView, *, with_kind: bool = True) -> Text:
     """What a list says of a row besides its title, each after a gap. A problem is the usual kind, and goes unsaid."""
     record = row.record
+    comments = len(row.comments) - len(row.objections)
     kind = [row.kind or ""] * (row.kind in ("benefit", "condition")) + ["crux"] * (record.kind == "crux")
     found = [
         (" ".join([*kind, *record.options]) * with_kind, "violet"),
@@ -94,7 +95,7 @@ def flags(row: RowView, *, with_kind: bool = True) -> Text:
         ("recalled" * (row.basis == "recalled"), "caution"),
         (row.status * (row.status not in ("open", "folded", "avoided")), STATUS_STYLES[row.status]),
         ("objection" * bool(row.objections), "disagree"),
-        (f"✎{len(row.comments)}" * (len(row.comments) > len(row.objections)), "accent"),
+        (f"✎{comments}" * bool(comments), "accent"),
         ("partly" * in_part(record.remarks, record.verdict), "caution"),
         ("avoided" * row.avoided, "good"),
         ("moved" * bool(record.overrule and row.status == "open"), "accent"),
