@@ -43,11 +43,11 @@ async def test_a_remapped_key_acts_and_is_named_wherever_the_old_one_was(shop, r
 
 
 async def test_a_letter_is_still_typed_into_a_field(shop, remap):
-    remap('app.quit = "Q"', 'app.help = ["H", "f3"]')
+    remap('app.quit = "Q"', 'app.help = ["Z", "f3"]')
     async with console(shop) as user:
-        await user.sees("H Help", "Q Quit")
-        await user.press("n", *"HQ?")
-        await user.sees("HQ?", "f3 Help")
+        await user.sees("Z Help", "Q Quit")
+        await user.press("n", *"ZQ?")
+        await user.sees("ZQ?", "f3 Help")
         assert "Quit" not in user.text
 
 

@@ -1,5 +1,6 @@
 """What colleagues have said and signed, replayed."""
 
+from copy import copy
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -47,6 +48,13 @@ class Team:
         self._cosigned: dict[str, dict[str, journal.Entry]] = {}
         """By person, then by what each covers."""
         self._placed: tuple[Rows, dict[str, list[Comment]]] | None = None
+
+    def copy_for(self, state: "DiveState") -> "Team":
+        """To be read beside a copy of the state. Later entries do not reach it."""
+        twin = copy(self)
+        twin.__dict__ = {name: copy(value) for name, value in vars(self).items()}
+        twin._state, twin._cosigned = state, {name: dict(signed) for name, signed in self._cosigned.items()}
+        return twin
 
     def apply(self, entry: journal.Entry) -> None:
         self.entries.append(entry)

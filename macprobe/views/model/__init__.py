@@ -34,7 +34,10 @@ class DiveView:
     @classmethod
     def snapshot(cls, state: DiveState) -> "DiveView":
         """A view to keep: what happens to the dive later does not show in it."""
-        return cls(DiveState(**{name: copy(value) for name, value in vars(state).items()}))
+        kept = copy(state)
+        kept.__dict__ = {name: copy(value) for name, value in vars(state).items()}
+        kept.team = state.team.copy_for(kept)
+        return cls(kept)
 
     @cached_property
     def lead(self) -> Lead | None:
