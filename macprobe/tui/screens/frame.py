@@ -10,10 +10,10 @@ from textual.binding import ActiveBinding, Binding
 from textual.containers import Vertical
 from textual.keys import key_to_character
 from textual.screen import Screen
-from textual.widgets import Footer
 
 from macprobe.records.dive import STAGE_NAMES, Stage
 from macprobe.tui.keys import KEYS, keyed
+from macprobe.tui.widgets.footer import KeysFooter
 from macprobe.tui.widgets.page import FittedBlock
 from macprobe.tui.widgets.tabs import Tabs
 
@@ -58,7 +58,7 @@ class Framed(Screen[None]):
         with Vertical(id="body"):
             yield from self.body()
         yield self.next
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeysFooter()
 
     def lead(self) -> ComposeResult:
         """What comes before even the headline."""
