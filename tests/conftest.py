@@ -34,8 +34,13 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: not (item.get_closest_marker("real_model") or item.path.parent.name == "faults"))
 
 
+def pytest_collection():
+    gc.disable()  # Importing makes many objects and little garbage.
+
+
 def pytest_collection_finish():
     gc.freeze()  # Every full collection would otherwise search all that was imported.
+    gc.enable()
 
 
 def pytest_runtest_setup(item):

@@ -2,7 +2,10 @@
 
 import asyncio
 from contextlib import asynccontextmanager
+from unittest.mock import patch
 
+from textual._compositor import Compositor
+from textual._context import visible_screen_stack
 from textual._xterm_parser import XTermParser
 from textual.widgets import TextArea
 
@@ -19,6 +22,7 @@ class Driver:
 
     @property
     def strips(self):
+        visible_screen_stack.set(self.app._background_screens)  # What shows through a dialog.
         return self.app.screen._compositor.render_strips()
 
     @property
@@ -34,6 +38,7 @@ class Driver:
         for key in keys:
             await self.pilot.press(key)
             await self.until(lambda: not self.app.typeahead.busy)
+            assert self.strips  # Whatever a key leads to can be drawn.
 
     async def burst(self, *parts):
         """All at once, as a terminal would deliver it."""
@@ -66,10 +71,18 @@ class Driver:
         await self.pilot.click(offset=(line.index(phrase) + 1, y))
 
 
+def _skip_frame(compositor, **_):
+    """There is no terminal to send it to. The screen is drawn after each key and whenever a test reads it."""
+    compositor._dirty_regions.clear()
+
+
 @asynccontextmanager
 async def console(shop, size=(160, 45), dive=None, **start):
     """`dive` is anything with a `folder`. The console opens it for itself."""
-    with Project.open(shop.root, backends=shop.backends) as project:
+    with (
+        Project.open(shop.root, backends=shop.backends) as project,
+        patch.object(Compositor, "render_update", _skip_frame),
+    ):
         app = ConsoleApp(project, dive=dive and project.dive(str(dive.folder)), **start)
         async with app.run_test(size=size, notifications=True) as pilot:
             yield Driver(pilot)
