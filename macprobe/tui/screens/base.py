@@ -43,6 +43,8 @@ class DiveScreen(Framed):
         return self.dive.heads, self.visit.busy, self.visit.elsewhere
 
     def on_mount(self) -> None:
+        if not self.app.is_running:  # The console closed as this screen opened, and its widgets were never mounted.
+            return
         self.redraw()
         self.visit.on_finish = partial(self.call_next, self._tick)
         self.set_interval(TICK_SECONDS, self._tick)
