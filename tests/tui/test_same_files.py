@@ -13,6 +13,7 @@ from tests.support.shop import IN_SETTLE, PACKETS, claim, files, packet
 VARYING = {
     "TIME": r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:[\d.]+)?(Z|\+00:00)?",
     "DIVE": r"\d{4}-\d\d-\d\d-[a-z-]+-[0-9a-f]{4}",
+    "LINE_MARKS": r"(?<=macprobe-checksum \w{16} )\S+(?= -->)",  # They cover the lines that hold a time.
     "HASH": r"\b[0-9a-f]{12,64}\b",
     "SECONDS": r'(?<=seconds": )[\d.]+',
 }
