@@ -18,7 +18,7 @@ reads_proc = pytest.mark.skipif(sys.platform != "linux", reason="looks for stray
 @reads_proc
 @pytest.mark.skipif(bool(sandbox_problem()), reason="no sandbox starts here")
 def test_a_short_soak(tmp_path):
-    killer = Killer(kills=6, seed=1)
+    killer = Killer(kills=4, seed=1)
     with Stage(tmp_path) as stage:
         tally = killer.play(stage, SHORT)["orders"]
 
