@@ -7,6 +7,7 @@ from pydantic import Field
 from macprobe.records.base import Record, Text
 from macprobe.records.packet import UNSURE
 from macprobe.records.text import bare, terms
+from macprobe.records.walk import Walk
 
 MAX_PAGES = 200
 MAX_DEPTH = 10
@@ -34,6 +35,12 @@ class Evidence(Record):
     """Links outside the navigation that the crawl may follow: URLs or paths, in which * stands for anything."""
     pages: int | None = Field(default=None, ge=1, le=MAX_PAGES)
     depth: int | None = Field(default=None, ge=0, le=MAX_DEPTH)
+    walks: tuple[Walk, ...] = ()
+    """The url of each is among `urls`."""
+    dark: bool = False
+    """Screenshots are taken in dark mode too."""
+    shown: dict[Text, Text] = Field(default_factory=dict)
+    """By option id: a URL, which is among `urls` and has a walk, or a picture's path, which is among `files`."""
 
     @property
     def revision(self) -> str | None:

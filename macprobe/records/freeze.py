@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints
 
 from macprobe.records.base import Record, Text
+from macprobe.records.page_facts import PageFacts
 from macprobe.records.text import counted
+from macprobe.records.walk import SiteStep
 
 Hash = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{40,64}$")]
 
@@ -73,11 +75,24 @@ class Stored(Record):
     redactions: tuple[Redaction, ...] = ()
     pictured: dict[Text, Hash | None] = Field(default_factory=dict)
     """The pages of a PDF or images of a Word file that its text lacks, by label. None for one that is not kept."""
+    option: Text | None = None
+    """The id of the option that this picture shows."""
 
     @property
     def pictures(self) -> list[Picture]:
         kept = {"image": self.picture} if self.picture else self.pictured
         return [Picture(source=self.source, label=label, sha256=sha256) for label, sha256 in kept.items() if sha256]
+
+
+class Box(Record):
+    """An element, and where it is in a screenshot's pixels."""
+
+    role: Text
+    name: Text
+    x: int
+    y: int
+    width: int
+    height: int
 
 
 class FrozenPage(Record):
@@ -89,6 +104,18 @@ class FrozenPage(Record):
     behind_login: bool = False
     failure: Text = ""
     """Why only a part of it was captured."""
+    source: Text = ""
+    """The name that a state is cited by, the same on every replay. Empty for a page that is cited by its url."""
+    steps: tuple[SiteStep, ...] = ()
+    """Those that led to this state."""
+    option: Text | None = None
+    facts: PageFacts | None = None
+    boxes: dict[str, Hash] = Field(default_factory=dict)
+    """For each screenshot's label, the hash of a stored JSON list of `Box`."""
+
+    @property
+    def cited_as(self) -> str:
+        return self.source or self.url
 
 
 class Commit(Record):

@@ -1,0 +1,48 @@
+"""Steps on a site, as a brief gives them."""
+
+from typing import Literal
+
+from macprobe.records.base import Record, Text
+
+Action = Literal["click", "fill", "select", "check", "uncheck", "hover", "press", "scroll", "wait"]
+Edge = Literal["top", "bottom"]
+
+
+class SiteStep(Record):
+    action: Action
+    target: Text = ""
+    """The label, name or text to find. Empty for a key press, and for a scroll to an edge."""
+    value: Text = ""
+    """What is filled in or selected, the key as Playwright names it, or the edge to scroll to: top or bottom."""
+    role: Text = ""
+    """The target's ARIA role, where the brief gives one."""
+    variable: Text = ""
+    """The environment variable that holds what is filled in. Its value is a secret, and is never stored."""
+
+    def __str__(self) -> str:
+        """In the words of a brief."""
+        target = f"the {quoted(self.target)} {self.role}" if self.role else quoted(self.target)
+        match self.action:
+            case "fill":
+                return f"fill {target} with " + (f"${self.variable}" if self.variable else quoted(self.value))
+            case "select":
+                return f"select {quoted(self.value)} in {target}"
+            case "press":
+                return f"press {self.value}"
+            case "scroll":
+                return f"scroll to {target if self.target else f'the {self.value}'}"
+            case "wait":
+                return f"wait for {target}"
+        return f"{self.action} {target}"
+
+
+class Walk(Record):
+    """A page and the steps taken from it. An option's URL has a walk even when it has no steps."""
+
+    url: Text
+    option: Text | None = None
+    steps: tuple[SiteStep, ...] = ()
+
+
+def quoted(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
