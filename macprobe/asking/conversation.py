@@ -6,7 +6,7 @@ In a conversation the seat may read the freeze on the way, and gets a chance to 
 import asyncio
 import json
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, NamedTuple, NoReturn, TypeVar
 
 from macprobe.asking.caller import SeatCaller
@@ -24,7 +24,7 @@ from macprobe.formats.replies.fitting import fitted
 from macprobe.formats.replies.scanning import decoded, without_reasoning
 from macprobe.records.base import schema_of
 from macprobe.records.freeze import Picture
-from macprobe.records.packet import Written
+from macprobe.records.packet import POINTING, Written
 from macprobe.records.passage import Passage
 from macprobe.records.sealed import CheckedCitation, Reading
 from macprobe.records.text import clip
@@ -60,15 +60,21 @@ class Question(Generic[T]):
     """Fields of the schema that do not apply this time."""
     interview: Callable[[Interviewee], Awaitable[T]] | None = None
     """How to get the same answer from a model that is too small for a conversation."""
+    can_point: bool = False
+    """There are pictures to cite."""
+
+    @property
+    def _sent_schema(self) -> Json:
+        return trimmed(self.schema, (*self.unasked, *(() if self.can_point else POINTING)))
 
     def opening(self, has_tools: bool, **shown: object) -> str:
-        schema = trimmed(self.schema, self.unasked)
+        schema = self._sent_schema
         return prompt(self.template, **self.values, **shown, has_tools=has_tools, tool=self.tool, schema=schema)
 
     def tools(self, lookups: Mapping[str, type[Written]]) -> list[Json]:
         kinds = {**lookups, **{name: tool.arguments for name, tool in self.more_tools.items()}}
         tools = {name: (kind.__doc__, trimmed(schema_of(kind))) for name, kind in kinds.items()}
-        tools[self.tool] = ("File your answer. Call it once, last.", trimmed(self.schema, self.unasked))
+        tools[self.tool] = ("File your answer. Call it once, last.", self._sent_schema)
         return [
             {"type": "function", "function": {"name": name, "description": description, "parameters": schema}}
             for name, (description, schema) in tools.items()

@@ -6,12 +6,15 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
 from macprobe.records.base import Record, Text
+from macprobe.records.rectangle import Rectangle
 from macprobe.records.text import clip, plain
 
 MAX_CLAIMS = 200
 MAX_CITATIONS = 200
 TITLE_CHARS = 80
 UNSURE = "unsure"
+POINTING = ("picture", "element", "region")
+"""The fields of a citation that only a dive with pictures asks for."""
 _LINE_NUMBERS = re.compile(r"(?:lines?|l|to|\d|\.\.|[-–—,#\s\[\]])+", re.IGNORECASE)
 
 
@@ -64,6 +67,9 @@ class Citation(Written):
         Field(None, description="First and last line number.")
     )
     quote: Text = Field("", description="Words copied exactly from those lines, without line numbers.")
+    picture: Text = Field("", description="To cite a picture of the source instead: its label.")
+    element: Text = Field("", description='What to mark in a screenshot, by role and name: button "Save".')
+    region: Rectangle | None = Field(None, description="Or the part to mark, in the picture's pixels.")
 
 
 class ClaimCheck(Written):

@@ -10,6 +10,7 @@ from macprobe.records.call import WebSource
 from macprobe.records.freeze import Picture
 from macprobe.records.packet import TITLE_CHARS, Basis, Citation, ClaimCheck, ClaimKind, Packet, Severity
 from macprobe.records.passage import Passage, line_label
+from macprobe.records.rectangle import Rectangle
 from macprobe.records.seat import Panelist
 from macprobe.records.text import clip, counted
 
@@ -27,6 +28,10 @@ class CheckedCitation(Record):
     excerpt: Passage | None = None
     pictures: tuple[Picture, ...] = ()
     """What it points at instead of lines. There are several if it names a page's screenshot and no width."""
+    rectangle: Rectangle | None = None
+    """The part of its one picture that it points at, in the pixels of the picture as frozen."""
+    element: Text = ""
+    """What lies there, by role and name, as the page had it."""
     problem: Text = ""
     live: bool = False
     """It names a page that the seat's web search found, which cannot be checked."""
@@ -44,7 +49,8 @@ class CheckedCitation(Record):
     @property
     def place(self) -> str:
         if self.pictures:
-            return f"{self.path} ({' or '.join(_caption(picture) for picture in self.pictures)})"
+            part = f", {self.element or self.rectangle}" if self.rectangle else ""
+            return f"{self.path} ({' or '.join(_caption(picture) for picture in self.pictures)}{part})"
         if not (span := self.at if self.located else self.cited.lines):
             return self.path
         return f"{self.path}:{span[0]}" + f"-{span[1]}" * (span[1] != span[0]) + " (removed)" * self.removed
