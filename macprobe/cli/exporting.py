@@ -57,8 +57,28 @@ _document("summary", "The answer in about 300 words, to paste to a team.", harde
 _document("markdown", "The plan and the map behind it, as one Markdown file.")
 _document("json", "The whole dive, as `show --json` gives it.")
 _document("sarif", "The problems that stand, on their lines, as SARIF 2.1.0 for code scanning.")
-_document("html", "A report in one file, for someone without macprobe.")
 _document("adr", "A decision record in MADR form, which keeps the dissent.")
+
+
+@export.add_command
+@verb()
+@click.argument("dive")
+@_TO
+@_FORCE
+@click.option("--include-logged-in", is_flag=True, help="Agree to include the pictures taken behind a login.")
+def html(invocation: Invocation, dive: str, to: Path | None, force: bool, include_logged_in: bool) -> None:
+    """A report in one file, for someone without macprobe."""
+    exports = invocation.project.dive(dive).export
+    agreed = include_logged_in or _agrees(invocation, exports.login_question())
+    _deliver(invocation, exports.document("html", logged_in=agreed), to, force)
+
+
+def _agrees(invocation: Invocation, question: str) -> bool:
+    from macprobe.views.documents import LOGIN_WARNING
+
+    if question and not invocation.interactive:
+        click.echo("Pictures taken behind your login are left out. To include them, add --include-logged-in.", err=True)
+    return bool(question) and invocation.interactive and click.confirm(f"{question} {LOGIN_WARNING}", err=True)
 
 
 @export.add_command

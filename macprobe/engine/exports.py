@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,7 @@ from macprobe.engine.github import Filing
 from macprobe.method.plan.editor import item_named
 from macprobe.records.dive import DiveState
 from macprobe.store.exports import save
-from macprobe.views.documents import DOCUMENTS, work_order
+from macprobe.views.documents import DOCUMENTS, html_text, login_question, work_order
 from macprobe.views.issues import file_name, issue_files
 from macprobe.views.markdown import marked
 
@@ -43,10 +44,18 @@ class Exports:
     def __init__(self, dive: "Dive") -> None:
         self._dive, self._id = dive, dive.state.id
 
-    def document(self, kind: str) -> Export:
-        """`kind` is summary, html, markdown, adr, json or sarif."""
+    def document(self, kind: str, *, logged_in: bool = False) -> Export:
+        """`kind` is summary, html, markdown, adr, json or sarif.
+
+        Only html holds pictures, and those taken behind a login only with `logged_in`.
+        """
         document = DOCUMENTS[kind]
-        return Export(self._dive, document.text, self._id + document.ending, document.bare)
+        text = partial(html_text, raw=self._dive.raw, logged_in=logged_in) if kind == "html" else document.text
+        return Export(self._dive, text, self._id + document.ending, document.bare)
+
+    def login_question(self) -> str:
+        """Empty unless the HTML report would show pictures from behind a login."""
+        return login_question(self._dive.state, self._dive.raw)
 
     def order(self, item: str) -> Export:
         name = f"{self._id}-{file_name(item_named(self._dive.state, item))}"

@@ -4,6 +4,7 @@ import json
 import shlex
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import yaml
@@ -12,7 +13,8 @@ from macprobe.errors import BadInput, Remedy
 from macprobe.records.dive import DiveState
 from macprobe.records.freeze import EXPORT_MARK
 from macprobe.records.plan import Plan, WorkItem
-from macprobe.views.html import html_report
+from macprobe.records.text import counted
+from macprobe.views.html import html_report, pictures_behind_login
 from macprobe.views.json import report
 from macprobe.views.markdown import marked, render
 from macprobe.views.model import DiveView
@@ -21,6 +23,7 @@ from macprobe.views.model.summary import summary_of
 from macprobe.views.model.summary.shape import excerpt
 from macprobe.views.sarif import sarif_text
 
+LOGIN_WARNING = "Anyone who gets the file will see whatever those pages showed."
 SUMMARY_WORDS = 300
 _MARK_WORDS = 8
 """What the comments in a saved file add."""
@@ -59,9 +62,16 @@ def markdown_report(state: DiveState) -> str:
     return marked(render("report", dive=DiveView(state), summary=None if state.round else summary_of(state)))
 
 
-def html_text(state: DiveState) -> str:
+def html_text(state: DiveState, raw: Path | None = None, *, logged_in: bool = False) -> str:
     _require_map(state)
-    return html_report(state)
+    return html_report(state, raw, logged_in=logged_in)
+
+
+def login_question(state: DiveState, raw: Path) -> str:
+    """What to ask before the HTML report is written, if anything."""
+    _require_map(state)
+    number = pictures_behind_login(state, raw)
+    return f"Include {counted(number, 'picture')} taken behind your login?" if number else ""
 
 
 def json_report(state: DiveState) -> str:

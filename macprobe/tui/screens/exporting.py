@@ -13,7 +13,7 @@ from macprobe.records.text import counted
 from macprobe.tui.asking import ask, say
 from macprobe.tui.dialogs import Agree, Choose, Read, Write
 from macprobe.tui.visit import Visit
-from macprobe.views.documents import DOCUMENTS
+from macprobe.views.documents import DOCUMENTS, LOGIN_WARNING
 
 
 async def export(node: DOMNode, visit: Visit, item: WorkItem | None) -> None:
@@ -26,9 +26,17 @@ async def export(node: DOMNode, visit: Visit, item: WorkItem | None) -> None:
         await _file_issues(node, visit)
     elif choice == "issues":
         await _write(node, visit, f"{visit.dive.state.id}-issues", exports.save_issues)
+    elif choice == "html":
+        chosen = exports.document(choice, logged_in=await _agrees(node, exports.login_question()))
+        await _write(node, visit, chosen.name, chosen.save)
     else:
         chosen = exports.order(item.id) if choice == "order" and item else exports.document(choice)
         await _write(node, visit, chosen.name, chosen.save)
+
+
+async def _agrees(node: DOMNode, question: str) -> bool:
+    """A no still writes the report, without those pictures."""
+    return bool(question and await node.app.push_screen_wait(Agree(question, LOGIN_WARNING)))
 
 
 async def _write(node: DOMNode, visit: Visit, name: str, save: Callable[..., object]) -> None:

@@ -2,15 +2,19 @@
 
 import base64
 import hashlib
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from importlib.resources import files
+from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from macprobe.records.call import spending
 from macprobe.records.dive import DiveState
-from macprobe.records.freeze import EXPORT_MARK
+from macprobe.records.freeze import EXPORT_MARK, Freeze
+from macprobe.views.html.gallery import BUDGET, Gallery
+from macprobe.views.html.shots import Shots
 from macprobe.views.markdown.escaping import CODE_SPAN
 from macprobe.views.model import DiveView
 from macprobe.views.model.rows import SIGNS, signs_used
@@ -34,23 +38,39 @@ def _templates() -> Environment:
     return templates
 
 
-def html_report(state: DiveState) -> str:
+def html_report(state: DiveState, raw: Path | None = None, *, logged_in: bool = False) -> str:
+    """Its pictures come from `raw`. Those taken behind a login go in only with `logged_in`."""
+    gallery = Gallery()
+    render = _renderer(state, raw, gallery)
+    bare = render()
+    if not gallery.wanted:
+        return bare
+    gallery.embed(BUDGET - len(bare.encode()), logged_in=logged_in)
+    return render()
+
+
+def pictures_behind_login(state: DiveState, raw: Path) -> int:
+    """How many the report would show if the operator agreed."""
+    gallery = Gallery()
+    _renderer(state, raw, gallery)()
+    return sum(shot.behind_login and not shot.may_show_secret for shot in set(gallery.wanted))
+
+
+def _renderer(state: DiveState, raw: Path | None, gallery: Gallery) -> Callable[[], str]:
     style = files(__package__).joinpath("report.css").read_text(encoding="utf-8")
-    style_hash = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
     dive = DiveView(state)
-    return (
-        _templates()
-        .get_template("report.html.j2")
-        .render(
-            dive=dive,
-            summary=summary_of(state) if dive.lead else None,
-            sections=SECTIONS,
-            legend=signs_used(dive.rows),
-            calls=state.calls,
-            style=style,
-            style_hash=style_hash,
-            generator=EXPORT_MARK,
-        )
+    return partial(
+        _templates().get_template("report.html.j2").render,
+        dive=dive,
+        summary=summary_of(state) if dive.lead else None,
+        sections=SECTIONS,
+        legend=signs_used(dive.rows),
+        calls=state.calls,
+        gallery=gallery,
+        shots=Shots(state.freeze or Freeze(), raw),
+        style=style,
+        style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
+        generator=EXPORT_MARK,
     )
 
 
