@@ -25,6 +25,7 @@ from macprobe.records.settings import SEARCH_PERMISSION
 from macprobe.seats.agents import Workplace
 from macprobe.seats.backends import Backends
 from macprobe.seats.keys import require_key
+from macprobe.seats.launchers import refuse_running_the_change
 from macprobe.store import trust
 from macprobe.store.consent import require_consent
 from macprobe.store.dive import DiveFolder
@@ -47,8 +48,8 @@ class Run:
     _opening: threading.Lock = field(default_factory=threading.Lock)
 
     def __post_init__(self) -> None:
-        if review := self.dive.state.review:
-            self.workspace = self.workspace.at(review.rules_commit)
+        if commit := self.dive.state.rules_commit:
+            self.workspace = self.workspace.at(commit)
         self._budget_guard = guard_for(self.workspace)
 
     def job(self, name: str) -> Job:
@@ -64,6 +65,8 @@ class Run:
         if name not in seats:
             file = self.workspace.settings_file(self.dive)
             raise BadInput(f'{file}: there is no seat "{name}". The seats are: {", ".join(seats)}.')
+        if self.dive.state.rules_commit:
+            refuse_running_the_change(seats[name])
         require_key(seats[name])
         return seats[name]
 

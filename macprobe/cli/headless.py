@@ -10,7 +10,7 @@ from macprobe.cli.first_panel import offer_panel
 from macprobe.cli.invocation import Invocation
 from macprobe.cli.searching import reading_the_dives, tell_precedents
 from macprobe.engine import Dive, DiveOptions
-from macprobe.engine.briefs import Preview
+from macprobe.engine.briefs import Briefs, Preview
 from macprobe.engine.dive import Until
 from macprobe.engine.finding import precedents_of_brief
 from macprobe.records.brief import Brief
@@ -48,6 +48,7 @@ def dry_run(invocation: Invocation, brief: Path | Brief, options: DiveOptions) -
 
     with invocation.project.rehearse(brief, options) as dive:
         estimates, secrets = invocation.perform(price(dive), dive)
+        settings = dive.settings()
     panel = [
         seat.panelist.model_dump() | {"status": "proposed", "error": None, "estimate": asdict(estimates[seat.name])}
         for seat in seats
@@ -57,7 +58,7 @@ def dry_run(invocation: Invocation, brief: Path | Brief, options: DiveOptions) -
         lambda: Group(
             panel_table(preview.candidates, estimates),
             BLANK,
-            what_is_sent(dive.state, invocation.project.settings(), seats, estimates, secrets),
+            what_is_sent(dive.state, settings, seats, estimates, secrets),
         ),
     )
 
@@ -79,9 +80,9 @@ async def _advance(invocation: Invocation, dive: Dive, until: Until) -> None:
 
 def _preview(invocation: Invocation, source: Path | Brief, options: DiveOptions, *, seated: bool) -> Preview:
     """Say what the console would have shown while the brief was written."""
-    briefs = invocation.project.briefs
+    briefs = Briefs(options.governing(invocation.project.workspace))
     brief, place = (source, "") if isinstance(source, Brief) else (briefs.read(source), f"{source}: ")
-    if seated and not (options.seats or brief.seats):
+    if seated and not (options.seats or brief.seats or options.rules_commit):
         offer_panel(invocation)
         invocation.project.setup.require_panel()
     for doubt in brief.doubts():

@@ -48,8 +48,8 @@ class FollowUp:
         dive = self._dive
         file = dive.project.path(brief) if brief else self.edited_brief()
         return Opening(
-            follow_up_brief(self._workspace, dive.stored, file, evidence, rev),
-            replace(options or DiveOptions(), follows=dive.state.id),
+            follow_up_brief(self._workspace.of(dive.stored), dive.stored, file, evidence, rev),
+            replace(options or DiveOptions(), follows=dive.state.id, rules_commit=dive.state.rules_commit),
         )
 
     def carry(self, rows: Sequence[str], kind: CallKind | None = None) -> str:

@@ -270,7 +270,8 @@ class Project:
     def _start(self, brief: Path | str | Brief, options: DiveOptions, parent: Path | None) -> Dive:
         from macprobe.method.brief.opening import dive_from_file, dive_from_typed
 
+        workspace = options.governing(self.workspace)
         if isinstance(brief, Brief):
-            return Dive(self, dive_from_typed(self.workspace, brief, options, parent), options, new_from="")
+            return Dive(self, dive_from_typed(workspace, brief, options, parent), options, new_from="")
         path = self.path(brief)
-        return Dive(self, dive_from_file(self.workspace, path, options, parent), options, new_from=path)
+        return Dive(self, dive_from_file(workspace, path, options, parent), options, new_from=path)

@@ -52,6 +52,8 @@ class DiveState:
     shelving: Shelving = field(default_factory=Shelving)
     brief_file: BriefFile | None = None
     review: ReviewOf | None = None
+    rules_commit: str | None = None
+    """Where the settings come from, in a review and in what follows it up."""
     followed: list[Followed] = field(default_factory=list)
     compared: Compared | None = None
     hardening: Hardening | None = None
@@ -246,7 +248,7 @@ class DiveState:
             case BriefFile():
                 self.brief_file = what
             case ReviewOf():
-                self.review = what
+                self.review, self.rules_commit = what, what.rules_commit
             case Followed():
                 self.followed.append(what)
             case Compared():

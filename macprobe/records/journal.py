@@ -13,6 +13,7 @@ from macprobe.records.call import Call
 from macprobe.records.doctrine import Tenet
 from macprobe.records.exchange import Exchange
 from macprobe.records.follow_up import BriefFile, Compared, Followed
+from macprobe.records.freeze import Hash
 from macprobe.records.hardening import Charter, HardeningEntry
 from macprobe.records.map.appendix import Remark, Stress, Verdict
 from macprobe.records.map.arrivals import Arrival
@@ -42,6 +43,8 @@ class Opened(Record):
     """Of the words in brief.md, so that checking the file needs no parser. Format 1 has none."""
     unattended: bool = False
     """CI or an agent opened it."""
+    rules_commit: Hash | None = None
+    """The commit that governed the review that it follows up."""
 
 
 class Frozen(Record):

@@ -8,6 +8,10 @@ from macprobe.records.base import Record, Text
 from macprobe.records.freeze import Hash
 
 
+def rules_permissions(commit: str) -> list[str]:
+    return [f"Take settings, skills and the seats' programs from commit {commit}"]
+
+
 class PullRequest(Record):
     number: PositiveInt
     repository: Text
@@ -49,7 +53,7 @@ class ReviewOf(Record):
         return self.rules_from or self.base
 
     def permissions(self) -> list[str]:
-        return [f"Take settings, skills and the seats' programs from commit {self.rules_commit}"]
+        return rules_permissions(self.rules_commit)
 
     @property
     def span(self) -> str:

@@ -240,6 +240,7 @@ class DiveFolder:
         name = f"{self.folder.parent.parent.name}/{first.what.round}" if first.what.round else self.folder.name
         self.state = DiveState(plain(name), first.what.brief, first.by, first.at, first.what.budget, first.what.round)
         self.state.brief_seal, self.state.team.vacant = first.what.brief_seal, first.what.unattended
+        self.state.rules_commit = first.what.rules_commit
         self.state.ancestry.add(first.id, first.after)
         for entry in filter(wanted, entries):
             self._replay(entry)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from macprobe.records.brief import Brief, Evidence
 from macprobe.records.dive import DiveState
+from macprobe.records.review import rules_permissions
 from macprobe.records.settings import SEARCH_PERMISSION
 from macprobe.store.files import is_inside
 from macprobe.store.places import under
@@ -24,7 +25,7 @@ def dive_permissions(workspace: Workspace, state: DiveState) -> list[str]:
         *brief_permissions(workspace, state.brief),
         *outside_permissions(workspace, frozen),
         *state.budget.permissions(),
-        *(state.review.permissions() if state.review else ()),
+        *(rules_permissions(state.rules_commit) if state.rules_commit else ()),
         *(check_permission(claim.check.command) for claim in state.statements.values() if claim.check),
         *(check_permission(verdict.acceptance) for verdict in verdicts if verdict.acceptance),
         *(

@@ -17,6 +17,7 @@ from macprobe.errors import BadInput, MacprobeError, Remedy
 from macprobe.records.base import digest
 from macprobe.records.dive import DiveState
 from macprobe.records.journal import Happening, Opened
+from macprobe.records.review import rules_permissions
 from macprobe.records.settings import Settings
 from macprobe.records.text import plain, slug
 from macprobe.store import places, trust
@@ -63,10 +64,10 @@ class Workspace:
 
     def of(self, dive: DiveFolder | None) -> Self:
         """As it governs that dive."""
-        if not (dive and (review := dive.state.review)):
+        if not (dive and (commit := dive.state.rules_commit)):
             return self
-        trust.require(dive.folder / "brief.md", review.permissions())  # a clone's journal may name any commit
-        return self.at(review.rules_commit)
+        trust.require(dive.folder / "brief.md", rules_permissions(commit))  # a clone's journal may name any commit
+        return self.at(commit)
 
     def root_for(self, name: str) -> Path:
         """The folder in which to read a file that steers a dive."""

@@ -6,6 +6,9 @@ import sys
 
 import pytest
 
+from macprobe.errors import BadInput
+from macprobe.records.seat import Seat
+from macprobe.seats.launchers import refuse_running_the_change
 from tests.support.provider import Fail, Provider, Say
 from tests.support.shop import claim, files, packet
 
@@ -163,3 +166,31 @@ def test_a_review_from_a_clone_cannot_name_the_commit_whose_programs_run(based, 
     refused = based.then("resume")
     assert "Take settings, skills and the seats' programs from commit" in refused.stdout + refused.stderr
     assert not based.provider.requests
+
+
+def test_a_follow_up_of_a_review_keeps_its_rules_and_so_does_the_next(based):
+    based.run("review")
+    based.commit({"macprobe.toml": settings(based).replace("openai/a", "openai/c").replace("= 7", "= 1")})
+    assert based.then("follow-up").status == 0  # nobody is asked to trust the edit
+    assert based.run("trust").status == 0
+    assert "openai/c" not in based.then("follow-up", "--dry-run").stdout
+    assert based.then("follow-up").status == 0
+    assert (asked(based), based.state.budget.dollars, based.state.review) == ({"a", "b"}, 7, None)
+
+
+def test_a_seat_that_would_run_the_change_is_refused_before_anyone_is_asked(based):
+    module = f'[[seat]]\nname = "s"\ncommand = [{json.dumps(sys.executable)}, "-m", "tool"]\n'
+    on_main(based, {"macprobe.toml": settings(based) + module})
+    based.commit({"tool.py": f"print({json.dumps(packet())!r})\n"})
+    refused = based.run("review", "--seat", "a", "--seat", "s")
+    assert (refused.status, based.provider.requests, based.state.packets) == (2, [], {})
+    assert "would run code from the change" in refused.stderr
+    assert based.run("review", "--seat", "a").status == 0
+
+
+def test_which_commands_take_code_from_their_folder():
+    for command in ("make review", "/bin/npx t", "python3.12 -um t", "env python -X utf8 -mt -I", "python -c 1"):
+        with pytest.raises(BadInput):
+            refuse_running_the_change(Seat(name="s", command=command))
+    for command in ("python -I -m tool", "python -Pm tool", "python /tools/seat.py -m gpt", "llm -m gpt"):
+        refuse_running_the_change(Seat(name="s", command=command))

@@ -29,6 +29,11 @@ class DiveOptions:
     """The ids of the lessons to take into the brief."""
     follows: str | None = None
     """The id of the dive that a new one follows up."""
+    rules_commit: str | None = None
+    """The commit that governed the dive that it follows up."""
+
+    def governing(self, workspace: Workspace) -> Workspace:
+        return workspace.at(self.rules_commit) if self.rules_commit else workspace
 
     def budget_over(self, usual: Budget) -> Budget:
         try:
@@ -56,7 +61,8 @@ class DiveOptions:
     ) -> DiveFolder:
         """A new dive that has these options from its first line, whenever a kill may come."""
         brief = brief.model_copy(update={"follows": self.follows})
-        opened = Opened(brief=brief, budget=self.budget_over(workspace.settings().limits))
+        budget = self.budget_over(workspace.settings().limits)
+        opened = Opened(brief=brief, budget=budget, rules_commit=self.rules_commit)
         searching = [] if self.search is None else [Searching(allowed=self.search)]
         dive = workspace.new_dive(opened, text, parent, *then, *searching)
         trust.grant(dive.folder / "brief.md", dive_permissions(workspace, dive.state))
