@@ -5,10 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from io import BytesIO
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from macprobe.errors import CheckFailed
 from macprobe.records.text import counted
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 BUDGET = 5_000_000
 """Bytes, for the whole file."""
@@ -16,8 +19,8 @@ _MARKUP = 300
 """What showing a picture adds at most, beside its data and its alt text."""
 _LARGEST = (1600, 4000)
 
-BEHIND_LOGIN = "taken behind a login"
-MAY_SHOW_SECRET = "of a page that holds a secret"
+_BEHIND_LOGIN = "taken behind a login"
+_MAY_SHOW_SECRET = "of a page that holds a secret"
 _MISSING = "not on the machine that wrote this report"
 _NO_ROOM = f"past this report's limit of {BUDGET // 1_000_000} MB"
 
@@ -28,7 +31,7 @@ class Shot:
 
     key: Hashable
     alt: str = field(compare=False)
-    png: Callable[[], bytes] = field(compare=False)
+    image: Callable[[], "Image"] = field(compare=False)
     """Raises CheckFailed where the raw folder lacks it."""
     behind_login: bool = False
     may_show_secret: bool = False
@@ -77,14 +80,12 @@ class Gallery:
 
 
 def _withheld(shot: Shot, logged_in: bool) -> str:
-    return MAY_SHOW_SECRET if shot.may_show_secret else BEHIND_LOGIN * (shot.behind_login and not logged_in)
+    return _MAY_SHOW_SECRET if shot.may_show_secret else _BEHIND_LOGIN * (shot.behind_login and not logged_in)
 
 
 def _embedded(shot: Shot, name: str) -> Embedded | str:
-    from PIL import Image
-
     try:
-        image = Image.open(BytesIO(shot.png()), formats=["PNG"]).convert("RGB")
+        image = shot.image()
     except CheckFailed:
         return _MISSING
     image.thumbnail(_LARGEST)
