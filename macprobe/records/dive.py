@@ -1,4 +1,4 @@
-"""A dive's state, rebuilt from its journal."""
+"""A dive's state, rebuilt from its journal, and what follows from it."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -15,24 +15,24 @@ from macprobe.records.build import Built
 from macprobe.records.call import Call
 from macprobe.records.conflicts import Conflict
 from macprobe.records.doctrine import Tenet
+from macprobe.records.effects import take_effect
 from macprobe.records.exchange import Exchange
 from macprobe.records.follow_up import BriefFile, Compared, Followed
 from macprobe.records.freeze import Freeze
-from macprobe.records.hardening import Charter, Hardening, HardeningEntry
+from macprobe.records.hardening import Hardening
 from macprobe.records.map.conflict_map import ConflictMap
-from macprobe.records.map.replay import apply_to_map
 from macprobe.records.packet import ClaimCheck
-from macprobe.records.patch import Fate, PatchJudged
+from macprobe.records.patch import Fate
 from macprobe.records.pending import waiting_rulings
 from macprobe.records.plan import Plan, StepDraft, WorkItem
-from macprobe.records.recheck import Rechecked, RowNow
-from macprobe.records.reproduction import Checked, CheckOutcome
+from macprobe.records.recheck import RowNow
+from macprobe.records.reproduction import CheckOutcome
 from macprobe.records.retro import Retro
 from macprobe.records.review import ReviewOf
 from macprobe.records.sealed import SealedPacket, Statement
 from macprobe.records.seat import Panelist
 from macprobe.records.settings import Budget
-from macprobe.records.shelving import ShelfEntry, Shelving
+from macprobe.records.shelving import Shelving
 from macprobe.records.team.team import Team
 
 Stage = Literal["brief", "freeze", "tier1", "map", "tier2", "plan", "retro", "harden", "done"]
@@ -226,93 +226,4 @@ class DiveState:
     def apply(self, entry: journal.Entry) -> None:
         self.ancestry.add(entry.id, entry.after)
         if admitted := self.at_once.admitted(entry):
-            self._apply(admitted)
-
-    def _apply(self, entry: journal.Entry) -> None:
-        if apply_to_map(self, entry) or self._apply_appendix(entry.what):
-            self.plan_stale = self.plan is not None
-            self.at_once.moved_the_plan(entry)
-        self.team.apply(entry)
-        self._apply_to_panel(entry.what)
-        self._apply_to_plan(entry)
-        self._apply_to_related_work(entry.what)
-        if isinstance(entry.what, Charter):
-            self.hardening = Hardening(entry.what)
-        elif self.hardening and isinstance(entry.what, HardeningEntry):
-            self.hardening.apply(entry.what)
-
-    def _apply_to_related_work(self, what: journal.Happening) -> None:
-        match what:
-            case _ if isinstance(what, ShelfEntry):
-                self.shelving = self.shelving.after(what)
-            case BriefFile():
-                self.brief_file = what
-            case ReviewOf():
-                self.review, self.rules_commit = what, what.rules_commit
-            case Followed():
-                self.followed.append(what)
-            case Compared():
-                self.compared = what
-            case Built():
-                self.builds.append(what)
-            case PatchJudged():
-                self.patch_fates[what.build] = what.fate
-
-    def _apply_to_panel(self, what: journal.Happening) -> None:
-        match what:
-            case journal.Launched(panel=panel):
-                self.launched = True
-                self.panel |= {seat.name: seat for seat in panel if seat.name not in self.packets}
-            case journal.Appointed():
-                self.appointment = what
-            case journal.Searching(allowed=allowed):
-                self.search = allowed
-            case journal.Budgeted(budget=budget):
-                self.budget = budget
-            case journal.Called(call=call):
-                self.calls.append(call)
-            case journal.Failed(seat=seat, error=error) if seat not in self.packets:
-                self.failures[seat], self.failure_statuses[seat] = error, what.status
-                self.failure_counts[seat] += 1
-
-    def _apply_appendix(self, what: journal.Happening) -> bool:
-        match what:
-            case journal.Overlaid(tenets=tenets):
-                self.tenets = list({tenet.id: tenet for tenet in (*(self.tenets or ()), *tenets)}.values())
-            case Checked(outcomes=outcomes):
-                self.checks |= {outcome.check: outcome for outcome in outcomes}
-                return any(outcome.reproduced for outcome in outcomes)
-            case Exchange():
-                self.exchanges.append(what)
-                return False  # the plan does not rest on it
-            case journal.Debated():
-                self.debate.append(what)
-            case journal.Examined(row=row, verdict=verdict):
-                self.map.attach(row, verdict)
-                self.tier2_skipped = False
-            case _:
-                return False
-        return True
-
-    def _apply_to_plan(self, entry: journal.Entry) -> None:
-        match what := entry.what:
-            case journal.Skipped():
-                self.tier2_skipped = True
-            case journal.Planned(plan=plan):
-                self.plan, self.plan_stale = plan.worded_by(self.map.rows), self.at_once.outdates(entry)
-            case journal.StepsDrafted(draft=draft):
-                self.step_draft, self.plan_stale = draft, self.plan is not None
-            case journal.StepsJudged(approved=approved) if self.step_draft:
-                call = {"approved_by" if approved else "discarded_by": entry.by}
-                self.step_draft, self.plan_stale = (
-                    self.step_draft.model_copy(update=call),
-                    self.plan_stale or not approved,
-                )
-            case journal.Amended():
-                self.amendment = what
-            case journal.Itemised(item=item):
-                self.items[item.id] = item
-            case journal.Reflected(retro=retro):
-                self.retros.append((entry.at, retro))
-            case Rechecked(rows=rows):
-                self.rechecked |= {row.id: row for row in rows}
+            take_effect(self, admitted)
