@@ -7,7 +7,8 @@ from macprobe.store.files import text_on_disk, write_whole
 ATTRIBUTES = ".gitattributes"
 _SEALED = ("freeze.json", "packets/*.json")
 _VIEWS = ("summary.json", "README.md", "map.md", "plan.md", "document.md", "packets/*.md")
-_JOINED = ("journal.jsonl", *_SEALED, *_VIEWS, "edited/*")
+_COMPARISON = ("comparison.json", "comparison.md")
+_JOINED = ("journal.jsonl", *_SEALED, *_VIEWS, *_COMPARISON, "edited/*")
 
 
 def write_attributes(folder: Path) -> None:

@@ -94,6 +94,15 @@ def test_untouched_views_are_replaced_in_silence(old):
     assert not (folder / "edited").exists()
 
 
+def test_only_the_old_views_that_git_lacks_are_copied(old):
+    folder = old.root / "dives/dive"
+    old.git("add", "dives")
+    old.git("commit", "-qm", "Decide")
+    add_note(folder / "map.md")
+    assert "git's last commit" in change(old).stderr
+    assert [(path.name, NOTE in path.read_text()) for path in folder.glob("edited/*")] == [("map-1.md", True)]
+
+
 def test_an_edit_to_the_hardened_text_is_kept(old):
     folder = old.root / "dives/hardening"
     assert old.run("document", "accept", "hardening", "2.1").status == 0

@@ -9,6 +9,7 @@ from macprobe.records.hardening import DOCUMENT
 from macprobe.records.outcomes import view_lines
 from macprobe.store import checksums
 from macprobe.store.attributes import write_attributes
+from macprobe.store.committed import is_committed
 from macprobe.store.dive import MARKER, DiveFolder
 from macprobe.store.files import text_on_disk, write_whole
 from macprobe.store.summary import keep_summary, was_merged
@@ -74,10 +75,12 @@ def _keep_unchecked(folder: Path, names: Iterable[str]) -> str | None:
     """A view from 0.1.0 has no checksum, so nothing tells whether somebody typed into it."""
     paths = [folder / name for name in names if not (folder / name).is_symlink()]
     unchecked = [path for path in paths if (old := text_on_disk(path)) and not checksums.stated_checksum(old)]
+    places = set()
     for path in unchecked:
-        _set_aside(folder, path)
+        places.add("git's last commit" if is_committed(path) else str(_set_aside(folder, path).parent))
         path.unlink()
-    kept = f"The Markdown views were written anew. In case you added notes, the old ones are in {folder / EDITED}."
+    where = " and in ".join(sorted(places))
+    kept = f"The Markdown views were written anew. In case you added notes, the old ones are in {where}."
     return kept if unchecked else None
 
 
