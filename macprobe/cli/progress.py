@@ -24,7 +24,8 @@ class ProgressDisplay(Progress):
         match event:
             case events.Started(label=label):
                 self._jobs[event.job] = self.add_task(label, total=None, doing="")
-                self._log(event.job, label, "started")
+                if not event.instant:
+                    self._log(event.job, label, "started")
             case events.Progress(label=label, done=done, total=total):
                 self.update(self._jobs[event.job], completed=done, total=total or None, doing=label)
                 self._log(event.job, label, f"{100 * done // total // 25 * 25}%" if total else "")

@@ -1,6 +1,7 @@
 """The verbs that prepare a workspace."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -8,6 +9,9 @@ from macprobe.cli.connecting import connect
 from macprobe.cli.first_panel import init
 from macprobe.cli.invocation import Invocation
 from macprobe.cli.verb import FILE, verb
+
+if TYPE_CHECKING:
+    from macprobe.records.seat import Seat
 
 
 @verb()
@@ -32,10 +36,17 @@ def config(invocation: Invocation) -> None:
     settings, layers = invocation.project.settings(), invocation.project.setup.layers()
     origins = {name: str(path) for path, layer in layers.items() for name in layer.model_fields_set}
     values = settings.model_dump(exclude={"seat", "keys"}) | {
-        f"seat {name}": seat.model_dump(exclude_unset=True, exclude={"name"}) for name, seat in settings.seats.items()
+        f"seat {name}": _shown(seat) for name, seat in settings.seats.items()
     }
     shown = {name: {"value": value, "from": origins.get(name.split()[0], "default")} for name, value in values.items()}
     invocation.print(shown, lambda: tables.settings(shown))
+
+
+def _shown(seat: "Seat") -> dict[str, object]:
+    from macprobe.records.headers import hidden
+
+    headers = {"headers": {name: hidden(value) for name, value in seat.headers.items()}} if seat.headers else {}
+    return seat.model_dump(exclude_unset=True, exclude={"name"}) | headers
 
 
 @click.command()

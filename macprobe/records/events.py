@@ -15,6 +15,8 @@ class Event:
 @dataclass(frozen=True)
 class Started(Event):
     label: str
+    instant: bool = False
+    """Its result follows at once."""
 
 
 @dataclass(frozen=True)
@@ -74,5 +76,5 @@ class Job:
 
     def tell(self, label: str, news: str, remedy: Remedy | None = None) -> None:
         """A job that is over as it starts."""
-        self.start(label)
+        self.emit(Started(self.name, label, instant=True))
         self.finish(news, remedy=remedy)

@@ -40,6 +40,11 @@ def filled(headers: Mapping[str, str], variables: Mapping[str, str]) -> dict[str
     return {name: Template(value).substitute(variables).strip() for name, value in headers.items()}
 
 
+def hidden(value: str) -> str:
+    """To show. Only the names of its variables are left."""
+    return "".join(["[hidden]", *(f" from ${variable}" for variable in variables_in({"": value}))])
+
+
 def described(name: str, value: str) -> str:
     """For the operator to trust. The fingerprint makes a changed value a new question."""
     sources = "".join(f" from ${variable}" for variable in variables_in({name: value}))
