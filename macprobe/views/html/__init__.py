@@ -18,6 +18,7 @@ from macprobe.views.html.shots import Shots
 from macprobe.views.markdown.escaping import CODE_SPAN
 from macprobe.views.model import DiveView
 from macprobe.views.model.rows import SIGNS, signs_used
+from macprobe.views.model.scenes import scenes_of
 from macprobe.views.model.sections import SECTIONS
 from macprobe.views.model.summary import summary_of
 from macprobe.views.model.summary.shape import excerpt
@@ -53,7 +54,7 @@ def pictures_behind_login(state: DiveState, raw: Path) -> int:
     """How many the report would show if the operator agreed."""
     gallery = Gallery()
     _renderer(state, raw, gallery)()
-    return sum(shot.behind_login and not shot.may_show_secret for shot in set(gallery.wanted))
+    return sum(shot.behind_login for shot in set(gallery.wanted))
 
 
 def _renderer(state: DiveState, raw: Path | None, gallery: Gallery) -> Callable[[], str]:
@@ -66,6 +67,7 @@ def _renderer(state: DiveState, raw: Path | None, gallery: Gallery) -> Callable[
         sections=SECTIONS,
         legend=signs_used(dive.rows),
         calls=state.calls,
+        scenes=scenes_of(state),
         gallery=gallery,
         shots=Shots(state.freeze or Freeze(), raw),
         style=style,

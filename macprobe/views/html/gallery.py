@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from io import BytesIO
 from typing import TYPE_CHECKING, NamedTuple
 
-from macprobe.errors import CheckFailed
 from macprobe.records.text import counted
 
 if TYPE_CHECKING:
@@ -20,9 +19,12 @@ _MARKUP = 300
 _LARGEST = (1600, 4000)
 
 _BEHIND_LOGIN = "taken behind a login"
-_MAY_SHOW_SECRET = "of a page that holds a secret"
-_MISSING = "not on the machine that wrote this report"
+MISSING = "not on the machine that wrote this report"
 _NO_ROOM = f"past this report's limit of {BUDGET // 1_000_000} MB"
+
+
+class LeftOut(Exception):
+    """Says why, in words that follow "2 pictures"."""
 
 
 @dataclass(frozen=True)
@@ -32,9 +34,8 @@ class Shot:
     key: Hashable
     alt: str = field(compare=False)
     image: Callable[[], "Image"] = field(compare=False)
-    """Raises CheckFailed where the raw folder lacks it."""
+    """May raise LeftOut."""
     behind_login: bool = False
-    may_show_secret: bool = False
     cited: bool = field(default=False, compare=False)
 
 
@@ -58,14 +59,15 @@ class Gallery:
         """The picture, or why it is left out."""
         if shot not in self._placed:
             self.wanted.append(shot)
-        return self._placed.get(shot, _MISSING)
+        return self._placed.get(shot, MISSING)
 
     def embed(self, room: int, *, logged_in: bool) -> None:
         """Cited pictures come first, then the rest as they were asked for, until one does not fit."""
         by_uri: dict[str, Embedded] = {}
         room -= sum(_MARKUP + len(shot.alt.encode()) for shot in self.wanted)
         for shot in dict.fromkeys(sorted(self.wanted, key=lambda shot: not shot.cited)):
-            placed = _withheld(shot, logged_in) or (_embedded(shot, f"picture-{len(by_uri)}") if room > 0 else _NO_ROOM)
+            withheld = _BEHIND_LOGIN * (shot.behind_login and not logged_in)
+            placed = withheld or (_embedded(shot, f"picture-{len(by_uri)}") if room > 0 else _NO_ROOM)
             if isinstance(placed, Embedded):
                 room -= 0 if placed.uri in by_uri else len(placed.uri)
                 placed = by_uri.setdefault(placed.uri, placed) if room >= 0 else _NO_ROOM
@@ -79,15 +81,11 @@ class Gallery:
         return [f"{counted(number, 'picture')} {reason}" for reason, number in reasons.items()]
 
 
-def _withheld(shot: Shot, logged_in: bool) -> str:
-    return _MAY_SHOW_SECRET if shot.may_show_secret else _BEHIND_LOGIN * (shot.behind_login and not logged_in)
-
-
 def _embedded(shot: Shot, name: str) -> Embedded | str:
     try:
         image = shot.image()
-    except CheckFailed:
-        return _MISSING
+    except LeftOut as reason:
+        return str(reason)
     image.thumbnail(_LARGEST)
     image.save(webp := BytesIO(), "WEBP", quality=80, method=3)
     return Embedded(name, "data:image/webp;base64," + base64.b64encode(webp.getvalue()).decode(), *image.size)

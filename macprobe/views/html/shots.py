@@ -1,6 +1,7 @@
 """A dive's pictures, as the report asks for them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +10,7 @@ from macprobe.errors import CheckFailed
 from macprobe.records.freeze import Freeze
 from macprobe.records.rectangle import Rectangle
 from macprobe.records.sealed import CheckedCitation
-from macprobe.views.html.gallery import Shot
+from macprobe.views.html.gallery import MISSING, LeftOut, Shot
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -18,10 +19,10 @@ if TYPE_CHECKING:
 class Shots:
     def __init__(self, freeze: Freeze, raw: Path | None) -> None:
         self._raw = raw
-        redacted = {item.source for item in freeze.stored if item.redactions}
+        self._texts = {item.source: item.sha256 for item in freeze.stored}
         taken = [(page, sha256) for page in freeze.pages for sha256 in page.screenshots.values()]
         self._behind_login = {sha256 for page, sha256 in taken if page.behind_login}
-        self._may_show_secret = {sha256 for page, sha256 in taken if page.cited_as in redacted}
+        self._sources = {sha256: page.cited_as for page, sha256 in taken}
 
     def of(
         self,
@@ -39,7 +40,6 @@ class Shots:
             alt,
             partial(self._drawn, sha256, rectangles, crop),
             behind_login or sha256 in self._behind_login,
-            sha256 in self._may_show_secret,
             cited,
         )
 
@@ -53,8 +53,23 @@ class Shots:
 
     def _drawn(self, sha256: str, rectangles: Sequence[Rectangle], crop: bool) -> "Image":
         from macprobe.evidence.marking import marked
+
+        if sha256 in self._sources and self._holds_secret(self._sources[sha256]):
+            raise LeftOut("of a page that holds a secret")
+        return marked(self._read(sha256, ".png"), rectangles, crop=crop)
+
+    def _holds_secret(self, source: str) -> bool:
+        """Then seats got no screenshot of it either."""
+        from macprobe.evidence.raw import shown_text
+        from macprobe.evidence.secrets import is_redacted
+
+        text = self._texts.get(source)
+        return not text or is_redacted(source) or is_redacted(shown_text(self._read(text, ".txt"), source))
+
+    def _read(self, sha256: str, suffix: str) -> bytes:
         from macprobe.evidence.raw import RawFolder
 
-        if not self._raw:
-            raise CheckFailed("The raw folder is not at hand.")
-        return marked(RawFolder(self._raw).read(sha256, ".png"), rectangles, crop=crop)
+        if self._raw:
+            with suppress(CheckFailed):
+                return RawFolder(self._raw).read(sha256, suffix)
+        raise LeftOut(MISSING)
