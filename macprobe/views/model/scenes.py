@@ -8,6 +8,7 @@ from typing import NamedTuple
 from macprobe.records.dive import DiveState
 from macprobe.records.freeze import Freeze, FrozenPage, Picture
 from macprobe.records.walk import SiteStep
+from macprobe.views.model.page_facts import FactLine, fact_lines
 from macprobe.views.model.rows import Side
 
 
@@ -26,6 +27,10 @@ class Look(NamedTuple):
     def reached(self) -> str:
         steps = self.page.steps if self.page else ()
         return f"After {', '.join(map(str, steps))}" if steps else "As it opens"
+
+    @property
+    def facts(self) -> list[FactLine]:
+        return list(fact_lines(self.page.facts)) if self.page and self.page.facts else []
 
     def sha256(self, view: str) -> str | None:
         """A picture from the brief stands for every view."""
