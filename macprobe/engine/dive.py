@@ -181,7 +181,7 @@ class Dive:
         """A recheck passes over commands that wait for trust. This raises, so that the operator can be asked."""
         from macprobe.method.recheck.rechecking import require_trust
 
-        require_trust(self.stored)
+        require_trust(self.run)
 
     def ground(self, rests_on: Sequence[str] = (), revisit: str = "") -> "Ground":
         """For a ruling that is made now: the rows and paths that it rests on, and a date such as 2027-06-30."""

@@ -37,17 +37,13 @@ def frozen_facts(facts: PageFacts, page_text: str, first_line: int, private: boo
         found += [fact.model_copy(update={"line": first_line + len(lines)}) for fact in told]
         lines.append(text)
     weight = facts.weight and facts.weight.model_copy(update={"line": first_line + len(lines)})
-    lines.append(f"Page weight: {f'{weight} in {_requests(weight.requests)}' if weight else 'NOT MEASURED'}")
+    lines.append("Page weight: " + (f"{weight} in {counted(weight.requests, 'request')}" if weight else "NOT MEASURED"))
     kept = {
         "found": tuple(fact.model_copy(update={"words": ""}) if private else fact for fact in found),
         "undecided": tuple(_short(fact).model_copy(update={"words": "", "detail": ""}) for fact in facts.undecided),
         "weight": weight,
     }
     return facts.model_copy(update=kept), lines
-
-
-def _requests(number: int) -> str:
-    return counted(number, "request")
 
 
 def _redacted(facts: PageFacts, page_text: str) -> PageFacts:

@@ -79,6 +79,8 @@ class PageFacts(Record):
     weight: Weight | None = None
     scanner: Text = ""
     """The version of axe-core."""
+    place: Text = ""
+    """A hash of the path at which the tab had arrived, to tell when a page has begun to redirect."""
 
     def fate(self, fact: Fact, origin: "PageFacts") -> Fate:
         """Whether a fact of `origin` is on this page too. Only a measure that would have found it can say gone."""

@@ -16,12 +16,13 @@ class RowNow(Record):
     now: Now
     why: Text
     commit: Hash | None = None
+    """None where a site was measured."""
     side: Text | None = None
     """The side that a check showed on the freeze. None where no check could tell."""
 
     @property
     def account(self) -> str:
-        return f"{self.now} at {(self.commit or '')[:7]}: {self.why}"
+        return f"{self.now} {f'at {self.commit[:7]}' if self.commit else 'on the site'}: {self.why}"
 
 
 class Rechecked(Record):
@@ -40,6 +41,8 @@ class Recheck:
     """The rows with a command that could not be tried."""
     remedy: Remedy | None = None
     """For the last note."""
+    unmeasured: set[str] = field(default_factory=set)
+    """The rows that cite a page's fact which could not be measured again."""
 
     @property
     def tally(self) -> str:

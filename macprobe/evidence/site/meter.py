@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
 from importlib.resources import files
 from typing import Any
+from urllib.parse import urlsplit
 
 from playwright.async_api import CDPSession, Error, Page
 
@@ -15,6 +16,7 @@ from macprobe.evidence.site import meter_scripts
 from macprobe.evidence.site.screenshots import VIEWPORTS
 from macprobe.evidence.site.traffic import Traffic
 from macprobe.evidence.site.watch import cause_of
+from macprobe.records.base import digest
 from macprobe.records.page_facts import Fact, Measure, PageFacts, Weight
 
 SECONDS = 15  # For each measure.
@@ -81,6 +83,7 @@ class _Measuring:
             unsure=tuple(self._unsure),
             weight=self._weight,
             scanner=self._scanner,
+            place=digest(urlsplit(self._page.url).path)[:4],
         )
 
     async def _requests(self) -> None:

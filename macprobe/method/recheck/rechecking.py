@@ -13,6 +13,7 @@ from macprobe.evidence.base import freeze_base
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.repository import Repository
 from macprobe.evidence.since import look_up, never_committed
+from macprobe.method.recheck.pages import Remeasuring, permissions_to_measure
 from macprobe.method.recheck.trials import Told, Trial, Trials, trials_of
 from macprobe.records.events import Job
 from macprobe.records.map.row import Row, in_reading_order
@@ -20,22 +21,23 @@ from macprobe.records.map.wording import citations_of
 from macprobe.records.recheck import Recheck, Rechecked, RowNow
 from macprobe.records.text import counted, one_line
 from macprobe.store import trust
-from macprobe.store.dive import DiveFolder
 from macprobe.store.permissions import check_permission, outside_permissions
 from macprobe.store.places import under
 
 
-def require_trust(dive: DiveFolder) -> None:
-    trials = (trial for row in dive.state.map.rows.values() for trial in trials_of(dive.state, row))
-    trust.require(dive.folder / "brief.md", dict.fromkeys(check_permission(trial.command) for trial in trials))
+def require_trust(run: Run) -> None:
+    state, rows = run.dive.state, run.dive.state.map.rows.values()
+    checks = [check_permission(trial.command) for row in rows for trial in trials_of(state, row)]
+    sites = permissions_to_measure(run, Remeasuring(run, rows).pages)
+    trust.require(run.dive.folder / "brief.md", dict.fromkeys([*checks, *sites]))
 
 
 async def recheck(run: Run, rev: str = "HEAD") -> Recheck:
     dive, job = run.dive, run.job("recheck")
     rows = in_reading_order(dive.state.map.rows)
+    site = Remeasuring(run, rows)
     if not (frozen := dive.state.freeze and dive.state.freeze.commit):
-        nothing = tuple(RowNow(id=row.id, now="unchecked", why="nothing to look up") for row in rows)
-        return Recheck(None, nothing, ["This dive froze no repository, so there is no later commit to look at."])
+        return await _without_a_repository(run, job, rows, site)
     trust.require(dive.folder / "brief.md", outside_permissions(run.workspace, dive.state.brief.evidence))
     then, repository = await run.evidence(), Repository(under(run.workspace.root, frozen.folder))
     if problem := repository.problem():
@@ -46,10 +48,30 @@ async def recheck(run: Run, rev: str = "HEAD") -> Recheck:
         opening = asyncio.to_thread(freeze_base, then, dive.state.brief, dive.raw, Path(scratch), commit)
         with closing(await opening) as now:
             found = await _Rechecking(run, job, then, now, commit).of(rows)
+        if commit == repository.commit("HEAD"):
+            await site.measure(job)
+            site.add_to(found)
+        elif site.pages:
+            found.unmeasured |= site.rows
+            found.notes.append("No page was measured, since a site cannot be seen as it was at another commit.")
         if _comes_before(repository, commit, frozen.sha):
             found.notes.append(f"Commit {commit[:7]} comes before the freeze, so nothing was recorded.")
         else:
             _record(run, found)
+    job.finish(found.tally)
+    return found
+
+
+async def _without_a_repository(run: Run, job: Job, rows: list[Row], site: Remeasuring) -> Recheck:
+    found = Recheck(None, tuple(RowNow(id=row.id, now="unchecked", why="nothing to look up") for row in rows), [])
+    if not site.pages:
+        found.notes.append("This dive froze no repository, so there is no later commit to look at.")
+        return found
+    with run.dive.claimed("a recheck"):
+        job.start(f"Measuring {counted(len(site.pages), 'page')} again")
+        await site.measure(job)
+        site.add_to(found)
+        _record(run, found)
     job.finish(found.tally)
     return found
 
@@ -61,11 +83,13 @@ def _comes_before(repository: Repository, commit: str, frozen: str) -> bool:
 
 
 def _record(run: Run, found: Recheck) -> None:
-    """A run that could try no commands does not take back what one of them has told."""
+    """A run that could try no commands, or reach no site, does not take back what one of them has told."""
 
     def is_news(result: RowNow) -> bool:
         if not (last := run.dive.state.rechecked.get(result.id)):
             return result.now != "unchecked"
+        if result.id in found.unmeasured and not last.commit and not result.side:
+            return False
         return (last.now, last.side) != (result.now, result.side) and not (last.side and result.id in found.put_off)
 
     with run.dive.locked():
