@@ -37,9 +37,8 @@ async def freeze(run: Run) -> None:
             freeze_files, run.workspace.root, dive.state.brief, dive.raw, dive.state.review
         )
         if wanted.urls:
-            frozen += await freeze_pages(
-                run.workspace.root, wanted, dive.raw, run.workspace.settings(dive).browser, job.progress
-            )
+            browser, audit = run.workspace.settings(dive).browser, dive.state.brief.is_audit
+            frozen += await freeze_pages(run.workspace.root, wanted, dive.raw, browser, job.progress, replay=audit)
         dive.seal_freeze(frozen)
         held, left_out = ", ".join(frozen.contents()), " ".join(frozen.left_out().values())
         job.finish(f"{held}. {left_out}" if left_out else held)

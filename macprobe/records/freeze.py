@@ -109,6 +109,8 @@ class FrozenPage(Record):
     steps: tuple[SiteStep, ...] = ()
     """Those that led to this state."""
     option: Text | None = None
+    sent: tuple[Text, ...] = ()
+    """Each request other than a GET since the state before it, as method and address."""
     facts: PageFacts | None = None
     boxes: dict[str, Hash] = Field(default_factory=dict)
     """For each screenshot's label, the hash of a stored JSON list of `Box`."""
@@ -220,6 +222,11 @@ class Freeze(Record):
         if documents := sum(item.kind == "document" for item in self.stored):
             lines.append(counted(documents, "document"))
         lines += self.pictured()
-        if self.pages:
-            lines.append(f"{counted(len(self.pages), 'page')} ({self.deployed or 'commit unknown'})")
+        states = sum(bool(page.steps) for page in self.pages)
+        if pages := len(self.pages) - states:
+            lines.append(f"{counted(pages, 'page')} ({self.deployed or 'commit unknown'})")
+        if states:
+            lines.append(f"{counted(states, 'state')} reached by steps")
+        if sent := sum(len(page.sent) for page in self.pages):
+            lines.append(f"{counted(sent, 'request')} other than GET that they sent")
         return lines or ["no evidence but the brief"]

@@ -43,6 +43,10 @@ class Walk(Record):
     option: Text | None = None
     steps: tuple[SiteStep, ...] = ()
 
+    def rests_after(self, count: int) -> bool:
+        """Whether so many steps reach a state. What comes before a wait is still on its way."""
+        return count > 0 and (count == len(self.steps) or self.steps[count].action != "wait")
+
 
 def quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'

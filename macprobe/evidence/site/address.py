@@ -1,5 +1,6 @@
 """Origins, and which URLs name the same page."""
 
+import re
 from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
@@ -45,6 +46,12 @@ def without_anchor(url: str) -> str:
     """An anchor is a place in a page, but `#/orders` is a page of a single-page application."""
     page, _, fragment = url.partition("#")
     return url if fragment.startswith(_HASH_ROUTES) else page
+
+
+def folder_identity(url: str) -> tuple[object, ...]:
+    """Equal for a folder and its index file too, which may or may not be one page."""
+    origin, path, *rest = identity(url)
+    return origin, re.sub(r"/index\.(html?|php)$", "/", path), *rest
 
 
 def identity(url: str) -> tuple[Origin | None, str, str, str]:

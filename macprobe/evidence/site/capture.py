@@ -1,7 +1,10 @@
 """What a crawl is given and what it gives back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+
+from macprobe.records.freeze import Box
+from macprobe.records.walk import SiteStep
 
 
 @dataclass(frozen=True)
@@ -11,6 +14,8 @@ class Limits:
     follow: tuple[str, ...] = ()  # Links to follow besides the navigation.
     tabs: int = 4
     seconds_per_page: float = 20
+    dark: bool = False  # Screenshots are taken in dark mode too.
+    replay: bool = False  # A step that fails is recorded, and ends only its own walk.
 
 
 @dataclass(frozen=True)
@@ -23,13 +28,18 @@ class Capture:
     console_errors: tuple[str, ...]
     captured_at: datetime
     seconds: float
-    screenshots: dict[str, bytes]  # PNG, under "desktop" and "phone". A failed page may have neither.
+    screenshots: dict[str, bytes]  # PNG, under "desktop" and "phone", and each with " dark". A failure may leave none.
     failure: str | None  # Why the page hung, broke or was not followed. What was read before that is kept.
     behind_login: bool
     landed_on: str | None = None  # Where a redirect within the origin led, such as a sign-in page.
+    boxes: dict[str, tuple[Box, ...]] = field(default_factory=dict)  # Under each screenshot's label.
+    option: str | None = None
+    source: str = ""  # The name of a state, which the rest are about.
+    steps: tuple[SiteStep, ...] = ()
+    sent: tuple[str, ...] = ()  # Requests other than GET since the state before it.
 
 
 @dataclass(frozen=True)
 class Crawl:
-    pages: tuple[Capture, ...]  # The named URLs, then each origin's pages breadth first.
+    pages: tuple[Capture, ...]  # The named URLs, the states, then each origin's pages breadth first.
     unvisited: dict[str, str]  # Links that were left alone and requests that were blocked, each with the reason.

@@ -1,7 +1,7 @@
 """The crawl: one origin after another, each in its own browser, several tabs at once."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from math import ceil
 from pathlib import Path
@@ -21,25 +21,48 @@ from macprobe.evidence.site.login import share_login, stored_values
 from macprobe.evidence.site.private import PrivateValues
 from macprobe.evidence.site.tabs import TabPool
 from macprobe.evidence.site.visit import PageVisit, visit
+from macprobe.evidence.site.walks import by_name, take_walks, typed_secrets
 from macprobe.evidence.site.watch import cause_of
 from macprobe.records.events import OnProgress
+from macprobe.records.walk import Walk
 
 
 async def crawl_sites(
-    urls: Sequence[str], limits: Limits, browser: str | None, login: Path | None, progress: OnProgress
+    urls: Sequence[str],
+    walks: Sequence[Walk],
+    limits: Limits,
+    browser: str | None,
+    login: Path | None,
+    progress: OnProgress,
 ) -> Crawl:
     """Pages, progress and errors all leave through here, and lose the private values on the way."""
     private = PrivateValues()
     for name, value in stored_values(login) if login else ():
         private.add_stored(name, value)
+    for secret in typed_secrets(walks).values():
+        private.add_password(secret)
     try:
         fences = _fences(urls, login)
         program = await ensure_browser(browser, progress)
-        found = await _crawl_origins(program, fences, limits, private, _discreet(progress, private))
+        found = await _crawl_origins(
+            program, fences, by_name(walks, private), limits, private, _discreet(progress, private)
+        )
     except MacprobeError as error:
         raise type(error)(redact(private.hide(error.cause)), error.remedy) from None
-    in_order = sorted(found.pages, key=lambda page: urls.index(page.url) if page.url in urls else len(urls))
+    in_order = sorted((_tagged(page, walks) for page in found.pages), key=lambda page: _place(page, urls))
     return await asyncio.to_thread(private.hide_in, Crawl(tuple(in_order), found.unvisited))
+
+
+def _tagged(page: Capture, walks: Sequence[Walk]) -> Capture:
+    """A page that several options start from shows none of them."""
+    options = {walk.option for walk in walks if walk.option and identity(walk.url) == identity(page.url)}
+    return replace(page, option=options.pop()) if len(options) == 1 and not page.steps else page
+
+
+def _place(page: Capture, urls: Sequence[str]) -> tuple[bool, int]:
+    """What the brief asks for comes first: its URLs, then their states."""
+    named = page.url in urls and not page.steps
+    return not (named or page.steps), urls.index(page.url) if named else len(urls)
 
 
 def _discreet(progress: OnProgress, private: PrivateValues) -> OnProgress:
@@ -47,17 +70,25 @@ def _discreet(progress: OnProgress, private: PrivateValues) -> OnProgress:
 
 
 async def _crawl_origins(
-    program: str, fences: Sequence[Fence], limits: Limits, private: PrivateValues, progress: OnProgress
+    program: str,
+    fences: Sequence[Fence],
+    walks: Mapping[str, Walk],
+    limits: Limits,
+    private: PrivateValues,
+    progress: OnProgress,
 ) -> Crawl:
     pages: list[Capture] = []
+    states: list[Capture] = []
     unvisited: dict[str, str] = {}
     for index, fence in enumerate(fences):
         share = replace(limits, pages=_share_of(limits.pages - len(pages), fences[index:]))
         report = _offset(progress, len(pages), fences[index + 1 :])
-        frontier = await _crawl_origin(program, fence, share, private, report)
+        own = {name: walk for name, walk in walks.items() if named_origin(walk.url) == fence.origin}
+        frontier, reached = await _crawl_origin(program, fence, own, share, private, report)
+        states += reached
         pages += frontier.pages
         unvisited |= frontier.unvisited | dict(sorted(fence.blocked.items()))
-    return Crawl(tuple(pages), unvisited)
+    return Crawl((*pages, *states), unvisited)
 
 
 def _fences(urls: Sequence[str], login: Path | None) -> list[Fence]:
@@ -84,17 +115,19 @@ def _offset(progress: OnProgress, earlier: int, later: Sequence[Fence]) -> OnPro
 
 
 async def _crawl_origin(
-    program: str, fence: Fence, limits: Limits, private: PrivateValues, progress: OnProgress
-) -> Frontier:
+    program: str, fence: Fence, walks: Mapping[str, Walk], limits: Limits, private: PrivateValues, progress: OnProgress
+) -> tuple[Frontier, list[Capture]]:
     policy = LinkPolicy(limits.follow, signed_in=fence.login is not None)
-    frontier = Frontier(fence.origin, fence.named, limits.pages, limits.depth, policy)
+    frontier = Frontier(
+        fence.origin, fence.named, limits.pages, limits.depth, policy, [walk.url for walk in walks.values()]
+    )
     progress(fence.named[0], 0, len(frontier.queue))
     try:
         async with fenced_browser(program, fence) as context:
-            await _walk(frontier, _visitor(context, fence, limits, private), progress)
+            await _work_through(frontier, _visitor(context, fence, limits, private), progress)
+            return frontier, await take_walks(context, fence, walks, limits, private, progress)
     except Error as error:
         raise MacprobeError(f"The browser stopped while crawling {fence.named[0]}: {cause_of(error)}") from None
-    return frontier
 
 
 def _visitor(
@@ -104,7 +137,7 @@ def _visitor(
 
     async def in_turn(url: str) -> PageVisit:
         async with tabs.blank() as page:
-            visited = await visit(page, fence, url, limits.seconds_per_page)
+            visited = await visit(page, fence, url, limits)
         for password in visited.passwords:
             private.add_password(password)
         for cookie in await context.cookies() if fence.login else ():  # A site may renew the session as it goes.
@@ -114,7 +147,9 @@ def _visitor(
     return lambda url: asyncio.create_task(in_turn(url))
 
 
-async def _walk(frontier: Frontier, start: Callable[[str], asyncio.Task[PageVisit]], progress: OnProgress) -> None:
+async def _work_through(
+    frontier: Frontier, start: Callable[[str], asyncio.Task[PageVisit]], progress: OnProgress
+) -> None:
     """Tabs finish in any order, but are read in the queue's, so the same site always gives the same pages."""
     visits: list[asyncio.Task[PageVisit]] = []
     try:

@@ -1,4 +1,4 @@
-"""What the browser may ask for while it crawls one origin: GET, and nothing else.
+"""What the browser may ask for while it crawls one origin: GET, and nothing else until steps are taken.
 
 Documents, in a tab, frame or popup, come from that origin alone. What a page needs in order to render (scripts, styles,
 images, fonts, data) may come from anywhere, except from a place that the saved login's cookies would travel to.
@@ -16,36 +16,43 @@ from macprobe.records.text import clip
 # WebSockets cannot be intercepted. A policy that lists every other scheme stops them, in workers too.
 NO_SOCKETS = "connect-src http: https: data: blob:"
 _ONLY_GET = "blocked, since the crawl sends only GET"
+_ONLY_ORIGIN = "blocked, since steps send only to their own site"
 _MAX_BLOCKED = 200
 _MAY_BE_A_WORKER = ("Script", "Other")  # A worker takes its policy from its script's headers.
 
 
-@dataclass(frozen=True)
+@dataclass
 class Fence:
     origin: Origin
     named: tuple[str, ...]
     login: StorageState | None
     blocked: dict[str, str] = field(default_factory=dict)
     """The requests that were not sent because they might act, each with the reason."""
+    sending: bool = False
+    """A walk has the browser's only tab and has begun its steps, so any method may go to the origin."""
+    sent: list[str] = field(default_factory=list)
 
     def refuses_document(self, url: str, method: str) -> str | None:
         """Why a navigation is stopped, said of the page that began it."""
         if origin_of(url) != self.origin:
             return f"redirects off its origin, to {url}"
-        return None if method == "GET" else f"submits a form to {url}"
+        return None if method == "GET" or self.sending else f"submits a form to {url}"
 
     def allows(self, request: dict[str, Any], kind: str) -> bool:
         url, method = request["url"], request["method"]
+        if method != "GET" and self.sending and origin_of(url) == self.origin:
+            self.sent.append(_named(method, url))
+            return True
         if method != "GET":
-            self.declare(method, url)
+            self.declare(method, url, _ONLY_ORIGIN if self.sending else _ONLY_GET)
             return False
         if _is_speculative(request, kind):
             return False
         return not (self.refuses_document(url, method) if kind == "Document" else self._would_leak_login(url))
 
-    def declare(self, method: str, url: str) -> None:
+    def declare(self, method: str, url: str, reason: str = _ONLY_GET) -> None:
         if len(self.blocked) < _MAX_BLOCKED:
-            self.blocked[f"{method} {clip(url.partition('?')[0], 300)}"] = _ONLY_GET
+            self.blocked[_named(method, url)] = reason
 
     def switches(self) -> list[str]:
         """Cookies know no ports, so with a login the host's other ports are also made not to resolve."""
@@ -59,6 +66,10 @@ class Fence:
     def _would_leak_login(self, url: str) -> bool:
         target = origin_of(url)
         return bool(self.login and target and target.host == self.origin.host and target != self.origin)
+
+
+def _named(method: str, url: str) -> str:
+    return f"{method} {clip(url.partition('?')[0], 300)}"
 
 
 def _is_speculative(request: dict[str, Any], kind: str) -> bool:

@@ -32,7 +32,7 @@ _FOR_A_WINDOW = "DISPLAY|XAUTHORITY|WAYLAND_DISPLAY|XDG_SESSION_TYPE"
 async def fenced_browser(program: str, fence: Fence) -> AsyncIterator[BrowserContext]:
     async with _running(program, fence.switches(), visible=False) as browser:
         await enforce(fence, browser)
-        yield await _context(browser, fence)
+        yield await new_context(browser, fence)
 
 
 @asynccontextmanager
@@ -79,7 +79,7 @@ async def _launch(playwright: Playwright, program: str, switches: list[str], vis
         raise BadInput(f"The browser {program} did not start: {cause_of(error)}. {HOW_TO_GET_ONE}") from None
 
 
-async def _context(browser: Browser, fence: Fence) -> BrowserContext:
+async def new_context(browser: Browser, fence: Fence) -> BrowserContext:
     try:
         context = await browser.new_context(
             viewport=VIEWPORTS["desktop"], storage_state=fence.login, accept_downloads=False, service_workers="block"

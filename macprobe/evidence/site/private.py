@@ -52,6 +52,8 @@ class PrivateValues:
         text, outline = self.hide(page.text), self.hide(page.outline)
         # Pixels cannot be redacted. A value that is only in a link's address is not among them.
         on_screen = text != page.text or _LINK_TARGET.sub("", outline) != _LINK_TARGET.sub("", page.outline)
+        names = "\n".join(box.name for boxes in page.boxes.values() for box in boxes)  # At every width.
+        on_screen = on_screen or self.hide(names) != names
         return replace(
             page,
             url=self.hide(page.url),
@@ -60,6 +62,9 @@ class PrivateValues:
             outline=outline,
             console_errors=tuple(map(self.hide, page.console_errors)),
             screenshots={} if on_screen else page.screenshots,
+            boxes={} if on_screen else page.boxes,
+            steps=tuple(step.model_copy(update={"value": self.hide(step.value)}) for step in page.steps),
+            sent=tuple(map(self.hide, page.sent)),
             failure=page.failure and self.hide(page.failure),
             landed_on=page.landed_on and self.hide(page.landed_on),
         )

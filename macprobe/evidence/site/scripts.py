@@ -1,7 +1,7 @@
 """What runs inside the page."""
 
 # The document, its open shadow roots and its same-origin frames: innerText and selectors enter neither.
-_ROOTS = """
+ROOTS = """
   const within = root => [root, ...[...root.querySelectorAll('*')].flatMap(element => {
     const inner = element.shadowRoot ?? (/^i?frame$/.test(element.localName) && element.contentDocument);
     return inner ? within(inner) : [];
@@ -49,7 +49,7 @@ RESTRAIN = """policy => {
 
 PROBE = (
     "() => {"
-    + _ROOTS
+    + ROOTS
     + """
   const words = text().trim();
   const placeholder = /^\\W*(loading|please wait|one moment)(\\W*|.{0,40}(\\.\\.\\.|…))$/im;
@@ -70,7 +70,7 @@ PROBE = (
 # Fields are emptied and kept empty, since the page goes on running while it is captured.
 FORGET_PASSWORDS = (
     "() => {"
-    + _ROOTS
+    + ROOTS
     + """
   const empty = () => passwordFields().forEach(field => {
     field.value = '';
@@ -84,7 +84,7 @@ FORGET_PASSWORDS = (
 # One JSON string: Playwright is slow to pass thousands of small objects.
 READ = (
     "() => {"
-    + _ROOTS
+    + ROOTS
     + """
   const inside = (element, selector) => {
     const host = element.getRootNode().host;
@@ -117,4 +117,8 @@ STORAGE = """() => ({
   localStorage: Object.entries(localStorage).map(([name, value]) => ({name, value})),
 })"""
 
-HEIGHT = "() => Math.max(document.documentElement.scrollHeight, document.body?.scrollHeight ?? 0)"
+# Gives the page's height. Elements are placed from the window's corner, so that has to be the page's too.
+TO_TOP = """() => {
+  scrollTo({left: 0, top: 0, behavior: 'instant'});
+  return Math.max(document.documentElement.scrollHeight, document.body?.scrollHeight ?? 0);
+}"""

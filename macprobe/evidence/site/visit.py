@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from time import monotonic
@@ -10,12 +12,13 @@ from playwright.async_api import Error, Page
 
 from macprobe.evidence.site import scripts
 from macprobe.evidence.site.address import identity, origin_of, without_anchor
-from macprobe.evidence.site.capture import Capture
+from macprobe.evidence.site.capture import Capture, Limits
 from macprobe.evidence.site.fence import Fence
 from macprobe.evidence.site.links import DOWNLOAD, Link
-from macprobe.evidence.site.screenshots import VIEWPORTS, screenshot
+from macprobe.evidence.site.screenshots import Camera
 from macprobe.evidence.site.settle import settle
 from macprobe.evidence.site.watch import Watch, cause_of
+from macprobe.records.freeze import Box
 from macprobe.records.text import clip, plain
 
 MAX_TEXT = 500_000
@@ -32,7 +35,7 @@ class PageVisit:
 
 
 @dataclass
-class _Reading:
+class Reading:
     """Filled step by step, so that a page which hangs halfway keeps what was read."""
 
     title: str = ""
@@ -44,12 +47,36 @@ class _Reading:
     links: list[Link] = field(default_factory=list)
     passwords: list[str] = field(default_factory=list)
     screenshots: dict[str, bytes] = field(default_factory=dict)
+    boxes: dict[str, tuple[Box, ...]] = field(default_factory=dict)
+    began: datetime = field(default_factory=lambda: datetime.now(UTC))
+    started: float = field(default_factory=monotonic)
+
+    @asynccontextmanager
+    async def within(self, seconds: float) -> AsyncIterator[asyncio.Timeout]:
+        """Whatever goes wrong inside becomes the reading's failure."""
+        try:
+            # Playwright's timeouts do not end a call into a page that is stuck in a loop.
+            async with asyncio.timeout(seconds) as deadline:
+                yield deadline
+        except TimeoutError:
+            self.failure = f"timed out after {seconds:g} s" + (", partly captured" if self.text is not None else "")
+        except Error as error:
+            self.failure = DOWNLOAD if "Download is starting" in error.message else cause_of(error)
 
 
-async def visit(page: Page, fence: Fence, url: str, seconds: float) -> PageVisit:
-    began, started, watch = datetime.now(UTC), monotonic(), Watch(page, fence)
+async def visit(page: Page, fence: Fence, url: str, limits: Limits) -> PageVisit:
+    reading, watch = Reading(), Watch(page, fence)
     with watch.listening():
-        reading = await _read_in_time(page, watch, url, seconds)
+        async with reading.within(limits.seconds_per_page) as deadline:
+            with watch.arriving(deadline):
+                await page.goto(url, wait_until="commit")
+                if not await settle(page, watch, limits.seconds_per_page / 2):
+                    reading.failure = "still loading when it was captured"
+            await read(page, url, reading, Camera(dark=limits.dark))
+    return visited(reading, watch, fence, url)
+
+
+def visited(reading: Reading, watch: Watch, fence: Fence, url: str) -> PageVisit:
     fatal = watch.refusal or (f"HTTP {watch.status}" if watch.status and watch.status >= 400 else None)
     capture = Capture(
         url=url,
@@ -58,44 +85,28 @@ async def visit(page: Page, fence: Fence, url: str, seconds: float) -> PageVisit
         text=reading.text or "",
         outline=reading.outline,
         console_errors=tuple(watch.errors),
-        captured_at=began,
-        seconds=monotonic() - started,
+        captured_at=reading.began,
+        seconds=monotonic() - reading.started,
         screenshots=reading.screenshots,
         failure=fatal or reading.failure,
         behind_login=fence.login is not None,
         landed_on=reading.landed_on,
+        boxes=reading.boxes,
     )
     dead = bool(fatal) or reading.text is None
     return PageVisit(capture, reading.links, reading.passwords, dead, reading.asks_to_sign_in)
 
 
-async def _read_in_time(page: Page, watch: Watch, url: str, seconds: float) -> _Reading:
-    reading = _Reading()
-    try:
-        # Playwright's timeouts do not end a call into a page that is stuck in a loop.
-        async with asyncio.timeout(seconds) as deadline:
-            with watch.arriving(deadline):
-                await page.goto(url, wait_until="commit")
-                if not await settle(page, watch, seconds / 2):
-                    reading.failure = "still loading when it was captured"
-            await _read(page, url, reading)
-    except TimeoutError:
-        reading.failure = f"timed out after {seconds:g} s" + (", partly captured" if reading.text is not None else "")
-    except Error as error:
-        reading.failure = DOWNLOAD if "Download is starting" in error.message else cause_of(error)
-    return reading
-
-
-async def _read(page: Page, url: str, reading: _Reading) -> None:
+async def read(page: Page, url: str, reading: Reading, camera: Camera) -> None:
     if origin_of(page.url) != origin_of(url):
         reading.failure = "redirects to a page that did not load"
     elif await _read_words(page, url, reading):
-        await _read_looks(page, reading)
+        await _read_looks(page, reading, camera)
     else:
         reading.failure = DOWNLOAD
 
 
-async def _read_words(page: Page, url: str, reading: _Reading) -> bool:
+async def _read_words(page: Page, url: str, reading: Reading) -> bool:
     """False for a PDF, image or film, which the browser shows in a viewer of its own."""
     found = json.loads(await page.evaluate(scripts.READ))
     if not (found["type"].startswith("text/") or found["type"].endswith(("xml", "json"))):
@@ -107,13 +118,12 @@ async def _read_words(page: Page, url: str, reading: _Reading) -> bool:
     return True
 
 
-async def _read_looks(page: Page, reading: _Reading) -> None:
-    await page.evaluate(scripts.FORGET_PASSWORDS)
-    session = await page.context.new_cdp_session(page)
-    reading.screenshots["desktop"] = await screenshot(page, session, VIEWPORTS["desktop"])
-    reading.outline = _bounded(await page.aria_snapshot(), MAX_OUTLINE)
-    reading.screenshots["phone"] = await screenshot(page, session, VIEWPORTS["phone"])
-    await session.detach()
+async def _read_looks(page: Page, reading: Reading, camera: Camera) -> None:
+    async with camera.aimed_at(page) as sitting:
+        for label, viewport, dark in camera.views():
+            shot = await sitting.shoot(viewport, dark)
+            reading.screenshots[label], reading.boxes[label] = shot.png, shot.boxes
+            reading.outline = reading.outline or _bounded(shot.outline, MAX_OUTLINE)
 
 
 def _bounded(text: str, limit: int) -> str:

@@ -56,6 +56,10 @@ class Watch:
         finally:
             self._arrival = None
 
+    def expect_requests(self) -> None:
+        """What a step makes the page ask for again is no polling."""
+        self._answered.clear()
+
     def _on_navigation(self, request: Request) -> None:
         self.awaited = {request}
         refusal = self._fence.refuses_document(request.url, request.method)
