@@ -8,6 +8,7 @@ from macprobe.evidence.admission import IGNORED, OWN, SECRET, omission, own_file
 from macprobe.evidence.importer import FileImporter, require_readable
 from macprobe.evidence.repository import Repository
 from macprobe.evidence.secrets import leads_to_secret_file
+from macprobe.records.brief import Evidence
 from macprobe.records.freeze import Freeze, Omitted, Stored
 from macprobe.store.places import under
 
@@ -23,13 +24,28 @@ def freeze_documents(root: Path, names: tuple[str, ...], importer: FileImporter)
     return sum(frozen, Freeze())
 
 
-def _freeze_one(root: Path, name: str, importer: FileImporter) -> Freeze:
+def with_options(frozen: Freeze, root: Path, wanted: Evidence) -> Freeze:
+    """Each option's picture gets the option's id."""
+    stored = {item.source: item for item in frozen.stored}
+    for option, name in ((option, name) for option, name in wanted.shown.items() if name in wanted.files):
+        _, _, source = _located(root, name)
+        if not (source in stored and stored[source].picture):
+            raise BadInput(f'{option} is shown by "{name}", which is withheld or is not a picture.')
+        stored[source] = stored[source].model_copy(update={"option": option})
+    return frozen.model_copy(update={"stored": tuple(stored.values())})
+
+
+def _located(root: Path, name: str) -> tuple[Path, Path, str]:
+    """A source from outside is known by its last name alone, so that no seat learns this machine's layout."""
     path = Path(os.path.normpath(under(root, name)))
+    base = root if path.is_relative_to(root) else path.parent
+    return path, base, path.relative_to(base).as_posix()
+
+
+def _freeze_one(root: Path, name: str, importer: FileImporter) -> Freeze:
+    path, base, source = _located(root, name)
     if not path.exists():
         raise BadInput(f'file "{name}": there is no such file in {root}')
-    # A source from outside is known by its last name alone, so that no seat learns this machine's layout.
-    base = root if path.is_relative_to(root) else path.parent
-    source = path.relative_to(base).as_posix()
     kept = _keep_folder(importer, base, path) if path.is_dir() else [_keep_named(importer, path, source, name)]
     folder = "." if base == root else Path(name).parent.as_posix()
     return Freeze(

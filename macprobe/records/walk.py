@@ -1,5 +1,6 @@
 """Steps on a site, as a brief gives them."""
 
+import re
 from typing import Literal
 
 from macprobe.records.base import Record, Text
@@ -28,7 +29,7 @@ class SiteStep(Record):
             case "select":
                 return f"select {quoted(self.value)} in {target}"
             case "press":
-                return f"press {self.value}"
+                return f"press {self.value if self.value[-1:].isalnum() else quoted(self.value)}"
             case "scroll":
                 return f"scroll to {target if self.target else f'the {self.value}'}"
             case "wait":
@@ -47,6 +48,9 @@ class Walk(Record):
         """Whether so many steps reach a state. What comes before a wait is still on its way."""
         return count > 0 and (count == len(self.steps) or self.steps[count].action != "wait")
 
+    def __str__(self) -> str:
+        return f"{self.url}: {', then '.join(map(str, self.steps))}"
+
 
 def quoted(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    return '"' + re.sub(r'[\\"]|^\$(?=[{A-Za-z_])', r"\\\g<0>", text) + '"'

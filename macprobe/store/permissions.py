@@ -15,7 +15,19 @@ def brief_permissions(workspace: Workspace, brief: Brief) -> list[str]:
     evidence = brief.evidence
     crawls = [f"Crawl {url} and show it to the seats" for url in evidence.urls]
     crawls += [f"Follow links to {line} at {url}" for url in evidence.urls for line in evidence.follow]
+    crawls += step_permissions(evidence)
     return list(dict.fromkeys([*outside_permissions(workspace, evidence), *crawls, *_logins(workspace, evidence)]))
+
+
+def step_permissions(evidence: Evidence) -> list[str]:
+    """One line holds a whole walk, since what a step does depends on those before it, and on who is signed in."""
+    who = f", signed in by {evidence.login}," if evidence.login else ""
+    lines = []
+    for walk in (walk for walk in evidence.walks if walk.steps):
+        secrets = dict.fromkeys(f"${step.variable}" for step in walk.steps if step.variable)
+        sends = f". This gives the site {', '.join(secrets)} from your environment" if secrets else ""
+        lines.append(f"Act{who} on {walk}{sends}")
+    return lines
 
 
 def dive_permissions(workspace: Workspace, state: DiveState) -> list[str]:

@@ -10,6 +10,7 @@ from macprobe.formats.brief.evidence import entries_with_lines, evidence_lines, 
 from macprobe.formats.brief.lines import BriefLine, read_lines
 from macprobe.formats.brief.lists import PLACEHOLDER, entries_of, entry_text, without_bullet
 from macprobe.formats.brief.sections import Section, sections_of
+from macprobe.formats.brief.visuals import Visuals
 from macprobe.formats.brief.withholding import refuse_unread
 from macprobe.records.brief import Brief, Evidence
 from macprobe.records.text import clip, one_line
@@ -32,6 +33,8 @@ def parse_brief(text: str, name: str) -> Brief:
             raise line.error(f'"{stray[1].lower()}:" has no effect here. Move it under "## Evidence", or reword it.')
     _require("Question", (brief.question,), sections, name)
     _require("Anti-brief", brief.anti_brief, sections, name)
+    if brief.evidence.shown:
+        Visuals(_lines(sections, "Evidence")).require_options(list(brief.options_by_id))
     return brief
 
 
@@ -47,7 +50,7 @@ def parse_evidence(typed: Sequence[str], name: str) -> Evidence:
 
 def place_of_withhold(path: str, text: str, name: str) -> str:
     """Such as "brief.md, line 9", for a fault that only the freeze can find."""
-    lines = entries_with_lines(_lines(sections_of(read_lines(text, name)), "Evidence"))
+    lines = entries_with_lines(Visuals(_lines(sections_of(read_lines(text, name)), "Evidence")).rest)
     found = (line for line, key, value in lines if (key, value.replace("\\", "/")) == ("withhold", path))
     return next((f"{name}, line {line.number}" for line in found), name)
 
@@ -59,10 +62,10 @@ def _read(text: str, name: str) -> tuple[Brief, list[Section]]:
 
 
 def _evidence(listed: list[BriefLine], every_line: list[BriefLine]) -> Evidence:
-    restored = [line.saying(restore_comments(line.text)) for line in listed]
-    evidence = evidence_of(restored)
-    read = {line.number for line in listed if is_labelled(line)}
-    keys = {line.number: key for line, key, _ in entries_with_lines(restored)}
+    visuals = Visuals([line.saying(restore_comments(line.text)) for line in listed])
+    evidence = visuals.added_to(evidence_of(visuals.rest))
+    read = visuals.read | {line.number for line in listed if is_labelled(line)}
+    keys = {line.number: key for line, key, _ in entries_with_lines(visuals.rest)}
     refuse_unread(every_line, read, keys, (*evidence.withheld, *evidence.doctrine))
     return evidence
 
@@ -156,7 +159,7 @@ def _written(brief: Brief, title: str, escape: Callable[[str], str]) -> str:
         "Cruxes": bullets(brief.cruxes),
         "Anti-brief": bullets(brief.anti_brief),
         "Kind": "" if brief.kind == "general" else bullets([brief.kind]),
-        "Evidence": bullets(evidence_lines(brief.evidence)),
+        "Evidence": "\n".join(re.sub(r"^ *", r"\g<0>- ", line) for line in evidence_lines(brief.evidence)),
         "Seats": bullets(brief.seats),
     }
     unfinished = not (bodies["Question"] and bodies["Anti-brief"])

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from typing import NoReturn
 from urllib.parse import unquote, urlsplit
 
+from macprobe.formats.brief.escapes import hide_comments
 from macprobe.formats.brief.lines import BriefLine
 from macprobe.formats.brief.lists import BULLET, PLACEHOLDER, without_bullet
 from macprobe.formats.brief.withholding import HIDING, PATH
@@ -33,7 +34,7 @@ _FIELDS = {
 }
 _SINGLE = ("repo", "rev", "diff", "deployed", "login", "pages", "depth", "audits")
 _ON_DISK = ("repo", "path", "file", "login", "withhold", "doctrine")
-_KEPT_BACK = ("withhold", "doctrine")
+KEPT_BACK = ("withhold", "doctrine")
 _NUMBERS = {"pages": range(1, MAX_PAGES + 1), "depth": range(MAX_DEPTH + 1)}
 _SYNONYMS = {
     "repository": "repo",
@@ -59,17 +60,31 @@ _EXCEPTION = re.compile(
     r"|[\s(,]withh[eo]ld(?:\)?$|:)",
     re.I,
 )
-_UNTICKED = re.compile(r"[\W\d]*\[ ?\]\s")
+UNTICKED = re.compile(r"[\W\d]*\[ ?\]\s")
 _DOCUMENT = re.compile(r"\.(?:md|markdown|txt|rst|pdf|png|jpe?g|gif|webp)$", re.I)
 
 
 def evidence_lines(evidence: Evidence) -> list[str]:
+    """Steps are indented under the line that they belong to."""
+    by_option = [walk.steps for walk in evidence.walks if walk.option in evidence.shown]
+    shared = by_option[0] if len(by_option) > 1 and len(set(by_option)) == 1 else ()
     lines = []
     for key, field in _FIELDS.items():
         held = getattr(evidence, field)
-        values = held if isinstance(held, tuple) else [held]
-        lines += [f"{key}: {_quoted(str(value))}" for value in values if value not in (None, "")]
-    return lines
+        for value in held if isinstance(held, tuple) else [held]:
+            lines += _lines_for(evidence, key, str(value), bool(shared)) if value not in (None, "") else []
+    lines += ["steps:"] * bool(shared) + [f"  {step}" for step in shared] + ["dark: yes"] * evidence.dark
+    return list(map(hide_comments, lines))
+
+
+def _lines_for(evidence: Evidence, key: str, value: str, steps_are_shared: bool) -> list[str]:
+    written, lines = _quoted(" ".join(part.strip() for part in value.split("\n"))), []
+    for walk in (walk for walk in evidence.walks if (key, value) == ("url", walk.url)):
+        tied = walk.option in evidence.shown
+        lines.append(f"{walk.option if tied else key}: {written}")
+        lines += [] if tied and steps_are_shared else [f"  {step}" for step in walk.steps]
+    option = next((option for option, shown in evidence.shown.items() if (key, value) == ("file", shown)), None)
+    return lines or [f"{option or key}: {written}".rstrip()]
 
 
 def _quoted(value: str) -> str:
@@ -79,12 +94,12 @@ def _quoted(value: str) -> str:
 
 
 def is_labelled(line: BriefLine) -> bool:
-    pair = _PAIR.match(_entry(line))
+    pair = _PAIR.match(entry(line))
     return bool(pair and _key(pair[1]) and line.kind != "heading")
 
 
 def is_evidence(line: BriefLine) -> bool:
-    return is_labelled(line) or bool(PATH.fullmatch(_entry(line)))
+    return is_labelled(line) or bool(PATH.fullmatch(entry(line)))
 
 
 def evidence_of(lines: list[BriefLine]) -> Evidence:
@@ -103,11 +118,11 @@ def evidence_of(lines: list[BriefLine]) -> Evidence:
 
 
 def entries_with_lines(lines: list[BriefLine]) -> Iterator[tuple[BriefLine, str, str]]:
-    lines = [line for line in lines if _says_something(line)]
-    all_unticked = all(_UNTICKED.match(line.text) for line in lines)
+    lines = [line for line in lines if says_something(line)]
+    all_unticked = all(UNTICKED.match(line.text) for line in lines)
     group = _Group(BriefLine("", 0, ""), None)
     for line, below in zip(lines, [*lines[1:], None], strict=False):
-        text = _entry(line)
+        text = entry(line)
         if line.kind == "heading":
             group = _subheading(line)
             continue
@@ -119,13 +134,13 @@ def entries_with_lines(lines: list[BriefLine]) -> Iterator[tuple[BriefLine, str,
                 raise line.error('"withhold:" names nothing. Put a path after it, or delete it.')
         else:
             key, several = group.key_for(line), True
-        if _UNTICKED.match(line.text) and key not in _KEPT_BACK and not (key and all_unticked):
+        if UNTICKED.match(line.text) and key not in KEPT_BACK and not (key and all_unticked):
             raise line.error('is this unticked line evidence? Tick it, delete it, or write "withhold: PATH".')
         yield from ((line, key or _bare_key(value), value) for value in _values(line, text, key, several))
 
 
-def _says_something(line: BriefLine) -> bool:
-    text = _entry(line)
+def says_something(line: BriefLine) -> bool:
+    text = entry(line)
     return not (line.blank or text.startswith(("```", "~~~")) or (text != "." and PLACEHOLDER.match(text)))
 
 
@@ -144,9 +159,9 @@ class _Group:
 
     def after(self, line: BriefLine, key: str, *, has_value: bool) -> "_Group":
         """The group that a labelled line leaves open."""
-        if self.key not in _KEPT_BACK or not self.holds(line):
-            return _Group(line, key if key in _KEPT_BACK or not has_value else None, has_value)
-        if key not in _KEPT_BACK:
+        if self.key not in KEPT_BACK or not self.holds(line):
+            return _Group(line, key if key in KEPT_BACK or not has_value else None, has_value)
+        if key not in KEPT_BACK:
             raise line.error(f'is this withheld? Drop its key, or move it out from under "{self.key}:".')
         return self
 
@@ -156,7 +171,7 @@ class _Group:
             self.has_list = not self.has_value
             return self.key
         list_has_ended = self.has_list and BULLET.match(line.text)
-        if (self.key in _KEPT_BACK and not list_has_ended) or (self.key == "" and not _URL.match(_entry(line))):
+        if (self.key in KEPT_BACK and not list_has_ended) or (self.key == "" and not _URL.match(entry(line))):
             raise line.error('is this withheld? Write "withhold:" before it if so, and "path:" or "file:" if not.')
         return ""
 
@@ -167,7 +182,7 @@ def _subheading(line: BriefLine) -> _Group:
     return _Group(line, _key(line.text) or "")
 
 
-def _entry(line: BriefLine) -> str:
+def entry(line: BriefLine) -> str:
     """Without its bullet, or marks around the whole of "key: value"."""
     return re.sub(r"^(`|\*\*)(\w+: [^`*]+)\1$", r"\2", without_bullet(line.text))
 
@@ -179,8 +194,9 @@ def _key(written: str) -> str | None:
 
 
 def _refuse_key(line: BriefLine, written: str) -> NoReturn:
-    close = ["withhold"] if HIDING.search(written) else get_close_matches(written.strip().casefold(), _FIELDS, 1)
-    hint = f'Did you mean "{close[0]}"?' if close else f"The keys are {', '.join(_FIELDS)}."
+    keys = [*_FIELDS, "steps", "dark", "o1"]
+    close = ["withhold"] if HIDING.search(written) else get_close_matches(written.strip().casefold(), keys, 1)
+    hint = f'Did you mean "{close[0]}"?' if close else f"The keys are {', '.join(keys)}."
     raise line.error(f'"{written.strip()}" is not a kind of evidence. {hint}')
 
 
@@ -209,7 +225,7 @@ def _filled(values: list[str]) -> list[str]:
 
 
 def _is_remark(words: str, key: str) -> bool:
-    if key in _KEPT_BACK:
+    if key in KEPT_BACK:
         return words[0] in "(-–—#" and not PATH.search(words)
     return bool(key) and not HIDING.search(words)
 

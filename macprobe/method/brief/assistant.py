@@ -87,7 +87,7 @@ def _drafted(drafted: Drafted, brief: Brief, names: list[str], source: Source | 
     if source and not brief.context and (problem := one_line(drafted.problem)):
         yield Suggestion(section="context", lines=(problem,))
     options = in_neutral_order(_new(drafted.options, ()))
-    if source and brief.options == source.proposal.options and len(options) > 1:
+    if source and brief.options == source.proposal.options and len(options) > 1 and not brief.evidence.shown:
         yield Suggestion(section="options", lines=options, replaces=brief.options)
         options = ()
     there = {name.rstrip("/"): name for name in (*names, *folders_of(names))}

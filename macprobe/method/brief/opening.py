@@ -20,7 +20,7 @@ from macprobe.records.seat import MAX_PANEL
 from macprobe.store import approval, trust
 from macprobe.store.dive import MARKER, DiveFolder, brief_seal
 from macprobe.store.files import is_inside, read_text, write_whole
-from macprobe.store.permissions import brief_permissions, dive_permissions, outside_permissions
+from macprobe.store.permissions import brief_permissions, dive_permissions, outside_permissions, step_permissions
 from macprobe.store.places import from_root, under
 from macprobe.store.settings import asked_by
 from macprobe.store.tab import Tab
@@ -31,14 +31,17 @@ def read_brief(path: Path) -> tuple[Brief, str]:
     """The brief and its text, with any secret that was pasted into it taken out."""
     text = read_text(path)
     try:
-        parse_brief(text, str(path))  # first as written, so that a password in a URL is refused and not just hidden
+        written = parse_brief(text, str(path))  # first, so that a password in a URL is refused and not just hidden
     except BadFile:
         if read_proposal(text, str(path)).is_recognised:
             remedy = Remedy("start_brief", file=str(path))
             raise BadInput(f"{path}: it reads as an ADR or RFC, not as a brief.", remedy) from None
         raise
     text = redact(text)
-    return parse_brief(text, str(path)), text
+    brief = parse_brief(text, str(path))
+    if [walk.steps for walk in brief.evidence.walks] != [walk.steps for walk in written.evidence.walks]:
+        raise BadFile(path, 'a step holds a secret. Put it in an environment variable: fill "Token" with $TOKEN.')
+    return brief, text
 
 
 def save_brief(workspace: Workspace, brief: Brief) -> Path:
@@ -73,9 +76,8 @@ def check_brief(workspace: Workspace, path: Path, brief: Brief) -> None:
     # Naming a site is what briefs are for. It needs trust only where someone else may have written the brief.
     crawls = bool(brief.evidence.urls or brief.evidence.login)
     shared = crawls and any(Repository(file.parent).shares(file) for file in (path.absolute(), path.resolve()))
-    trust.require(
-        path, brief_permissions(workspace, brief) if shared else outside_permissions(workspace, brief.evidence)
-    )
+    always = [*outside_permissions(workspace, brief.evidence), *step_permissions(brief.evidence)]
+    trust.require(path, brief_permissions(workspace, brief) if shared else always)
     _refuse_empty_doctrine(workspace, path, brief)
 
 
