@@ -7,7 +7,7 @@ from pathlib import Path
 from macprobe.asking.run import Run
 from macprobe.errors import BadInput, NothingToReview
 from macprobe.evidence.branches import Branches
-from macprobe.evidence.documents import freeze_documents
+from macprobe.evidence.documents import freeze_documents, with_options
 from macprobe.evidence.importer import FileImporter
 from macprobe.evidence.pages import freeze_pages
 from macprobe.evidence.repository import Repository
@@ -20,7 +20,7 @@ from macprobe.records.freeze import Freeze
 from macprobe.records.review import ReviewOf
 from macprobe.store import trust
 from macprobe.store.files import read_text
-from macprobe.store.permissions import brief_permissions
+from macprobe.store.permissions import brief_permissions, step_permissions
 from macprobe.store.upkeep import upkeep
 
 
@@ -36,6 +36,8 @@ async def freeze(run: Run) -> None:
         frozen = await asyncio.to_thread(
             freeze_files, run.workspace.root, dive.state.brief, dive.raw, dive.state.review
         )
+        for steps in step_permissions(wanted):
+            job.note(steps)
         if wanted.urls:
             browser, audit = run.workspace.settings(dive).browser, dive.state.brief.is_audit
             frozen += await freeze_pages(run.workspace.root, wanted, dive.raw, browser, job.progress, replay=audit)
@@ -66,7 +68,7 @@ def freeze_files(root: Path, brief: Brief, raw: Path, review: ReviewOf | None = 
     else:
         frozen = freeze_documents(root, (*wanted.paths, *wanted.files), importer)
     importer.withheld.refuse_unknown()
-    return frozen + Freeze(encodings=importer.encodings)
+    return with_options(frozen, root, wanted) + Freeze(encodings=importer.encodings)
 
 
 def _freeze_change(root: Path, wanted: Evidence, raw: Path, importer: FileImporter, review: ReviewOf) -> Freeze:

@@ -47,7 +47,7 @@ FIELDS = (
         "evidence",
         "Evidence",
         "What to freeze, one per line. Left empty, it is this repository as it stands.",
-        "path: app/orders/\nrev: main\nurl: http://localhost:3000/\nfile: notes/rfc.md",
+        'path: app/orders/\nrev: main\nurl: http://localhost:3000/ then click "Upgrade"\nfile: notes/rfc.md',
         is_list=True,
     ),
     Field(

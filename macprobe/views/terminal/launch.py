@@ -50,11 +50,13 @@ def what_is_sent(
     places = dict.fromkeys(seat.destination for seat in (*seats, clerk) if seat)
     labs = families(seat.panelist for seat in seats)
     cost = _total([estimates.get(seat.name) for seat in seats])
+    walks = [str(walk) for walk in state.brief.evidence.walks if walk.steps]
     facts = {
         "Sent": f"The brief, and passages from {', '.join(state.freeze.contents())}.",
         "Secrets": secrets,
         **state.freeze.left_out(),
         **({"Links": links} if (links := links_line(state.freeze)) else {}),
+        **({"Steps": "\n".join(walks)} if walks else {}),
         "To": "Nothing leaves this machine." if list(places) == [THIS_MACHINE] else ", ".join(places),
         "Blind": f"No seat sees another's packet. {counted(len(labs), 'known family', 'known families')}.",
         "Clerk": clerk_line(clerk),
