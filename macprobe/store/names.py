@@ -11,11 +11,12 @@ from macprobe.store.summary import kept_summary
 
 
 def given_name(folder: Path) -> str | None:
-    if summary := kept_summary(folder):
-        return summary["title"] if summary["renamed_from"] else None
     with suppress(MacprobeError, OSError):
-        if b'"renamed"' in (folder / "journal.jsonl").read_bytes():  # few are, and a replay is slow
-            return DiveFolder(folder, "").state.shelving.name
+        if b'"renamed"' not in (folder / "journal.jsonl").read_bytes():  # few are, and this is the quickest way to tell
+            return None
+        if summary := kept_summary(folder):
+            return summary["title"] if summary["renamed_from"] else None
+        return DiveFolder(folder, "").state.shelving.name
     return None
 
 
