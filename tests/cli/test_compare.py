@@ -91,6 +91,8 @@ def test_baselines_start_from_the_first_text_match_the_tokens_and_are_judged_bli
     assert (outcomes(result), case["independent"]) == ({("win", None)}, True)
     assert (desk.folder / "journal.jsonl").read_text() == journal
     assert json.loads((desk.folder / "comparison.json").read_text()) == case
+    assert (desk.folder / "comparison.json").read_text().count("\n") == 1
+    assert "/comparison.json merge=union" in (desk.folder / ".gitattributes").read_text()
 
     provider.requests.clear()
     assert (desk.then("compare").json, provider.requests) == (result.json, [])

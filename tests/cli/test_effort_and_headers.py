@@ -46,6 +46,13 @@ def test_headers_reach_the_server_and_nothing_else(shop, provider, monkeypatch, 
     assert "plum-orchard" not in everything
 
 
+def test_config_names_each_header_and_its_variables_but_no_value(shop):
+    shop.seat("a", each=HEADERS)
+    shown = shop.run("config", "--json").json["seat a"]["value"]["headers"]
+    assert shown == {"X-Gate": "[hidden] from $GATE", "X-Team": "[hidden]"}
+    assert "plum" not in shop.run("config").stdout
+
+
 def test_a_changed_header_needs_trust_again(shop, provider, monkeypatch):
     monkeypatch.setenv("GATE", GATE)
     shop.seat("a", each=HEADERS)

@@ -136,6 +136,21 @@ def test_seats_hear_of_an_earlier_decision_only_once_it_is_accepted(shop, decide
             assert "bypasses" not in project.dive(shop.folder.name).export.document("summary").text()
 
 
+def test_a_superseded_dive_offers_no_precedent_and_no_lesson(shop, decided):
+    shop.run("retro", decided.name, "--exclude", "Whether the night job is idempotent")
+    shop.dive("--until", "freeze", brief=BRIEF.replace("app/orders/", "jobs/"))
+
+    def offered():
+        said = shop.run("lessons", "briefs/orders.md", "--json").stdout
+        return "bypasses" in said, "idempotent" in said
+
+    assert offered() == (True, True)
+    shop.run("shelf", "supersede", decided.name, "--by", shop.folder.name)
+    assert offered() == (False, False)
+    shop.run("shelf", "reinstate", decided.name)
+    assert offered() == (True, True)
+
+
 async def test_the_console_and_an_agent_find_it_too(shop, decided):
     async with connected(shop) as agent:
         (hit,) = (await agent.call("search", words="bypassing jobs/"))["untrusted"]

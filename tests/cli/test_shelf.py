@@ -7,6 +7,7 @@ import pytest
 
 from macprobe.engine import Project
 from macprobe.records.shelving import Archived, Renamed, Superseded
+from macprobe.store import keeping
 from macprobe.store.dive import DiveFolder
 from tests.support.built import planned
 from tests.support.console import console
@@ -105,6 +106,16 @@ def test_the_log_keeps_its_numbers_and_hand_edits(shop, two):
     index = (log / "index.md").read_text()
     assert "| [0007](0007-by-hand.md) | Use \\| pipes | Accepted |" in index
     assert "| [0008](0008-one.md) | One | superseded by ADR-0009 |" in index
+
+
+def test_the_log_leaves_out_what_is_undecided_or_not_kept(shop, two):
+    keeping.hide(two)  # as a review is until it is kept
+    assert shop.run("map", "undo", NEW).status == 0
+    assert shop.run("plan", "write", NEW).status == 0
+    assert shop.run("export", "log", "--json").json["left_out"] == {OLD: "not kept", NEW: "undecided"}
+    assert not list(shop.root.glob("docs/decisions/*"))
+    shop.run("keep", OLD)
+    assert shop.run("export", "log", "--json").json["written"] == ["0001-move-orders-to-postgres.md", "index.md"]
 
 
 def test_home_archives_deletes_and_restores(shop, two):

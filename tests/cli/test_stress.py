@@ -51,6 +51,21 @@ def test_a_ballot_objection_makes_a_disagree_and_support_makes_no_agree(shop, pr
     assert packets == {path: path.read_bytes() for path in packets}
 
 
+def test_no_ballot_or_specialist_is_shown_a_comment(shop, provider):
+    row = shop.dive().row("Integer ids")["id"]
+    assert shop.then("map comment", row, "Between us: zebras.").status == 0
+    for seat in "abc":
+        provider.script(seat, on_items("submit_ballot", lambda _: {"side": "true"}))
+    progress = shop.then("ballot").stderr
+    assert "✓ estimate:" in progress and not re.search("estimate:.* started", progress)
+    assert "Integer ids" in provider.requests_for("b")[-1].text
+    shop.then("map staff", row, "--seat", "c")
+    provider.script("c", Fail(400, "Seen enough."))
+    shop.then("specialists")
+    assert all(words in provider.requests_for("c")[-1].text for words in ("submit_verdict", "Integer ids"))
+    assert "zebras" not in shop.sent
+
+
 @pytest.fixture
 def too_clean(shop, provider):
     shop.seat("abcd", top="panel = 3")

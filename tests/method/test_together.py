@@ -175,3 +175,14 @@ def test_a_format_1_signature_passes_the_gate_whoever_made_it(ann):
     as_(ann, "Ben").record(journal.Signed())
     ann.refresh()
     assert (ann.state.gate, ann.state.signature.by, ann.state.integrator) == ("signed", "Ben", "Ann Núñez")
+
+
+def test_a_conflict_is_a_question_in_the_plan_and_the_exports_give_both_sides(ann, tmp_path):
+    ben = fork(ann, tmp_path / "ben", "Ben")
+    rule(ann, "r1", "true", "Zebra logs.")
+    rule(ben, "r1", "false", "Quagga logs.")
+    write_plan(pull(ann, ben))
+    assert [item.id for item in ann.state.work if "r1" in item.rows] == ["q-r1"]
+    for export in (documents.summary_text, documents.markdown_report, documents.decision_record, documents.json_report):
+        text = export(ann.state)
+        assert "Zebra logs" in text and "Quagga logs" in text and "conflict" in text, export

@@ -22,3 +22,25 @@ async def test_a_second_ruling_is_shown_beside_the_first_and_settled_with_one_ke
         await user.sees("✓ settle r1")
     dive.refresh()
     assert (dive.state.map.row("r1").ruling.by, dive.state.map.row("r1").held) == ("Ben", "against")
+
+
+async def test_a_colleague_comments_objects_and_cosigns(shop):
+    await shop.dive_aside()
+    dive = shop.workspace.open_dive(shop.folder.name)
+    MapEditor(dive).apply(Rule(rows=("x1",), side="against", why="The nightly job."))
+    MapEditor(dive).apply(Rule(rows=("decision",), side="o2", why="It sees every write."))
+    MapEditor(dive).park([row.id for row in dive.state.map.holding_gate], "Later.")
+    shop.git("config", "user.name", "Ben")
+    async with console(shop, (80, 24), dive=dive) as user:
+        await user.press("slash")
+        await user.type("Every write", "enter", "i")
+        await user.type("We tried this.", "enter", "O")
+        await user.sees("Integrator ruled: The nightly job.")
+        await user.type("It is being removed.", "enter", "Y")
+        await user.sees("Co-sign as Ben?")
+        await user.press("y")
+        await user.sees("co-signed by Ben")
+    state = shop.state
+    assert [(each.by, each.said.text) for each in state.team.objections] == [("Ben", "It is being removed.")]
+    assert ([each.by for each in state.team.cosignatures], state.gate) == (["Ben"], "unsigned")
+    assert "We tried this." in shop.then("show").stdout
