@@ -12,7 +12,7 @@ from macprobe.evidence.pages import freeze_pages
 from macprobe.evidence.raw import RawFolder
 from macprobe.records.brief import Evidence
 from macprobe.records.walk import SiteStep, Walk
-from tests.support.site import serve_site
+from tests.support.site import Reply, serve_site
 
 SECRET = "plum-orchard-lantern"
 RED, BLUE = (255, 0, 0), (0, 0, 255)
@@ -101,6 +101,16 @@ def test_a_step_that_finds_several_stops_the_freeze(tmp_path):
         with pytest.raises(BadInput, match=r'more than one .*button "Upgrade to Pro", link "Upgrade the team"'):
             freeze(tmp_path, urls=(site.url,), walks=(Walk(url=site.url, steps=(UPGRADE,)),))
         assert "/team" not in site.paths
+
+
+def test_a_walk_has_the_renewed_login_and_says_why_a_button_cannot_be_clicked(tmp_path):
+    cookie = {"name": "session", "value": "first-token", "domain": "127.0.0.1"}
+    (tmp_path / "login.json").write_text(json.dumps({"cookies": [cookie]}))
+    page = Reply("<button disabled>Upgrade</button>", headers={"Set-Cookie": "session=second-token"})
+    with serve_site({"/": page}) as site, pytest.raises(BadInput, match="but it is disabled or covered"):
+        freeze(tmp_path, urls=(site.url,), login="login.json", walks=(Walk(url=site.url, steps=(UPGRADE,)),))
+    cookies = [request.headers["Cookie"] for request in site.requests if request.path == "/"]
+    assert cookies == ["session=first-token", "session=second-token"]
 
 
 def test_an_unset_variable_is_refused_before_any_request(tmp_path):

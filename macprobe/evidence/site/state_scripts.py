@@ -11,6 +11,11 @@ STAY_IN_TAB = """for (const type of ['click', 'submit']) addEventListener(type, 
 
 IS_PASSWORD = "field => (field.control ?? field).matches('[type=password], [autocomplete$=password]')"
 
+IS_COVERED = """element => {
+  const {x, y, width, height} = element.getBoundingClientRect();
+  return !element.contains(element.getRootNode().elementFromPoint(x + width / 2, y + height / 2));
+}"""
+
 KEEP_IN_VIEW = "element => { window[Symbol.for('macprobe.target')] = element; }"
 
 SHOW = "(element, atTop) => element.scrollIntoView({block: atTop ? 'start' : 'nearest', behavior: 'instant'})"

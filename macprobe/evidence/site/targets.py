@@ -3,12 +3,15 @@
 import asyncio
 import re
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from functools import reduce
 from time import monotonic
 from typing import Any
 
 from playwright.async_api import Frame, Locator, Page
+from playwright.async_api import TimeoutError as NotInTime
 
+from macprobe.evidence.site import state_scripts
 from macprobe.evidence.site.boxes import roles_and_names
 from macprobe.records.walk import SiteStep, quoted
 
@@ -24,10 +27,11 @@ _ROLES = {
     "scroll": ("heading",),
     "wait": ("heading",),
 }
+_CLICKS = ("click", "check", "uncheck")
 _ONLY_LOOK = ("scroll", "wait")
 _MODAL = "dialog:modal, [aria-modal=true]"
 _PAUSE = 0.2
-_MAX_LISTED = 25
+_MAX_LISTED = 15
 _LONGEST_NAME = 80
 
 
@@ -39,13 +43,30 @@ async def find(page: Page, step: SiteStep, seconds: float) -> Locator:
     give_up = monotonic() + seconds
     while not (found := await _matches(page, step)) and monotonic() < give_up:
         await asyncio.sleep(_PAUSE)
-    if len(found) == 1 or (found and step.action in _ONLY_LOOK):
+    if found and step.action in _ONLY_LOOK:
         return found[0]
+    if len(found) == 1:
+        return await _usable(found[0], step, seconds)
     wanted = f"{step.role or 'element'} named {quoted(step.target)}"
     if not found:
         raise StepFailed(f"found no {wanted}. The page has {await _offered(page, step)}")
-    several = [(await each.aria_snapshot()).partition("\n")[0].strip("-: ") for each in found[:_MAX_LISTED]]
+    several = [await _described(each) for each in found[:_MAX_LISTED]]
     raise StepFailed(f"found more than one {wanted}: {_listed(several, len(found))}")
+
+
+async def _usable(target: Locator, step: SiteStep, seconds: float) -> Locator:
+    """Playwright would wait for it until the step's time ran out, and not say why."""
+    if step.action in _CLICKS:
+        try:
+            await target.click(trial=True, timeout=seconds * 1000)
+        except NotInTime:
+            if not await target.is_enabled() or await target.evaluate(state_scripts.IS_COVERED):
+                raise StepFailed(f"found {await _described(target)}, but it is disabled or covered") from None
+    return target
+
+
+async def _described(element: Locator) -> str:
+    return (await element.aria_snapshot()).partition("\n")[0].strip("-: ")
 
 
 async def _matches(page: Page, step: SiteStep) -> list[Locator]:
@@ -78,9 +99,11 @@ def _ways(scope: Frame | Locator, step: SiteStep) -> Iterator[Locator]:
 
 
 async def _offered(page: Page, step: SiteStep) -> str:
+    """The likeliest come first, since a renamed button is the usual cause."""
     found = roles_and_names(await page.aria_snapshot(boxes=True))
     named = [(role, name) for role, name in found if 0 < len(name) <= _LONGEST_NAME]
     fitting = [(role, name) for role, name in named if role in (step.role, *_ROLES[step.action])] or named
+    fitting.sort(key=lambda it: -SequenceMatcher(None, step.target.lower(), it[1].lower()).ratio())
     names = list(dict.fromkeys(f"{role} {quoted(name)}" for role, name in fitting))
     return _listed(names[:_MAX_LISTED], len(names)) or "nothing with a name"
 

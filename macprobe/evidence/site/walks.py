@@ -54,7 +54,7 @@ async def take_walks(
     browser, states = crawled.browser, list[Capture]()
     assert browser
     if walks:
-        await crawled.close()
+        await _leave(crawled, fence)
     for done, (name, walk) in enumerate(walks.items()):
         progress(f"Steps on {walk.url}", done, len(walks))
         walked = await _take(browser, fence, walk, limits, private)
@@ -72,15 +72,24 @@ async def _take(browser: Browser, fence: Fence, walk: Walk, limits: Limits, priv
         walked = await Walker(page, fence, limits, private, typed_secrets([walk])).take(walk)
     finally:
         fence.sending = False
-    # Steps that type a secret are taken to sign in.
-    if signs_in := any(step.variable for step in walk.steps):
+    # Steps that type a password or another secret are taken to sign in.
+    if signs_in := any(step.variable or private.hide(step.value) != step.value for step in walk.steps):
         walked = replace(walked, states=[replace(state, behind_login=True) for state in walked.states])
     if signs_in or fence.login:
         stored = await context.storage_state()
         for item in (*stored["cookies"], *(item for origin in stored["origins"] for item in origin["localStorage"])):
             private.add_stored(item["name"], item["value"])
-    await context.close()
+    await _leave(context, fence)
     return walked
+
+
+async def _leave(context: BrowserContext, fence: Fence) -> None:
+    """The next walk starts afresh, but for the login's own cookies, which the site may have renewed."""
+    if fence.login:
+        renewed = {(cookie["name"], cookie["domain"]): cookie["value"] for cookie in await context.cookies()}
+        for cookie in fence.login["cookies"]:
+            cookie["value"] = renewed.get((cookie["name"], cookie["domain"]), cookie["value"])
+    await context.close()
 
 
 def _already_sent(states: Sequence[Capture]) -> str:
