@@ -3,8 +3,10 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from macprobe.evidence.page_facts import frozen_facts
 from macprobe.evidence.raw import RawFolder
 from macprobe.evidence.secrets import redact, redact_everywhere
 from macprobe.evidence.site import Capture, Limits, crawl
@@ -30,9 +32,10 @@ async def freeze_pages(
     )
     kept_in, read = RawFolder(raw), dict(_by_source([page for page in crawled.pages if not _is_lost(page)]))
     missed = {page.url: page.failure or "" for page in crawled.pages if _is_lost(page)} | crawled.unvisited
+    written = {url: _written(page, wanted.deployed) for url, page in read.items()}
     return Freeze(
-        stored=tuple(kept_in.keep_text(url, "page", _as_text(page, wanted.deployed)) for url, page in read.items()),
-        pages=tuple(_keep_page(kept_in, url, page) for url, page in read.items()),
+        stored=tuple(kept_in.keep_text(url, "page", text) for url, (_, text) in written.items()),
+        pages=tuple(_keep_page(kept_in, url, page) for url, (page, _) in written.items()),
         deployed=wanted.deployed,
         named=tuple(read),
         omitted=tuple(Omitted(path=redact(url), reason=redact(reason)) for url, reason in missed.items()),
@@ -58,10 +61,15 @@ def _by_source(pages: Sequence[Capture]) -> Iterator[tuple[str, Capture]]:
         yield (url if seen[url] == 1 else f"{url} ({seen[url]})"), page
 
 
-def _as_text(page: Capture, deployed: str | None) -> str:
-    """The tree comes last, so that it is the first to go when a seat's context is short."""
+def _written(page: Capture, deployed: str | None) -> tuple[Capture, str]:
+    """The page, with its facts as they are frozen, and its text. The tree is last, so it is the first to be cut."""
+    heading, measured = plain("\n".join(_heading(page, deployed))), list[str]()
+    if page.facts:
+        words = f"{heading}\n{page.text}\n{page.outline}"
+        facts, measured = frozen_facts(page.facts, words, heading.count("\n") + 2, page.behind_login)
+        page = replace(page, facts=facts)
     tree = ["", "Accessibility tree:", page.outline] if page.outline else []
-    return redact_everywhere(plain("\n".join([*_heading(page, deployed), "", page.text, *tree])))
+    return page, redact_everywhere(plain("\n".join([heading, *measured, "", page.text, *tree])))
 
 
 def _heading(page: Capture, deployed: str | None) -> Iterator[str]:
@@ -93,6 +101,7 @@ def _keep_page(kept_in: RawFolder, source: str, page: Capture) -> FrozenPage:
         source=page.source and source,
         steps=tuple(step.model_copy(update={"value": redact(step.value)}) for step in page.steps),
         option=page.option,
+        facts=page.facts,
         sent=tuple(map(redact, page.sent)),
         boxes={label: kept_in.keep(_as_json(boxes), ".json") for label, boxes in page.boxes.items()},
     )

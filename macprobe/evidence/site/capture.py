@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from macprobe.records.freeze import Box
+from macprobe.records.page_facts import PageFacts
 from macprobe.records.walk import SiteStep
 
 
@@ -33,6 +34,7 @@ class Capture:
     behind_login: bool
     landed_on: str | None = None  # Where a redirect within the origin led, such as a sign-in page.
     boxes: dict[str, tuple[Box, ...]] = field(default_factory=dict)  # Under each screenshot's label.
+    facts: PageFacts | None = None
     option: str | None = None
     source: str = ""  # The name of a state, which the rest are about.
     steps: tuple[SiteStep, ...] = ()

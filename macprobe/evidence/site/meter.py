@@ -3,8 +3,8 @@
 import asyncio
 import json
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Awaitable, Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import cache, partial
 from importlib.resources import files
 from typing import Any
@@ -13,7 +13,8 @@ from urllib.parse import urlsplit
 from playwright.async_api import CDPSession, Error, Page
 
 from macprobe.evidence.site import meter_scripts
-from macprobe.evidence.site.screenshots import VIEWPORTS
+from macprobe.evidence.site.screenshots import VIEWPORTS, Camera
+from macprobe.evidence.site.state_scripts import COME_TO_REST
 from macprobe.evidence.site.traffic import Traffic
 from macprobe.evidence.site.watch import cause_of
 from macprobe.records.base import digest
@@ -37,9 +38,20 @@ class Meter:
                 stack.callback(self._page.remove_listener, event, listener)
             yield
 
-    async def measure(self, dark: bool = False) -> PageFacts:
-        """It has deadlines of its own, and leaves the tab at desktop width, in light mode."""
-        return await _Measuring(self._page, self._traffic).run(dark)
+    async def measure(self, camera: Camera, taken: Collection[str]) -> PageFacts:
+        """It follows the screenshots, `taken`, with deadlines of its own, so that a slow scan costs none of them."""
+        facts = PageFacts(
+            failed=dict.fromkeys(("accessibility", "overflow", "requests"), "the page was not read whole")
+        )
+        if len(taken) == len(camera.views()):
+            with suppress(TimeoutError, Error):
+                # The camera puts a walk's page back where it was scrolled to.
+                async with (
+                    asyncio.timeout(3 * SECONDS),
+                    camera.aimed_at(self._page) if camera.mid_walk else nullcontext(),
+                ):
+                    facts = await _Measuring(self._page, self._traffic).run(camera.dark)
+        return facts
 
 
 class _Measuring:
@@ -96,16 +108,16 @@ class _Measuring:
 
     async def _overflow(self) -> None:
         await self._resize("phone")
+        await self._call(COME_TO_REST)
         self._keep("overflow", await self._call(meter_scripts.OVERFLOW, KEPT))
 
     async def _scan_in_the_dark(self) -> None:
         await self._page.emulate_media(color_scheme="dark")
-        # A page that picks its theme by script hears of the change with the next frame.
-        await self._call("() => new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
         await self._scan("dark", _COLOUR_RULES)
 
     async def _scan(self, measure: Measure, rules: list[str] | None) -> None:
         await self._resize("desktop")
+        await self._call(COME_TO_REST)
         if not self._scanner:
             await self._evaluate(_axe())
         result = await self._call(meter_scripts.SCAN, rules, KEPT)

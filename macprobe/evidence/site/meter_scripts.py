@@ -25,7 +25,6 @@ SCAN = (
     "async (rules, kept) => {"
     + _DESCRIBE
     + """
-  for (const animation of document.getAnimations()) if (animation instanceof CSSTransition) animation.finish();
   const results = await axe.run(document, {
     preload: false, iframes: false, selectors: false, elementRef: true, resultTypes: ['violations', 'incomplete'],
     ...(rules && {runOnly: rules}),

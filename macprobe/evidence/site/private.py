@@ -8,6 +8,7 @@ from dataclasses import replace
 from os.path import commonprefix
 from urllib.parse import quote, unquote
 
+from macprobe.evidence.page_facts import reworded
 from macprobe.evidence.secrets import REDACTED
 from macprobe.evidence.secrets.redaction import masked
 from macprobe.evidence.secrets.values import Span, looks_generated
@@ -64,6 +65,7 @@ class PrivateValues:
             screenshots={} if on_screen else page.screenshots,
             boxes={} if on_screen else page.boxes,
             steps=tuple(step.model_copy(update={"value": self.hide(step.value)}) for step in page.steps),
+            facts=page.facts and reworded(page.facts, self.hide),
             sent=tuple(map(self.hide, page.sent)),
             failure=page.failure and self.hide(page.failure),
             landed_on=page.landed_on and self.hide(page.landed_on),

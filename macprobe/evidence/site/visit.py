@@ -15,10 +15,12 @@ from macprobe.evidence.site.address import identity, origin_of, without_anchor
 from macprobe.evidence.site.capture import Capture, Limits
 from macprobe.evidence.site.fence import Fence
 from macprobe.evidence.site.links import DOWNLOAD, Link
+from macprobe.evidence.site.meter import Meter
 from macprobe.evidence.site.screenshots import Camera
 from macprobe.evidence.site.settle import settle
 from macprobe.evidence.site.watch import Watch, cause_of
 from macprobe.records.freeze import Box
+from macprobe.records.page_facts import PageFacts
 from macprobe.records.text import clip, plain
 
 MAX_TEXT = 500_000
@@ -48,6 +50,7 @@ class Reading:
     passwords: list[str] = field(default_factory=list)
     screenshots: dict[str, bytes] = field(default_factory=dict)
     boxes: dict[str, tuple[Box, ...]] = field(default_factory=dict)
+    facts: PageFacts | None = None
     began: datetime = field(default_factory=lambda: datetime.now(UTC))
     started: float = field(default_factory=monotonic)
 
@@ -65,14 +68,15 @@ class Reading:
 
 
 async def visit(page: Page, fence: Fence, url: str, limits: Limits) -> PageVisit:
-    reading, watch = Reading(), Watch(page, fence)
-    with watch.listening():
+    reading, watch, meter, camera = Reading(), Watch(page, fence), Meter(page), Camera(dark=limits.dark)
+    with watch.listening(), meter.listening():
         async with reading.within(limits.seconds_per_page) as deadline:
             with watch.arriving(deadline):
                 await page.goto(url, wait_until="commit")
                 if not await settle(page, watch, limits.seconds_per_page / 2):
                     reading.failure = "still loading when it was captured"
-            await read(page, url, reading, Camera(dark=limits.dark))
+            await read(page, url, reading, camera)
+        reading.facts = await meter.measure(camera, reading.screenshots)
     return visited(reading, watch, fence, url)
 
 
@@ -92,6 +96,7 @@ def visited(reading: Reading, watch: Watch, fence: Fence, url: str) -> PageVisit
         behind_login=fence.login is not None,
         landed_on=reading.landed_on,
         boxes=reading.boxes,
+        facts=reading.facts,
     )
     dead = bool(fatal) or reading.text is None
     return PageVisit(capture, reading.links, reading.passwords, dead, reading.asks_to_sign_in)

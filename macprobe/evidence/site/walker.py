@@ -9,6 +9,7 @@ from playwright.async_api import Error, Locator, Page
 from macprobe.evidence.site import state_scripts
 from macprobe.evidence.site.capture import Capture, Limits
 from macprobe.evidence.site.fence import Fence
+from macprobe.evidence.site.meter import Meter
 from macprobe.evidence.site.private import PrivateValues
 from macprobe.evidence.site.screenshots import Camera
 from macprobe.evidence.site.settle import settle
@@ -37,12 +38,12 @@ class Walker:
     """What steps fill in, by variable."""
 
     async def take(self, walk: Walk) -> Walked:
-        watch, states = Watch(self.page, self.fence), list[Capture]()
-        with watch.listening():
+        watch, meter, states = Watch(self.page, self.fence), Meter(self.page), list[Capture]()
+        with watch.listening(), meter.listening():
             for count in range(len(walk.steps) + 1):  # Opening the page comes before the first step.
                 failure = await self._advance(watch, walk, count)
                 if failure or walk.rests_after(count):
-                    states.append(await self._state(watch, walk, max(count, 1), failure))
+                    states.append(await self._state(watch, meter, walk, max(count, 1), failure))
                 if failure:
                     break
         return Walked(states, failure)
@@ -97,11 +98,12 @@ class Walker:
             case _:
                 await target.evaluate(state_scripts.SHOW, step.action == "scroll")
 
-    async def _state(self, watch: Watch, walk: Walk, count: int, failure: str | None) -> Capture:
+    async def _state(self, watch: Watch, meter: Meter, walk: Walk, count: int, failure: str | None) -> Capture:
         reading = Reading()
         camera = Camera(dark=self.limits.dark, mid_walk=True, secrets=tuple(self.secrets.values()))
         async with reading.within(self.limits.seconds_per_page):
             await read(self.page, walk.url, reading, camera)
+        reading.facts = await meter.measure(camera, reading.screenshots)
         for password in reading.passwords:
             self.private.add_password(password)
         sent, self.fence.sent = tuple(self.fence.sent), []

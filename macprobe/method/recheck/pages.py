@@ -19,7 +19,7 @@ from macprobe.records.map.wording import citations_of
 from macprobe.records.page_facts import Fact, Weight
 from macprobe.records.recheck import Now, Recheck, RowNow
 from macprobe.records.text import counted, one_line
-from macprobe.records.walk import Walk
+from macprobe.records.walk import SiteStep, Walk
 from macprobe.store import trust
 from macprobe.store.permissions import brief_permissions
 
@@ -106,21 +106,23 @@ class Remeasuring:
         """From the brief, since that is what was trusted."""
         walks = self._run.dive.state.brief.evidence.walks if page.steps else ()
         own = (walk for walk in walks if (walk.url, walk.option) == (page.url, page.option))
-        return next((walk for walk in own if walk.steps[: len(page.steps)] == page.steps), None)
+        return next((walk for walk in own if _begins_with(walk, page.steps)), None)
 
     async def _visit(self, url: str, walk: Walk | None, pages: list[FrozenPage]) -> None:
         """Steps act on the site, so none is taken past the last cited state."""
-        run, furthest = self._run, max((page.steps for page in pages), key=len)
-        walks = (walk.model_copy(update={"steps": furthest}),) if walk else ()
+        run, furthest = self._run, max(len(page.steps) for page in pages)
+        walks = (walk.model_copy(update={"steps": walk.steps[:furthest]}),) if walk else ()
         only = {"urls": (url,), "walks": walks, "depth": 0, "follow": (), "shown": {}}
         wanted, browser = (
             run.dive.state.brief.evidence.model_copy(update=only),
             run.workspace.settings(run.dive).browser,
         )
         with tempfile.TemporaryDirectory(prefix="recheck-", dir=run.dive.raw) as scratch:
-            frozen = await freeze_pages(run.workspace.root, wanted, Path(scratch), browser, lambda *_: None)
-        reached = {page.steps: page for page in frozen.pages}
-        self._now |= {page.cited_as: reached[page.steps] for page in pages if page.steps in reached}
+            frozen = await freeze_pages(
+                run.workspace.root, wanted, Path(scratch), browser, lambda *_: None, replay=True
+            )
+        reached = {len(page.steps): page for page in frozen.pages}
+        self._now |= {page.cited_as: reached[len(page.steps)] for page in pages if len(page.steps) in reached}
 
     def _result(self, cited: CitedFact) -> tuple[Now, str]:
         then, fact, page = cited.page.facts, cited.fact, self._now.get(cited.page.cited_as)
@@ -135,6 +137,14 @@ class Remeasuring:
         doubt = page.facts.failed.get(fact.measure, "the new measure cannot tell")
         endings = {"holds": "is still there", "gone": "is no longer there", "unchecked": f"was not decided: {doubt}"}
         return fate, f"{fact.name} {endings[fate]}"
+
+
+def _begins_with(walk: Walk, steps: tuple[SiteStep, ...]) -> bool:
+    """A value that was redacted matches any."""
+    return len(walk.steps) >= len(steps) and all(
+        own == (step.model_copy(update={"value": own.value}) if PLACEHOLDER.search(step.value) else step)
+        for own, step in zip(walk.steps, steps, strict=False)
+    )
 
 
 def _weighed(then: Weight, now: Weight | None) -> tuple[Now, str]:
