@@ -178,7 +178,9 @@ class _Inspection:
 def _pieces(freeze: Freeze) -> Sequence[tuple[str, str]]:
     pictures = [picture.sha256 for item in freeze.stored for picture in item.pictures]
     pictures += [sha256 for page in freeze.pages for sha256 in page.screenshots.values()]
-    return sorted({(item.sha256, ".txt") for item in freeze.stored} | {(sha256, ".png") for sha256 in pictures})
+    boxes = {(sha256, ".json") for page in freeze.pages for sha256 in page.boxes.values()}
+    texts = {(item.sha256, ".txt") for item in freeze.stored}
+    return sorted(texts | boxes | {(sha256, ".png") for sha256 in pictures})
 
 
 def _walk(store: ObjectStore, tree: str, folder: str, omitted: set[str]) -> Iterator[tuple[str, bool]]:

@@ -154,13 +154,15 @@ def freeze_page(freeze: Freeze, drifted: "Drift | None") -> Group:
         "Uncommitted, and included": [Text(path) for path in freeze.uncommitted],
         "Pages": [
             Text.assemble(
-                page.url,
+                page.cited_as,
+                f"  after {page.steps[-1]}" if page.steps else "",
                 (f"  {page.title}, HTTP {page.status}, {counted(len(page.screenshots), 'screenshot')}", "muted"),
                 ("  behind your login" if page.behind_login else "", "caution"),
                 ("" if str(page.status) in page.failure else f"  {page.failure}", "bad"),
             )
             for page in freeze.pages
         ],
+        "Sent by steps": [Text(request) for page in freeze.pages for request in page.sent],
         "Links not followed; `- follow: URL` in the brief allows one, and * stands for anything": [
             Text.assemble(item.path, (f"  {item.reason}", "muted")) for item in links
         ],
