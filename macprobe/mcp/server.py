@@ -58,7 +58,7 @@ def build(project: AgentProject, errands: Errands) -> MCPServer[None]:
         tools.search: _hints(read_only=True, repeatable=True, sends=False),
         tools.ask: _hints(repeatable=False, sends=True),
         tools.comment: _hints(repeatable=False, sends=False),
-        tools.recheck: _hints(repeatable=True, sends=False),
+        tools.recheck: _hints(repeatable=False, sends=True),  # It may visit a site, and replay trusted steps.
     }
     for tool, hints in hinted.items():
         about = one_line(tool.__doc__ or "")
