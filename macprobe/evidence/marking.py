@@ -20,12 +20,15 @@ def marked(png: bytes, rectangles: Sequence[Rectangle], *, crop: bool = True) ->
     edges = [inside.edges for each in rectangles if (inside := each.within(image.size))]
     for each in edges:
         _outline(image, each)
-    if not (crop and edges):
-        return image
+    return image.crop(window(edges, image.size)) if crop and edges else image
+
+
+def window(edges: Sequence[tuple[int, int, int, int]], size: tuple[int, int]) -> tuple[int, int, int, int]:
+    """The edges of a crop that shows these parts and their surroundings."""
     lefts, tops, rights, bottoms = zip(*edges, strict=True)
-    left, right = _around(min(lefts), max(rights), LEAST_CROP[0], image.width)
-    top, bottom = _around(min(tops), max(bottoms), LEAST_CROP[1], image.height)
-    return image.crop((left, top, right, bottom))
+    left, right = _around(min(lefts), max(rights), LEAST_CROP[0], size[0])
+    top, bottom = _around(min(tops), max(bottoms), LEAST_CROP[1], size[1])
+    return left, top, right, bottom
 
 
 def _outline(image: Image.Image, edges: tuple[int, int, int, int]) -> None:

@@ -22,6 +22,7 @@ from macprobe.records.freeze import Freeze
 from macprobe.records.hardening import Hardening
 from macprobe.records.map.conflict_map import ConflictMap
 from macprobe.records.packet import ClaimCheck
+from macprobe.records.pairs import Pairing
 from macprobe.records.patch import Fate
 from macprobe.records.pending import waiting_rulings
 from macprobe.records.plan import Plan, StepDraft, WorkItem
@@ -86,6 +87,7 @@ class DiveState:
     upsets: list[str] = field(default_factory=list)
     """The objections, late packets and redrafts after which the map must be signed again."""
     tenets: list[Tenet] | None = None
+    pairing: Pairing | None = None
     remarked: list[journal.Remarked] = field(default_factory=list)
     debate: list[journal.Debated] = field(default_factory=list)
     exchanges: list[Exchange] = field(default_factory=list)

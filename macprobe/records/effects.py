@@ -8,6 +8,7 @@ from macprobe.records.exchange import Exchange
 from macprobe.records.follow_up import BriefFile, Compared, Followed
 from macprobe.records.hardening import Charter, Hardening, HardeningEntry
 from macprobe.records.map.replay import apply_to_map
+from macprobe.records.pairs import fullest
 from macprobe.records.patch import PatchJudged
 from macprobe.records.recheck import Rechecked
 from macprobe.records.reproduction import Checked
@@ -72,6 +73,7 @@ def _apply_appendix(state: "DiveState", what: journal.Happening) -> bool:
     match what:
         case journal.Overlaid(tenets=tenets):
             state.tenets = list({tenet.id: tenet for tenet in (*(state.tenets or ()), *tenets)}.values())
+            state.pairing = fullest(state.pairing, what.pairing)
         case Checked(outcomes=outcomes):
             state.checks |= {outcome.check: outcome for outcome in outcomes}
             return any(outcome.reproduced for outcome in outcomes)

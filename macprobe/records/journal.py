@@ -19,6 +19,7 @@ from macprobe.records.map.appendix import Remark, Stress, Verdict
 from macprobe.records.map.arrivals import Arrival
 from macprobe.records.map.edits import Edit
 from macprobe.records.map.row import Row
+from macprobe.records.pairs import Pairing
 from macprobe.records.patch import PatchJudged
 from macprobe.records.plan import Plan, StepDraft, WorkItem
 from macprobe.records.recheck import Rechecked
@@ -169,6 +170,7 @@ class Overlaid(Record):
 
     kind: Literal["overlaid"] = "overlaid"
     tenets: tuple[Tenet, ...]
+    pairing: Pairing | None = None
 
 
 class Remarked(Record):

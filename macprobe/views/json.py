@@ -19,6 +19,7 @@ from macprobe.records.problems import Placement, placements
 from macprobe.records.reproduction import CheckOutcome
 from macprobe.records.sealed import CheckedCitation, Statement
 from macprobe.views.model import DiveView
+from macprobe.views.model.pairs import CitedPair, PairsView, PairView
 from macprobe.views.model.patch import BuildView, PatchView
 from macprobe.views.model.rows import RowView
 from macprobe.views.model.seats import SeatView
@@ -154,12 +155,23 @@ def patch_report(patch: PatchView) -> Json:
 
 def _audit(state: DiveState, dive: DiveView) -> Json:
     tenets = [tenet.model_dump() | {"rows": rows} for tenet, rows in dive.tenets.items()]
+    pairs = PairsView(state)
     return {
         "overlaid": state.tenets is not None,
         "tenets": tenets,
         "new": [row.id for row in new_rows(state)],
         "deltas": [delta.title for delta in deltas(state)],
+        "pairs": [_page_pair(page) for page in pairs.pages],
+        "pairs_by_row": {row: list(map(_cited_pair, cited)) for row, cited in pairs.by_row().items()},
     }
+
+
+def _page_pair(page: PairView) -> Json:
+    return {"status": page.status, "account": page.account} | page.record.model_dump(mode="json")
+
+
+def _cited_pair(cited: CitedPair) -> Json:
+    return {"source": cited.page.source, "screenshot": cited.shot.label if cited.shot else None, "words": cited.words}
 
 
 def _since(state: DiveState) -> Json | None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from macprobe.errors import BadInput
 from macprobe.method.brief.opening import check_brief, read_brief, save_brief
+from macprobe.modes.audit.sites import as_shipped
 from macprobe.records.brief import Brief
 from macprobe.store import trust
 from macprobe.store.permissions import brief_permissions
@@ -50,11 +51,11 @@ def _after(workspace: Workspace, name: str) -> Brief:
         return tuple(name for name in names if any(under(base, name).exists() for base in bases))
 
     # A dive's documents are its proposals and plans. Where they are all it had, they are what shipped.
-    wanted = earlier.evidence
+    wanted = as_shipped(dive.state)
     had_code = bool(dive.state.freeze and dive.state.freeze.commit)
     documents_only = not (had_code or wanted.paths or wanted.urls)
     evidence = wanted.model_validate(
-        wanted.model_dump(include={"repo", "urls", "follow", "login", "pages", "depth"})
+        wanted.model_dump(include={"repo", "urls", "follow", "login", "pages", "depth", "walks", "dark"})
         | {
             "repo": wanted.repo or ("." if had_code else None),
             "paths": still_there(wanted.paths),

@@ -12,6 +12,7 @@ from macprobe.evidence.secrets import leads_to_secret_file, redact
 from macprobe.formats.doctrine import tenets_in
 from macprobe.method.gate.grouping import is_proposition, proposition
 from macprobe.method.gate.look_alikes import look_alikes
+from macprobe.modes.audit.pairing import pair_pages
 from macprobe.records.dive import DiveState
 from macprobe.records.doctrine import MAX_TENETS, Standing, Tenet
 from macprobe.records.events import Job
@@ -19,6 +20,7 @@ from macprobe.records.journal import Overlaid
 from macprobe.records.map.row import DECISION
 from macprobe.records.map.wording import side_name
 from macprobe.records.packet import Written
+from macprobe.records.pairs import Pairing
 from macprobe.records.sealed import Statement
 from macprobe.records.text import clip, counted
 from macprobe.store import trust
@@ -59,7 +61,7 @@ async def _overlay(run: Run, documents: Sequence[Path]) -> None:
     job.start("Overlaying the doctrine")
     if tenets and findings:
         tenets = await _by_clerk(run, job, tenets, findings) or await _by_likeness(run, job, tenets, findings)
-    run.dive.record(Overlaid(tenets=tuple(tenets)))
+    run.dive.record(Overlaid(tenets=tuple(tenets), pairing=await asyncio.to_thread(_pairing, run)))
     job.finish(counted(len(state.tenets or ()), "tenet"))
 
 
@@ -93,6 +95,12 @@ def _tenets(run: Run, documents: Sequence[Path], shown: set[Path]) -> list[Tenet
     if len(tenets) > MAX_TENETS:
         raise BadInput(f"The doctrine has {len(tenets):,} items, and at most {MAX_TENETS} can be overlaid. Name less.")
     return list(tenets.values())
+
+
+def _pairing(run: Run) -> Pairing | None:
+    """It is made again only while some pictures could not be compared."""
+    audits, made = run.dive.state.brief.evidence.audits, run.dive.state.pairing
+    return pair_pages(run.workspace.open_dive(audits), run.dive) if audits and (not made or made.uncompared) else None
 
 
 def _rulings(earlier: DiveState) -> list[str]:

@@ -69,7 +69,7 @@ class Findings:
         return Checked(outcomes=tuple(min(both, key=lambda run: run.value.rank).value for both in runs))
 
     def overlaid(self, entry: Entry, what: Overlaid) -> Overlaid:
-        return Overlaid(tenets=tuple(self._tenet(entry, tenet) for tenet in what.tenets))
+        return what.model_copy(update={"tenets": tuple(self._tenet(entry, tenet) for tenet in what.tenets)})
 
     def _tenet(self, entry: Entry, tenet: Tenet) -> Tenet:
         """A person's mark outranks the clerk's reading, and of two readings the graver stands."""

@@ -10,6 +10,7 @@ from textual.app import ComposeResult
 from macprobe.errors import BadInput
 from macprobe.records.deltas import new_rows, rows_of
 from macprobe.records.doctrine import MEANINGS, Standing, Tenet
+from macprobe.records.map.row import Row
 from macprobe.records.problems import problem_text
 from macprobe.records.text import clip
 from macprobe.tui.asking import action, ask
@@ -21,8 +22,10 @@ from macprobe.tui.screens.frame import next_step
 from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList, ListLine
 from macprobe.tui.widgets.page import Page
+from macprobe.views.model.pairs import PairsView
 from macprobe.views.terminal.doctrine import in_order, outcome, standing_label
 from macprobe.views.terminal.layout import BLANK, heading
+from macprobe.views.terminal.pairs import page_pairs, row_pairs
 from macprobe.views.terminal.rows import row_detail
 
 
@@ -45,6 +48,7 @@ class DoctrineScreen(DiveScreen):
         lines: list[tuple[str, str, str]] = [(tenet.id, tenet.standing, tenet.text) for tenet in in_order(self.state)]
         if self.state.tenets is not None:
             lines += [(row.id, "new", problem_text(self.state, row)) for row in new_rows(self.state)]
+        lines += [(f"page {page.source}", page.status, page.source) for page in PairsView(self.state).pages]
         self._list.show([ListLine(key, partial(_draw, standing, text)) for key, standing, text in lines])
         self.on_cursor_list_moved()
         waiting = next_step("", "Overlaying the doctrine…")
@@ -66,7 +70,7 @@ class DoctrineScreen(DiveScreen):
     @action
     async def action_mark(self, standing: Standing) -> None:
         if not (tenet := self._tenet):
-            raise BadInput("This is a finding, not a tenet. Rule on it or park it on the map.")
+            raise BadInput("This is not a tenet. Rule on a finding, or park it, on the map.")
         rows = []
         if standing == "broken":
             choices = {
@@ -88,15 +92,20 @@ class DoctrineScreen(DiveScreen):
     def _tenet(self) -> Tenet | None:
         return next((tenet for tenet in self.state.tenets or () if tenet.id == self._list.cursor), None)
 
+    def _finding(self, row: Row) -> Group:
+        return Group(row_detail(self.state, row), *row_pairs(self.state, row.id, self.dive.raw))
+
     def _about(self) -> RenderableType:
         if row := self.state.map.rows.get(self._list.cursor or ""):
-            return Group(heading("New: the doctrine does not explain it"), row_detail(self.state, row))
+            return Group(heading("New: the doctrine does not explain it"), self._finding(row))
+        if page := next((p for p in PairsView(self.state).pages if f"page {p.source}" == self._list.cursor), None):
+            return page_pairs(page, self.dive.raw)
         if not (tenet := self._tenet):
             return Text(
                 "" if self.state.tenets is None else keyed("No doctrine yet. Press {doctrine.add} to name a document."),
                 "muted",
             )
-        findings = [part for row in rows_of(self.state, tenet) for part in (BLANK, row_detail(self.state, row))]
+        findings = [part for row in rows_of(self.state, tenet) for part in (BLANK, self._finding(row))]
         meaning = Text(tenet.marked or MEANINGS[tenet.standing], "muted")
         return Group(heading(f"{tenet.id}, from {tenet.source}"), Text(tenet.text, "bold"), meaning, *findings)
 

@@ -17,6 +17,7 @@ from macprobe.views.html.gallery import BUDGET, Gallery
 from macprobe.views.html.shots import Shots
 from macprobe.views.markdown.escaping import CODE_SPAN
 from macprobe.views.model import DiveView
+from macprobe.views.model.pairs import PairsView
 from macprobe.views.model.rows import SIGNS, signs_used
 from macprobe.views.model.scenes import scenes_of
 from macprobe.views.model.sections import SECTIONS
@@ -69,6 +70,7 @@ def _renderer(state: DiveState, raw: Path | None, gallery: Gallery) -> Callable[
         calls=state.calls,
         scenes=scenes_of(state),
         gallery=gallery,
+        pairs=PairsView(state),
         shots=Shots(state.freeze or Freeze(), raw),
         style=style,
         style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),

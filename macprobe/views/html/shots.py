@@ -8,12 +8,16 @@ from typing import TYPE_CHECKING
 
 from macprobe.errors import CheckFailed
 from macprobe.records.freeze import Freeze
+from macprobe.records.pairs import ScreenshotPair
 from macprobe.records.rectangle import Rectangle
 from macprobe.records.sealed import CheckedCitation
 from macprobe.views.html.gallery import MISSING, LeftOut, Shot
+from macprobe.views.model.pairs import PairView
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+    from macprobe.views.pair_pictures import When
 
 
 class Shots:
@@ -50,6 +54,18 @@ class Shots:
             self.of(each.sha256, f"{each.source} ({each.label}){outlined}", parts, crop=True, cited=True)
             for each in citation.pictures
         ]
+
+    def pair(
+        self, page: PairView, shot: ScreenshotPair, place: Rectangle | None, *, cited: bool
+    ) -> list[tuple[str, Shot]]:
+        from macprobe.views.pair_pictures import SIDES, pair_image
+
+        def of(side: "When") -> Shot:
+            alt = f"{page.source} ({shot.label}), {side.lower()}, with any change outlined"
+            image = partial(pair_image, self._raw, shot, place, side)
+            return Shot((shot, place, side), alt, image, page.record.behind_login, cited=cited)
+
+        return [(side, of(side)) for side in SIDES]
 
     def _drawn(self, sha256: str, rectangles: Sequence[Rectangle], crop: bool) -> "Image":
         from macprobe.evidence.marking import marked

@@ -1,6 +1,7 @@
 """An audit under its doctrine."""
 
-from rich.console import Group
+from rich.console import Group, RenderableType
+from rich.padding import Padding
 from rich.text import Text
 
 from macprobe.records.deltas import deltas, new_rows, rows_of
@@ -8,6 +9,7 @@ from macprobe.records.dive import DiveState
 from macprobe.records.doctrine import MEANINGS, Tenet
 from macprobe.records.problems import problem_text
 from macprobe.records.text import counted
+from macprobe.views.model.pairs import PairsView
 from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
 
 _STYLES = {
@@ -16,6 +18,10 @@ _STYLES = {
     "kept": "good.bold",
     "unseen": "muted",
     "new": "violet.bold",
+    "changed": "caution.bold",
+    "gone": "bad.bold",
+    "uncompared": "caution",
+    "alike": "muted",
 }
 
 
@@ -33,14 +39,32 @@ def outcome(state: DiveState) -> str:
 
 
 def doctrine_page(state: DiveState) -> Group:
-    lines = [(standing_label(tenet.standing), _tenet(state, tenet)) for tenet in in_order(state)]
+    pairs = PairsView(state)
+    lines = [(standing_label(tenet.standing), _tenet(state, tenet, pairs)) for tenet in in_order(state)]
     lines += [
-        (standing_label("new"), Group(Text.assemble((f"{row.id} ", "muted"), problem_text(state, row))))
+        (
+            standing_label("new"),
+            Group(Text.assemble((f"{row.id} ", "muted"), problem_text(state, row)), *_changes(pairs, row.id)),
+        )
         for row in new_rows(state)
     ]
-    return Group(BLANK, heading(f"Doctrine: {outcome(state)}"), hanging(lines))
+    return Group(BLANK, heading(f"Doctrine: {outcome(state)}"), hanging(lines), *_pages(pairs))
 
 
-def _tenet(state: DiveState, tenet: Tenet) -> Group:
-    rows = [Text(f"  {row.id} {row.reading}", "muted") for row in rows_of(state, tenet)]
+def _tenet(state: DiveState, tenet: Tenet, pairs: PairsView) -> Group:
+    rows = [
+        Group(Text(f"  {row.id} {row.reading}", "muted"), *_changes(pairs, row.id)) for row in rows_of(state, tenet)
+    ]
     return stack([Text.assemble((f"{tenet.id} ", "muted"), tenet.text, (f"  {tenet.marked}", "muted")), *rows])
+
+
+def _changes(pairs: PairsView, row_id: str) -> list[Padding]:
+    return [Padding.indent(Text(f"Before and after: {cited.words}", "muted"), 2) for cited in pairs.beside(row_id)]
+
+
+def _pages(pairs: PairsView) -> list[RenderableType]:
+    lines = [
+        (standing_label(page.status), Group(Text(page.source), *(Text(line, "muted") for line in page.account)))
+        for page in pairs.pages
+    ]
+    return [BLANK, heading(f"Pages, before and after: {pairs.tally}"), hanging(lines)] if lines else []
