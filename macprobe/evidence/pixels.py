@@ -22,11 +22,11 @@ SPECK = 3
 CELL = 8
 MAX_RECTANGLES = 24
 _GUTTER_WIDTH, _GUTTER_CROSSINGS, _MAX_GUTTERS = 12, 10, 4
-_BESIDE = 40
+_BESIDE, _LONG_GAP = 40, 60
 
 
 def differences(before_png: bytes, after_png: bytes, cut_at: int) -> tuple[Marks, Marks]:
-    """What to mark in each. A picture that is `cut_at` high shows only the top of its page."""
+    """What to mark in each. A picture at least `cut_at` high may show only a part of its page."""
     before, after = _pixels(before_png), _pixels(after_png)
     if before.shape[1] != after.shape[1]:
         return _rectangles(np.ones(before.shape[:2], bool)), _rectangles(np.ones(after.shape[:2], bool))
@@ -91,6 +91,10 @@ class _Bands:
     def against(self, later: "_Bands") -> Sequence[tuple[str, int, int, int, int]]:
         return SequenceMatcher(None, self.looks, later.looks, autojunk=False).get_opcodes()
 
+    def is_cut(self, cut_at: int) -> bool:
+        """One that ends in a long gap has shown all that it has."""
+        return len(self.picture) >= cut_at and self.tops[-1] - self.tops[-2] < _LONG_GAP
+
     def rows(self, first: int, end: int) -> slice:
         return slice(self.tops[first], self.tops[end])
 
@@ -118,9 +122,9 @@ def _aligned(before: Pixels, after: Pixels, cut_at: int) -> tuple[Mask, Mask]:
             old.mark_ink(i, i_end)
             new.mark_ink(j, j_end)
     # What was pushed past the cut is not gone, and what was pulled above it is not new.
-    if len(after) >= cut_at:
+    if new.is_cut(cut_at):
         old.changed[len(after) - shift :] = False
-    if len(before) >= cut_at:
+    if old.is_cut(cut_at):
         new.changed[len(before) + shift :] = False
     return old.changed, new.changed
 

@@ -20,6 +20,8 @@ def pair_pages(earlier: DiveFolder, audit: DiveFolder) -> Pairing | None:
     was, now = earlier.state.freeze or Freeze(), audit.state.freeze or Freeze()
     if not was.pages:
         return None
+    from macprobe.evidence.site.screenshots import MAX_HEIGHT
+
     shipped = _shipped(earlier.state, was)
     partners = _partners(was, shipped, now)
     raws = RawFolder(earlier.raw), RawFolder(audit.raw)
@@ -28,12 +30,13 @@ def pair_pages(earlier: DiveFolder, audit: DiveFolder) -> Pairing | None:
         if not (before := partners.get(after.cited_as)):
             return PagePair(after=after.cited_as, failure=after.failure)
         old, new, facts = _showable(was, before), _showable(now, after), changes(before.facts, after.facts)
+        cut_at = 0 if after.steps else MAX_HEIGHT  # a state shows only the window
         return PagePair(
             before=before.cited_as,
             after=after.cited_as,
             behind_login=before.behind_login or after.behind_login,
             failure=after.failure,
-            screenshots=tuple(_compared(label, old[label], new[label], *raws) for label in sorted(old.keys() & new)),
+            screenshots=tuple(_compared(label, old[label], new[label], cut_at, *raws) for label in sorted(old.keys() & new)),
             new_facts=tuple(fact.account for fact in facts.new),
             gone_facts=tuple(fact.account for fact in facts.gone),
             unchecked_facts=tuple(fact.account for fact in facts.unchecked),
@@ -82,9 +85,8 @@ def _showable(freeze: Freeze, page: FrozenPage) -> dict[str, str]:
     return {} if redacted or is_redacted(page.url) else page.screenshots
 
 
-def _compared(label: str, before: str, after: str, earlier: RawFolder, own: RawFolder) -> ScreenshotPair:
+def _compared(label: str, before: str, after: str, cut_at: int, earlier: RawFolder, own: RawFolder) -> ScreenshotPair:
     from macprobe.evidence.pixels import differences
-    from macprobe.evidence.site.screenshots import MAX_HEIGHT
 
     pair = ScreenshotPair(label=label, before=before, after=after)
     if before == after:
@@ -92,7 +94,7 @@ def _compared(label: str, before: str, after: str, earlier: RawFolder, own: RawF
     with suppress(CheckFailed):
         own.keep(earlier.read(before, ".png"), ".png")
     try:
-        old, new = differences(own.read(before, ".png"), own.read(after, ".png"), MAX_HEIGHT)
+        old, new = differences(own.read(before, ".png"), own.read(after, ".png"), cut_at)
     except CheckFailed:
         return pair.model_copy(update={"compared": False})
     return pair.model_copy(update={"marks_before": old, "marks_after": new})
