@@ -1,11 +1,9 @@
 """Steps are the operator's alone, and an option's picture is frozen as that option's."""
 
-import pytest
 from PIL import Image
 
 from macprobe.engine.brief_draft import BriefDraft
 from macprobe.records.suggestion import Suggestion
-from tests.support.agent import DECISION, connected
 from tests.support.shop import BRIEF
 
 FILL, PAY = 'fill "Password" with $SHOP_PASSWORD', 'click "Pay"'
@@ -15,14 +13,14 @@ def with_steps(url, *steps):
     return BRIEF + f"- url: {url}\n" + "".join(f"  - {step}\n" for step in steps)
 
 
-@pytest.mark.parametrize("changed", [(FILL, 'click "Delete"'), (PAY, FILL), (PAY,)])
-def test_steps_need_trust_and_need_it_again_when_they_change(shop, provider, monkeypatch, changed):
+def test_steps_need_trust_and_need_it_again_when_they_change(shop, provider, monkeypatch):
     monkeypatch.setenv("SHOP_PASSWORD", "hunter2")
     refused = shop.dive(brief=with_steps(provider.url, FILL, PAY)).stderr
     asked = f"Act on {provider.url}: {FILL}, then {PAY}. This gives the site $SHOP_PASSWORD from your environment"
     assert asked in " ".join(refused.split()) and "hunter2" not in refused
     assert shop.run("trust", "briefs/orders.md").status == 0
-    assert "is not trusted yet" in shop.dive(brief=with_steps(provider.url, *changed)).stderr
+    for changed in ((FILL, 'click "Delete"'), (PAY, FILL), (PAY,)):
+        assert "is not trusted yet" in shop.dive(brief=with_steps(provider.url, *changed)).stderr
     assert not provider.requests
 
 
@@ -30,13 +28,6 @@ def test_a_key_typed_into_a_step_is_refused_rather_than_filled_in_redacted(shop,
     key = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
     said = shop.dive(brief=with_steps(provider.url, f'fill "Token" with "{key}"')).stderr
     assert "a step holds a secret" in said and key not in said
-
-
-async def test_an_agent_cannot_add_steps(shop, provider):
-    async with connected(shop) as agent:
-        assert "only evidence inside" in (await agent.dive(paths=[f"{provider.url} then {PAY}"]))["error"]
-        await agent.call("start_dive", **DECISION, context=f"## Evidence\n- url: {provider.url}\n  - {PAY}")
-    assert PAY in shop.state.brief.context and not shop.state.brief.evidence.walks
 
 
 def test_a_suggestion_cannot_add_steps(shop, provider):

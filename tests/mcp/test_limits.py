@@ -21,11 +21,13 @@ async def test_evidence_and_dives_outside_the_workspace_are_refused(shop, tmp_pa
     await shop.dive_aside("--until", "freeze")
     elsewhere = shutil.copytree(shop.folder, tmp_path / "elsewhere")
     async with connected(shop) as agent:
-        for path in ("../notes.md", "../absent.md", "link.md", shop.provider.url):
+        for path in ("../notes.md", "../absent.md", "link.md", shop.provider.url, f"{shop.provider.url} press Tab"):
             assert "only evidence inside the workspace" in (await agent.dive(paths=[path]))["error"]
         assert "There is no dive" in (await agent.call("read", dive=str(elsewhere)))["error"]
         assert (await agent.call("wait", dive=shop.folder.name))["status"] == "stopped"  # it is the operator's
-        await agent.call("start_dive", **DECISION, context=f"## Evidence\n- file: {tmp_path / 'notes.md'}")
+        smuggled = f"## Evidence\n- file: {tmp_path / 'notes.md'}\n- url: {shop.provider.url}\n  - press Tab"
+        await agent.call("start_dive", **DECISION, context=smuggled)
+    assert not shop.state.brief.evidence.walks
     assert shop.state.integrator == "an agent (coder)" and not shop.state.brief.evidence.files
     assert len(shop.workspace.dive_folders()) == 2 and "Private" not in shop.sent
 
