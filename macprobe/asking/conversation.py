@@ -5,14 +5,15 @@ In a conversation the seat may read the freeze on the way, and gets a chance to 
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, Generic, NamedTuple, NoReturn, TypeVar
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, NoReturn, TypeVar
 
+from macprobe.asking.album import Album
 from macprobe.asking.caller import SeatCaller
 from macprobe.asking.interview import EVIDENCE_CHARS, AskBriefly, Interviewee
 from macprobe.asking.prompts import prompt
-from macprobe.asking.schemas import trimmed
+from macprobe.asking.question import Question
 from macprobe.asking.sizes import MIN_OPENING_CHARS, context_chars, opening_chars, passage_chars
 from macprobe.errors import BadInput, SeatFailed
 from macprobe.evidence.frozen import FrozenEvidence
@@ -22,9 +23,7 @@ from macprobe.formats.answers import meant_as_json, read_answer, read_lookups
 from macprobe.formats.replies.calls import tool_name
 from macprobe.formats.replies.fitting import fitted
 from macprobe.formats.replies.scanning import decoded, without_reasoning
-from macprobe.records.base import schema_of
-from macprobe.records.freeze import Picture
-from macprobe.records.packet import POINTING, Written
+from macprobe.records.packet import Written
 from macprobe.records.passage import Passage
 from macprobe.records.sealed import CheckedCitation, Reading
 from macprobe.records.text import clip
@@ -34,55 +33,8 @@ T = TypeVar("T", bound=Written)
 
 MAX_STEPS = 12
 MAX_REPAIRS = 2
-MAX_PICTURES = 12
 MAX_LOOKUPS_PER_STEP = 8
 FEW_STEPS = 3
-
-
-class Tool(NamedTuple):
-    arguments: type[Written]
-    """Its docstring describes the tool."""
-    use: Callable[[Any], Awaitable[str]]
-
-
-@dataclass(frozen=True)
-class Question(Generic[T]):
-    template: str
-    values: dict[str, object]
-    tool: str
-    schema: Json
-    kind: type[T]
-    check: Callable[[T, list[str]], T] = lambda answer, _notes: answer
-    """Raises BadInput, in words that tell the seat what to mend. It notes whatever it drops."""
-    from_prose: Callable[[str], T | None] = lambda _text: None
-    more_tools: Mapping[str, Tool] = field(default_factory=dict)
-    unasked: Collection[str] = ()
-    """Fields of the schema that do not apply this time."""
-    interview: Callable[[Interviewee], Awaitable[T]] | None = None
-    """How to get the same answer from a model that is too small for a conversation."""
-    can_point: bool = False
-    """There are pictures to cite."""
-
-    @property
-    def _sent_schema(self) -> Json:
-        return trimmed(self.schema, (*self.unasked, *(() if self.can_point else POINTING)))
-
-    def opening(self, has_tools: bool, **shown: object) -> str:
-        schema = self._sent_schema
-        return prompt(self.template, **self.values, **shown, has_tools=has_tools, tool=self.tool, schema=schema)
-
-    def tools(self, lookups: Mapping[str, type[Written]]) -> list[Json]:
-        kinds = {**lookups, **{name: tool.arguments for name, tool in self.more_tools.items()}}
-        tools = {name: (kind.__doc__, trimmed(schema_of(kind))) for name, kind in kinds.items()}
-        tools[self.tool] = ("File your answer. Call it once, last.", self._sent_schema)
-        return [
-            {"type": "function", "function": {"name": name, "description": description, "parameters": schema}}
-            for name, (description, schema) in tools.items()
-        ]
-
-
-def asking_for(kind: type[T], template: str, tool: str, **values: object) -> Question[T]:
-    return Question(template, values, tool, schema_of(kind), kind)
 
 
 async def ask_plainly(question: Question[T], caller: SeatCaller) -> T:
@@ -116,26 +68,26 @@ async def ask(
             readers.append(Reader(evidence, has_tools=False))
             return await asyncio.to_thread(readers[-1].opening, topic, EVIDENCE_CHARS)
 
-        return await question.interview(Interviewee(ask_briefly, passages_on)), _reading(readers[-1], evidence, caller)
-    has_tools, pictures = caller.abilities.tools, evidence.pictures()[: MAX_PICTURES * caller.abilities.vision]
+        answer = await question.interview(Interviewee(ask_briefly, passages_on))
+        return answer, _reading(readers[-1], Album(evidence, caller), caller)
+    has_tools, sees = caller.abilities.tools, caller.abilities.vision
     room, chars = context_chars(caller.abilities), opening_chars(caller.seat, caller.abilities)
     excerpts = [citation.excerpt for citation in cited if citation.excerpt and citation.located]
-    limits = {"steps": MAX_STEPS, "lookups": MAX_LOOKUPS_PER_STEP, "more_tools": bool(question.more_tools)}
-    known = {"freeze": evidence.freeze, "in_folder": caller.seat.is_agent, "search": caller.search, **limits}
-    known["on_rows"] = bool(most_chars)
+    known: Json = {"freeze": evidence.freeze, "in_folder": caller.seat.is_agent, "search": caller.search}
+    known |= {"steps": MAX_STEPS, "lookups": MAX_LOOKUPS_PER_STEP, "on_rows": bool(most_chars)}
     while True:
         reader, share = Reader(evidence, has_tools=has_tools or caller.seat.is_agent), chars
+        asked = question.beside(album := Album(evidence, caller, cited, sees=sees))
+        known |= {"album": album, "more_tools": bool(asked.more_tools)}
         if most_chars:
-            rest = [question.opening(has_tools, passages=[], contents="", **known), question.tools(TOOLS) * has_tools]
+            rest = [asked.opening(has_tools, passages=[], contents="", **known), asked.tools(TOOLS) * has_tools]
             share = min(chars, passage_chars(most_chars, len(json.dumps(rest)), can_look=reader.has_tools))
         passages = joined(await asyncio.to_thread(reader.opening, subject, share, excerpts))
-        opening = question.opening(has_tools, passages=passages, contents=reader.contents(), **known)
+        opening = asked.opening(has_tools, passages=passages, contents=reader.contents(), **known)
         try:
-            content = await asyncio.to_thread(_illustrated, opening, pictures, caller, evidence)
-            conversation = _Conversation(question, caller, has_tools, reader, room)
-            answer = await conversation.hold(content)
-            reading = _reading(reader, evidence, caller, pictures)
-            return answer, reading.model_copy(update={"dropped": tuple(conversation.notes)})
+            conversation = _Conversation(asked, caller, has_tools, reader, room, album)
+            answer = await conversation.hold(await album.before(opening))
+            return answer, _reading(reader, album, caller).model_copy(update={"dropped": tuple(conversation.notes)})
         except Fault as fault:
             if fault.kind == "no_tools" and has_tools:
                 has_tools = False
@@ -143,32 +95,23 @@ async def ask(
             elif fault.kind == "context" and chars > MIN_OPENING_CHARS:
                 room, chars = min(room, len(opening)), min(chars, len(opening)) // 3
                 caller.listener.note("its context overflowed; showing it less")
-            elif fault.kind in ("rejected", "context") and pictures:
-                pictures = []
+            elif fault.kind in ("rejected", "context") and album.shown:
+                sees = False
                 caller.listener.note("it was refused with pictures; asking without them")
             else:
                 raise
 
 
-def _reading(reader: Reader, evidence: FrozenEvidence, caller: SeatCaller, pictures: Sequence[Picture] = ()) -> Reading:
+def _reading(reader: Reader, album: Album, caller: SeatCaller) -> Reading:
     shown = reader.reading()
     return Reading(
         read=shown.read,
         cut=shown.cut,
-        pictures=tuple(f"{picture.source} ({picture.label})" for picture in pictures),
-        unseen_pictures=len(evidence.pictures()) - len(pictures),
+        pictures=tuple(f"{picture.source} ({picture.label})" for picture in album.shown),
+        unseen_pictures=len(album.unseen),
         could_search=any(turn.reply.could_search for turn in caller.turns),
         web=tuple({source.url: source for turn in caller.turns for source in turn.reply.sources}.values()),
     )
-
-
-def _illustrated(
-    text: str, pictures: Sequence[Picture], caller: SeatCaller, evidence: FrozenEvidence
-) -> str | list[Json]:
-    parts: list[Json] = []
-    for picture in pictures:
-        parts += [{"type": "text", "text": prompt("picture", picture=picture)}, caller.attach(evidence.png(picture))]
-    return [*parts, {"type": "text", "text": text}] if parts else text
 
 
 class _Short(Written):
@@ -204,6 +147,7 @@ class _Conversation(Generic[T]):
     has_tools: bool
     reader: Reader | None = None
     room: int = 0
+    album: Album | None = None
     messages: list[Json] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     steps: int = 0
@@ -265,6 +209,11 @@ class _Conversation(Generic[T]):
             self.messages.append({"role": "user", "content": prompt("last_step", tool=self.question.tool)})
         elif left <= FEW_STEPS:
             self.messages[-1]["content"] += f"\n\n{prompt('steps_left', left=left)}"
+        if self.album:
+            # Few providers take a picture in a tool's result, and some refuse two user turns in a row.
+            said = self.messages.pop()["content"] if self.messages[-1]["role"] == "user" else ""
+            if content := await self.album.before(said):
+                self.messages.append({"role": "user", "content": content})
 
     def _is_full(self) -> bool:
         return self.steps > 0 and sum(len(str(message.get("content"))) for message in self.messages) > self.room

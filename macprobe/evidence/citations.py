@@ -9,6 +9,7 @@ from macprobe.evidence.conversion import picture_note
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.hunks import patch_span, sides
 from macprobe.evidence.names import Meant, exported_picture
+from macprobe.evidence.pointing import SCREENSHOT, labelled, point
 from macprobe.evidence.quotes import TELLING, occurrences
 from macprobe.records.freeze import DIFF_PREFIX, Picture
 from macprobe.records.packet import Citation
@@ -19,7 +20,6 @@ from macprobe.records.text import clip, counted
 CONTEXT_LINES = 4
 MAX_EXCERPT_LINES = 80
 MAX_LINE_CHARS = 2_000
-_SCREENSHOT = re.compile(r"screenshot|desktop|phone|mobile", re.IGNORECASE)
 _PAGE = re.compile(r"\b(?:p\.|page)[ =]?(\d+)", re.IGNORECASE)
 
 
@@ -34,12 +34,17 @@ class _Place(NamedTuple):
 def check(citation: Citation, evidence: FrozenEvidence) -> CheckedCitation:
     if not (meant := evidence.names.resolve(citation.source)):
         return CheckedCitation(cited=citation, status="not_found", problem="the freeze has no such source")
-    if _SCREENSHOT.search(meant.remark) and any(page.url == meant.source for page in evidence.freeze.pages):
-        return _of_pictures(citation, _screenshots(meant, evidence))
-    cited = _cited_lines(citation, meant, evidence)
+    cited, there = _cited_lines(citation, meant, evidence), evidence.pictures_of(meant.source)
     places = list(_quoted_places(citation.quote, meant.source, evidence)) if citation.quote.strip() else []
-    if (pictures := _images(meant, cited, evidence)) and (not places or pictures[0].label == "image"):
-        return _of_pictures(citation, pictures)
+    if evidence.is_page(meant.source) and (SCREENSHOT.search(meant.remark) or (citation.points and there)):
+        label = citation.picture or meant.remark * bool(SCREENSHOT.search(meant.remark))
+        pointed = point(citation, meant.source, labelled(label, there), evidence)
+        return _with_quote(pointed, _telling(citation.quote.strip(), places, cited), cited, evidence)
+    pictures = _images(meant, cited, evidence)
+    if citation.points and there:
+        return point(citation, meant.source, labelled(citation.picture, pictures or there), evidence)
+    if pictures and (not places or pictures[0].label == "image"):
+        return point(citation, meant.source, pictures, evidence)
     places = _telling(citation.quote.strip(), places, cited)
     if places:
         place = min(places, key=lambda place: _gap(place.at, cited))
@@ -127,10 +132,14 @@ def _excerpt(evidence: FrozenEvidence, place: _Place) -> Passage:
     return Passage(source=passage.source, first=passage.first, lines=lines, numbers=passage.numbers)
 
 
-def _screenshots(meant: Meant, evidence: FrozenEvidence) -> list[Picture]:
-    """Those that the name tells, or all of the page's if it tells no width."""
-    widths = {word.lower().replace("mobile", "phone") for word in _SCREENSHOT.findall(meant.remark)} - {"screenshot"}
-    return [each for each in evidence.pictures_of(meant.source) if each.label in widths or not widths]
+def _with_quote(
+    pointed: CheckedCitation, places: list[_Place], cited: Span | None, evidence: FrozenEvidence
+) -> CheckedCitation:
+    """A citation of a screenshot that also quotes the page's text keeps those lines."""
+    if not (pointed.located and pointed.cited.points and places):
+        return pointed
+    place = min(places, key=lambda place: _gap(place.at, cited))
+    return pointed.model_copy(update={"at": place.at, "excerpt": _excerpt(evidence, place)})
 
 
 def _images(meant: Meant, cited: Span | None, evidence: FrozenEvidence) -> list[Picture]:
@@ -143,10 +152,3 @@ def _images(meant: Meant, cited: Span | None, evidence: FrozenEvidence) -> list[
         for each in evidence.pictures_of(meant.source)
         if each.label in labels or exported_picture(each) == meant.exported or picture_note(each.label) in text
     ]
-
-
-def _of_pictures(citation: Citation, pictures: list[Picture]) -> CheckedCitation:
-    if not pictures:
-        return CheckedCitation(cited=citation, status="not_found", problem="seats were given no such screenshot")
-    problem = "it is a picture, so what it shows was not checked"
-    return CheckedCitation(cited=citation, status="found", pictures=tuple(pictures), problem=problem)

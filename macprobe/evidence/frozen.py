@@ -1,5 +1,6 @@
 """The freeze as seats see it. All that they are shown leaves through `lines` and `contents`, which redact it alike."""
 
+import json
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
@@ -12,12 +13,14 @@ from macprobe.evidence.clean import CleanFiles
 from macprobe.evidence.hunks import file_numbers, former_path
 from macprobe.evidence.names import Names, exported_name, exported_picture
 from macprobe.evidence.objects import ObjectStore
+from macprobe.evidence.picture_order import in_turns
 from macprobe.evidence.raw import RawFolder, redacted_bytes, shown_text
 from macprobe.evidence.remaking import remake_missing
 from macprobe.evidence.repository import Repository
 from macprobe.evidence.secrets import is_redacted
-from macprobe.records.freeze import Commit, Freeze, FrozenPage, Picture
+from macprobe.records.freeze import Box, Commit, Freeze, FrozenPage, Picture
 from macprobe.records.passage import Passage
+from macprobe.records.screenshot import is_dark
 from macprobe.store.places import under
 
 T = TypeVar("T")
@@ -28,6 +31,7 @@ class FrozenEvidence:
         self.freeze, self.root = freeze, root
         self._raw = RawFolder(raw)
         self._stored = {item.source: item for item in freeze.stored}
+        self._pages = {page.cited_as: page for page in freeze.pages}
         self._store = _open_store(freeze.commit, raw, root) if freeze.commit else None
         remake_missing(freeze, raw, root)
         self.committed = self._store.entries(freeze.commit.tree) if self._store and freeze.commit else {}
@@ -108,26 +112,45 @@ class FrozenEvidence:
         return meant.source if meant else None
 
     def pictures(self) -> list[Picture]:
-        """What a seat with vision may be shown: images, the first page at each width, then the rest width by width."""
-        shots = [
-            (bool(place), rank, picture)
-            for place, page in enumerate(self.freeze.pages)
-            for rank, picture in enumerate(self._screenshots(page))
-        ]
-        images = [picture for item in self.freeze.stored for picture in item.pictures]
-        unique: dict[str, Picture] = {}
-        for picture in (*images, *(picture for *_, picture in sorted(shots, key=lambda shot: shot[:2]))):
-            unique.setdefault(picture.sha256, picture)
-        return list(unique.values())
+        """What a seat with vision may be shown, in the order that it is."""
+        return [picture for turn in self.picture_turns() for picture in turn]
+
+    def picture_turns(self) -> list[list[Picture]]:
+        return in_turns(self.freeze, self._screenshots)
 
     def pictures_of(self, source: str) -> list[Picture]:
-        shots = [picture for page in self.freeze.pages if page.url == source for picture in self._screenshots(page)]
-        return shots or (self._stored[source].pictures if source in self._stored else [])
+        if source in self._pages:
+            return self._screenshots(self._pages[source])
+        return self._stored[source].pictures if source in self._stored else []
+
+    def is_page(self, source: str) -> bool:
+        return source in self._pages
+
+    def option_of(self, source: str) -> str | None:
+        return (self._pages.get(source) or self._stored[source]).option
 
     def _screenshots(self, page: FrozenPage) -> list[Picture]:
-        """None if the page's text holds a secret, which is likely in them too."""
-        shots = [] if self._may_show_secret(page.url) else sorted(page.screenshots.items())
-        return [Picture(source=page.url, label=width, sha256=sha) for width, sha in shots]
+        """Light before dark. None if the page's text holds a secret, which is likely in them too."""
+        shots = {} if self._may_show_secret(page.cited_as) else page.screenshots
+        pictures = (Picture(source=page.cited_as, label=label, sha256=sha) for label, sha in shots.items())
+        return sorted(pictures, key=lambda picture: (is_dark(picture), picture.label))
+
+    def boxes(self, picture: Picture) -> list[Box]:
+        """The elements in a screenshot. Nothing for any other picture."""
+        page = self._pages.get(picture.source)
+        if not (page and (sha256 := page.boxes.get(picture.label))):
+            return []
+        return [Box.model_validate(each) for each in json.loads(self._raw.read(sha256, ".json"))]
+
+    def shown_size(self, picture: Picture) -> tuple[int, int]:
+        from macprobe.evidence.images import size_of
+
+        return self.remembered(("size", picture.sha256), lambda: size_of(self.png(picture)))
+
+    def frozen_size(self, picture: Picture) -> tuple[int, int]:
+        from macprobe.evidence.images import size_of
+
+        return size_of(self._raw.read(picture.sha256, ".png"))
 
     def png(self, picture: Picture) -> bytes:
         """The picture within every provider's limits."""

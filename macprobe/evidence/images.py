@@ -40,6 +40,10 @@ def sendable_png(png: bytes) -> bytes:
     return png
 
 
+def size_of(png: bytes) -> tuple[int, int]:
+    return Image.open(io.BytesIO(png), formats=["PNG"]).size
+
+
 def _decoded(content: bytes) -> Image.Image:
     opened = Image.open(io.BytesIO(content), formats=_FORMATS)
     if opened.width * opened.height > MAX_PIXELS:

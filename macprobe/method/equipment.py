@@ -9,7 +9,8 @@ from functools import partial
 
 from pydantic import Field
 
-from macprobe.asking.conversation import Question, T, Tool
+from macprobe.asking.conversation import T
+from macprobe.asking.question import Question, Tool
 from macprobe.asking.run import Run
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.reader import Reader, ReadEvidence, SearchEvidence

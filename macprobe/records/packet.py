@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, 
 from macprobe.records.base import Record, Text
 from macprobe.records.rectangle import Rectangle
 from macprobe.records.text import clip, plain
+from macprobe.records.walk import quoted
 
 MAX_CLAIMS = 200
 MAX_CITATIONS = 200
@@ -33,6 +34,26 @@ def _span(value: object) -> object:
     written = " ".join(map(str, ends))
     numbers = re.findall(r"\d+", written) if _LINE_NUMBERS.fullmatch(written) else []
     return (numbers[0], numbers[-1]) if numbers else value
+
+
+def _element(value: object) -> object:
+    """Accept {"role": "button", "name": "Save"}, and the two as a list."""
+    parts = [value.get("role", ""), value.get("name", "")] if isinstance(value, dict) else value
+    if isinstance(parts, list) and len(parts) == 2 and any(parts):
+        return f"{parts[0] or ''} {quoted(str(parts[1] or ''))}".removesuffix(' ""').strip()
+    return value
+
+
+def _region(value: object) -> object:
+    """Accept [10, 20, 300, 40] and "10, 20, 300x40", and parts of pixels. Shares of the picture are not pixels."""
+    sides = list(Rectangle.model_fields)
+    parts = [value.get(side) for side in sides] if isinstance(value, dict) else value
+    numbers = re.findall(r"-?\d{1,9}(?:\.\d+)?", str(parts)) if isinstance(parts, list | str) else []
+    if len(numbers) != len(sides) or "%" in str(parts):
+        return value
+    if all(float(number) <= 1 for number in numbers):
+        raise ValueError("a region is in pixels")
+    return {side: round(float(number)) for side, number in zip(sides, numbers, strict=True)}
 
 
 Words = Annotated[
@@ -68,8 +89,12 @@ class Citation(Written):
     )
     quote: Text = Field("", description="Words copied exactly from those lines, without line numbers.")
     picture: Text = Field("", description="To cite a picture of the source instead: its label.")
-    element: Text = Field("", description='What to mark in a screenshot, by role and name: button "Save".')
-    region: Rectangle | None = Field(None, description="Or the part to mark, in the picture's pixels.")
+    element: Annotated[Text, BeforeValidator(_element)] = Field("", description='Role and name: button "Save".')
+    region: Annotated[Rectangle | None, BeforeValidator(_region)] = Field(None, description="In the picture's pixels.")
+
+    @property
+    def points(self) -> bool:
+        return bool(self.picture or self.element or self.region)
 
 
 class ClaimCheck(Written):

@@ -19,6 +19,13 @@ class Rectangle(Record):
         """Left, top, right and bottom."""
         return self.x, self.y, self.x + self.width, self.y + self.height
 
+    @property
+    def area(self) -> int:
+        return self.width * self.height
+
+    def distance(self, other: "Rectangle") -> int:
+        return sum(abs(mine - theirs) for mine, theirs in zip(self.edges, other.edges, strict=True))
+
     def within(self, size: tuple[int, int]) -> "Rectangle | None":
         """The part of it that lies in a picture of this size."""
         left, top, right, bottom = self.edges

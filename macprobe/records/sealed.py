@@ -11,6 +11,7 @@ from macprobe.records.freeze import Picture
 from macprobe.records.packet import TITLE_CHARS, Basis, Citation, ClaimCheck, ClaimKind, Packet, Severity
 from macprobe.records.passage import Passage, line_label
 from macprobe.records.rectangle import Rectangle
+from macprobe.records.screenshot import width_of
 from macprobe.records.seat import Panelist
 from macprobe.records.text import clip, counted
 
@@ -51,6 +52,9 @@ class CheckedCitation(Record):
         if self.pictures:
             part = f", {self.element or self.rectangle}" if self.rectangle else ""
             return f"{self.path} ({' or '.join(_caption(picture) for picture in self.pictures)}{part})"
+        if self.cited.points and not self.located:
+            told = (self.cited.picture, self.cited.element or self.cited.region)
+            return f"{self.path} ({', '.join(clip(str(each), TITLE_CHARS) for each in told if each)})"
         if not (span := self.at if self.located else self.cited.lines):
             return self.path
         return f"{self.path}:{span[0]}" + f"-{span[1]}" * (span[1] != span[0]) + " (removed)" * self.removed
@@ -70,7 +74,7 @@ class CheckedCitation(Record):
 
 
 def _caption(picture: Picture) -> str:
-    return f"{picture.label} screenshot" if "://" in picture.source else picture.label
+    return f"{picture.label} screenshot" if width_of(picture) else picture.label
 
 
 class Reading(Record):

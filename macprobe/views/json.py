@@ -14,6 +14,7 @@ from macprobe.records.freeze import EXPORT_MARK, Freeze
 from macprobe.records.hardening import Hardening
 from macprobe.records.listing import listing
 from macprobe.records.map.row import Position, Row
+from macprobe.records.packet import POINTING
 from macprobe.records.pending import contradictions, open_tasks, waiting_rulings
 from macprobe.records.problems import Placement, placements
 from macprobe.records.reproduction import CheckOutcome
@@ -249,7 +250,9 @@ def _as_sorted(row: Row, position: Position) -> Json:
 
 def _citation(citation: CheckedCitation) -> Json:
     checked = citation.model_dump(mode="json", include={"status", "at", "removed", "pictures", "problem", "live"})
-    return citation.cited.model_dump(mode="json") | checked | {"path": citation.path, "place": citation.place}
+    checked |= citation.model_dump(mode="json", include={"element", "rectangle"}, exclude_defaults=True)
+    cited = citation.cited.model_dump(mode="json", exclude=None if citation.cited.points else set(POINTING))
+    return cited | checked | {"path": citation.path, "place": citation.place}
 
 
 def _exchange(exchange: Exchange) -> Json:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from macprobe.asking.conversation import Question, asking_for
+from macprobe.asking.question import Question, asking_for
 from macprobe.errors import BadInput
 from macprobe.evidence.listing import folders_of, readme, shortened, visible_names
 from macprobe.evidence.secrets import redact

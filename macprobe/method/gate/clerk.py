@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from macprobe.asking.caller import SeatCaller
-from macprobe.asking.conversation import ask_plainly, asking_for
+from macprobe.asking.conversation import ask_plainly
+from macprobe.asking.question import asking_for
 from macprobe.asking.run import all_of
 from macprobe.errors import SeatFailed
 from macprobe.method.gate.batches import Batch

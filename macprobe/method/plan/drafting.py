@@ -8,7 +8,8 @@ from itertools import count
 from pydantic import Field
 
 from macprobe.asking.clerks import clerks
-from macprobe.asking.conversation import ask, asking_for
+from macprobe.asking.conversation import ask
+from macprobe.asking.question import asking_for
 from macprobe.asking.run import Run, reporting
 from macprobe.asking.sizes import PLANNER_CHARS
 from macprobe.errors import BadInput, BudgetReached, SeatFailed

@@ -8,8 +8,9 @@ from typing import Any, Protocol, TypeVar
 
 from pydantic import create_model
 
-from macprobe.asking.conversation import ask, asking_for
+from macprobe.asking.conversation import ask
 from macprobe.asking.interview import Interviewee
+from macprobe.asking.question import asking_for
 from macprobe.asking.run import Run
 from macprobe.asking.sizes import chars_for_rows
 from macprobe.errors import BadInput

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pydantic import Field
 
 from macprobe.asking.clerks import clerks
-from macprobe.asking.conversation import ask, asking_for
+from macprobe.asking.conversation import ask
+from macprobe.asking.question import asking_for
 from macprobe.asking.run import Run, all_of, reporting
 from macprobe.asking.sizes import ONE_ROW_CHARS
 from macprobe.errors import BadInput

@@ -6,9 +6,10 @@ from contextlib import nullcontext
 from functools import partial
 
 from macprobe.asking.caller import SeatCaller
-from macprobe.asking.conversation import Question, ask
+from macprobe.asking.conversation import ask
 from macprobe.asking.interview import interview
 from macprobe.asking.preflight import preflight
+from macprobe.asking.question import Question
 from macprobe.asking.run import Run, all_of
 from macprobe.errors import BadInput, BudgetReached, SeatFailed
 from macprobe.evidence.frozen import FrozenEvidence

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from macprobe.asking.clerks import clerks
-from macprobe.asking.conversation import ask, asking_for
+from macprobe.asking.conversation import ask
+from macprobe.asking.question import asking_for
 from macprobe.asking.run import Run
 from macprobe.asking.sizes import AUDIT_CHARS
 from macprobe.evidence.frozen import FrozenEvidence

@@ -5,8 +5,9 @@ from dataclasses import replace
 from pydantic import Field
 
 from macprobe.asking.caller import SeatCaller
-from macprobe.asking.conversation import Tool, ask, asking_for
+from macprobe.asking.conversation import ask
 from macprobe.asking.interview import Interviewee, examine
+from macprobe.asking.question import Tool, asking_for
 from macprobe.asking.sizes import ONE_ROW_CHARS
 from macprobe.method.equipment import base_tools
 from macprobe.method.stress.items import Item, conditions_on, reasons_on

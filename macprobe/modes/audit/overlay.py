@@ -5,7 +5,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from macprobe.asking.conversation import ask_plainly, asking_for
+from macprobe.asking.conversation import ask_plainly
+from macprobe.asking.question import asking_for
 from macprobe.asking.run import Run
 from macprobe.errors import BadInput, Remedy, SeatFailed
 from macprobe.evidence.secrets import leads_to_secret_file, redact

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from macprobe.asking.conversation import ask, asking_for
+from macprobe.asking.conversation import ask
 from macprobe.asking.prompts import prompt
+from macprobe.asking.question import asking_for
 from macprobe.asking.run import Run
 from macprobe.asking.sizes import AUDIT_CHARS
 from macprobe.errors import BadInput, CheckFailed

@@ -5,7 +5,8 @@ from typing import Literal
 from pydantic import Field
 
 from macprobe.asking.caller import SeatCaller
-from macprobe.asking.conversation import ask_plainly, asking_for
+from macprobe.asking.conversation import ask_plainly
+from macprobe.asking.question import asking_for
 from macprobe.asking.run import Run, reporting
 from macprobe.evidence.citations import check
 from macprobe.evidence.frozen import FrozenEvidence

@@ -8,8 +8,9 @@ from itertools import pairwise
 from pydantic import Field
 
 from macprobe.asking.caller import SeatCaller
-from macprobe.asking.conversation import Question, ask_plainly, asking_for, small_questions
+from macprobe.asking.conversation import ask_plainly, small_questions
 from macprobe.asking.interview import EVIDENCE_CHARS, AskBriefly, concession
+from macprobe.asking.question import Question, asking_for
 from macprobe.errors import BadInput
 from macprobe.formats.markdown import read_markdown, walk
 from macprobe.modes.harden.answers import Findings, Reply, answered, check_answers

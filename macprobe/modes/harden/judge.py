@@ -2,7 +2,8 @@
 
 from pydantic import Field
 
-from macprobe.asking.conversation import ask_plainly, asking_for
+from macprobe.asking.conversation import ask_plainly
+from macprobe.asking.question import asking_for
 from macprobe.asking.run import Run, reporting
 from macprobe.records import headline
 from macprobe.records.base import Text

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from functools import partial
 
-from macprobe.asking.conversation import Question
 from macprobe.asking.interview import critique
+from macprobe.asking.question import Question
 from macprobe.evidence.citations import check
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.raw import RawFolder

@@ -125,6 +125,8 @@ GROUPS = {
         Key("sign", "Y", "team('sign')", "Co-sign the map, or as its Integrator sign it", "Sign"),
         Key("role", "H", "team('role')", "Hand the Integrator's role over, or take it", "Hand over"),
         Key("packets", "v", "packets", "Read whole packets side by side", "Packets"),
+        Key("open_picture", "V", "picture('open_outside')", "Open the cited picture, marked, in a viewer", "Picture"),
+        Key("next_picture", "P", "picture('turn')", "Show the next picture that the row cites", "Next picture"),
         Key("next_open", "n", "next_open", "Jump to the next open row, blocking rows first", "Next open"),
         Key("staff", "s", "edit('staff')", "Choose the row's Tier 2 specialist, to run later", "Staff"),
         Key("sort", "S", "edit('sort')", "Say what kind of finding the row is, and of which options", "Sort"),

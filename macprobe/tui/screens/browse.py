@@ -1,9 +1,10 @@
 """The freeze exactly as seats see it: every source, redacted, and every picture."""
 
 import re
-import webbrowser
 from functools import partial
+from io import BytesIO
 
+from PIL import Image
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -13,6 +14,7 @@ from macprobe.engine.sources import Sources
 from macprobe.errors import BadInput, MacprobeError
 from macprobe.tui.asking import action
 from macprobe.tui.dialogs import Dialog
+from macprobe.tui.graphics import open_outside
 from macprobe.tui.keys import bindings
 from macprobe.tui.widgets.cursor_list import CursorList, ListLine
 from macprobe.tui.widgets.page import Page
@@ -55,7 +57,7 @@ class BrowseDialog(Dialog[None]):
         self._picture.display, self._text.display = picture, not picture
         try:
             if picture:
-                self._picture.show(Sketch(self._sources.png(name)), from_top=True)
+                self._picture.show(Sketch(Image.open(BytesIO(self._sources.png(name)))), from_top=True)
             else:
                 self._show_text(name)
         except MacprobeError as error:
@@ -72,11 +74,7 @@ class BrowseDialog(Dialog[None]):
     async def action_open_outside(self) -> None:
         if (name := self._list.cursor or "") not in self._sources.pictures:
             raise BadInput("Only a picture opens outside.")
-        path = self._sources.path(name)
-        with self.app.suspend():  # the system's viewer may be a text browser
-            opened = webbrowser.open(path.as_uri())
-        if not opened:
-            raise BadInput(f"No viewer was found. The picture is {path}")
+        open_outside(self.app, self._sources.path(name))
 
     def _narrow(self, search: str) -> None:
         found = [name for name in self._sources.names if search in name.casefold()]

@@ -1,7 +1,6 @@
 """A picture in a terminal's cells, two pixels to each."""
 
 from dataclasses import dataclass
-from io import BytesIO
 
 from PIL import Image
 from rich.color import Color
@@ -14,13 +13,13 @@ MAX_PIXELS_HIGH = 240
 
 @dataclass(frozen=True)
 class Sketch:
-    png: bytes
+    image: Image.Image
     pixels_high: int = MAX_PIXELS_HIGH
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         if console.no_color or not console.color_system:
             return
-        image = Image.open(BytesIO(self.png)).convert("RGB")
+        image = self.image.convert("RGB")
         image.thumbnail((options.max_width, self.pixels_high))
         pixels, row = image.tobytes(), 3 * image.width
 

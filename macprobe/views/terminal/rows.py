@@ -8,15 +8,15 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from macprobe.errors import CheckFailed
+from macprobe.errors import BadInput
 from macprobe.records.dive import DiveState
-from macprobe.records.freeze import Picture
 from macprobe.records.map.appendix import Audit, CheckRun, Remark, Staffing, Verdict
 from macprobe.records.map.row import DECISION, Row
 from macprobe.records.map.wording import citations_of
 from macprobe.records.packet import UNSURE
 from macprobe.records.sealed import CheckedCitation
 from macprobe.records.text import clip
+from macprobe.views.model.crops import Crop, crops_of
 from macprobe.views.model.rows import PositionView, RowView, Side
 from macprobe.views.model.seats import SeatView
 from macprobe.views.model.sections import section_of
@@ -205,21 +205,19 @@ def _cited(checked: CheckedCitation, raw: Path) -> Group:
         title.append(f" from line {checked.cited.lines[0]}", "muted")
     title.append(f" ({checked.problem})" if checked.problem else "", "muted")
     missing = None if checked.located or not checked.cited.quote else Text(f"Quoted: {checked.cited.quote}", "bad")
-    pictures = (_picture(picture, raw) for picture in checked.pictures)
+    pictures = (_picture(crop, raw) for crop in crops_of(checked))
     return stack([title, missing, _excerpt(checked.rows) if checked.excerpt else None, *pictures])
 
 
-def _picture(picture: Picture, raw: Path) -> RenderableType:
-    from macprobe.evidence.images import sendable_png
+def _picture(crop: Crop, raw: Path) -> RenderableType:
     from macprobe.evidence.raw import RawFolder
     from macprobe.views.terminal.picture import Sketch
 
     try:
-        png = RawFolder(raw).read(picture.sha256, ".png")
-    except CheckFailed:
-        return Text("The picture is only where the dive was frozen.", "muted")
-    file = RawFolder(raw).path(picture.sha256, ".png")
-    return Group(Sketch(sendable_png(png), SKETCH_PIXELS_HIGH), Text(str(file), "muted"))
+        sketch = Sketch(crop.image(raw), SKETCH_PIXELS_HIGH)
+    except BadInput as missing:
+        return Text(str(missing), "muted")
+    return Group(sketch, Text(str(RawFolder(raw).path(crop.picture.sha256, ".png")), "muted"))
 
 
 def _excerpt(rows: Sequence[tuple[str, str, bool]]) -> Table:

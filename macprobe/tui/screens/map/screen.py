@@ -17,6 +17,7 @@ from macprobe.tui.screens.base import DiveScreen
 from macprobe.tui.screens.doctrine import DoctrineScreen
 from macprobe.tui.screens.frame import next_step
 from macprobe.tui.screens.map.challenge import challenge
+from macprobe.tui.screens.map.crops import CropPane
 from macprobe.tui.screens.map.earlier import SinceLine, open_earlier
 from macprobe.tui.screens.map.guidance import (
     awaits_another,
@@ -36,6 +37,7 @@ from macprobe.tui.screens.map.team import Together
 from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.page import FittedBlock, Page
 from macprobe.views.model import DiveView
+from macprobe.views.model.crops import crops_on
 from macprobe.views.model.seats import letters
 from macprobe.views.model.sections import first_to_read
 from macprobe.views.terminal import marks
@@ -56,7 +58,7 @@ class MapScreen(DiveScreen):
         self._answer, self._signs = FittedBlock(id="answer"), FittedBlock(id="signs")
         self._matrix, self._detail = Matrix(self.state, visit.new_rows), Page(id="detail")
         self._detail.can_focus = False
-        self._since = SinceLine(id="since")
+        self._since, self._crop = SinceLine(id="since"), CropPane(self.dive.raw)
         self._last_done = self._advice = ""
         self._going_to: str | None = first_to_read(self.state.map.rows).id
 
@@ -67,7 +69,7 @@ class MapScreen(DiveScreen):
         with Container(id="map"):
             with Vertical(id="rows"):
                 yield from (self._matrix, FittedBlock(self._seats(), id="legend"), self._signs)
-            yield self._detail
+            yield Container(self._detail, self._crop, id="opened")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """A round of a hardening leads to its author, and not to a gate or a plan."""
@@ -161,6 +163,11 @@ class MapScreen(DiveScreen):
         title = "Cited lines, from the freeze" if cited else "The row in full; it cites nothing"
         page = Group(*ran, *cited, row_detail(self.state, row, with_check=False))
         return self._read("Checks and cited lines" if ran else title, page)
+
+    @action
+    async def action_picture(self, how: str) -> None:
+        """`how` names a method of CropPane."""
+        getattr(self._crop, how)()
 
     def action_options(self) -> None:
         self._read("By option", options_page(DiveView(self.state)))
@@ -279,6 +286,7 @@ class MapScreen(DiveScreen):
         elif fold := self._matrix.fold:
             page = hanging((Text(each.id, "muted"), Text(each.reading)) for each in self._matrix.sections[fold])
         self._detail.show(page, from_top=from_top)
+        self._crop.show(crops_on(self.state, row) if row else [])
         self._show_next_step()
 
     def _point_below(self) -> None:
