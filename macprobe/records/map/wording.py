@@ -264,14 +264,14 @@ def _doubt(row: Row) -> str:
     return "one seat only" if len(row.stances()) == 1 else "fewer than two blind seats"
 
 
-def standing(state: DiveState, row: Row) -> str:
+def standing(state: DiveState, row: Row, *, conflicts: bool = True) -> str:
     """The bucket, why, every call made on the row, and its first words if seats spoke to those."""
     calls = row.calls()[1:] if row.overrule else row.calls()
     if row.awaits_specialist and row.staffing:
         calls.append(f"staffed with {row.staffing.skill}, not run")
     if row.first_text and (row.positions or row.remarks):
         calls.append(f'reworded from "{row.first_text}"')
-    calls += map(str, row.conflicts)
+    calls += map(str, row.conflicts if conflicts else ())
     if row.context.avoided:
         calls.append("avoided by this decision")
     settled = row.bucket == "unknown" and row.answered

@@ -37,6 +37,8 @@ class Shot:
     """May raise LeftOut."""
     behind_login: bool = False
     cited: bool = field(default=False, compare=False)
+    tab: int = field(default=0, compare=False)
+    """Which tab it is on. The first is open."""
 
 
 class Embedded(NamedTuple):
@@ -62,10 +64,10 @@ class Gallery:
         return self._placed.get(shot, MISSING)
 
     def embed(self, room: int, *, logged_in: bool) -> None:
-        """Cited pictures come first, then the rest as they were asked for, until one does not fit."""
+        """Cited pictures come first, then every first tab, and so on, until one does not fit."""
         by_uri: dict[str, Embedded] = {}
         room -= sum(_MARKUP + len(shot.alt.encode()) for shot in self.wanted)
-        for shot in dict.fromkeys(sorted(self.wanted, key=lambda shot: not shot.cited)):
+        for shot in dict.fromkeys(sorted(self.wanted, key=lambda shot: (not shot.cited, shot.tab))):
             withheld = _BEHIND_LOGIN * (shot.behind_login and not logged_in)
             placed = withheld or (_embedded(shot, f"picture-{len(by_uri)}") if room > 0 else _NO_ROOM)
             if isinstance(placed, Embedded):

@@ -37,6 +37,7 @@ class Shots:
         crop: bool = False,
         behind_login: bool = False,
         cited: bool = False,
+        tab: int = 0,
     ) -> Shot:
         """`behind_login` is for a picture of another freeze. This one knows its own."""
         return Shot(
@@ -45,6 +46,7 @@ class Shots:
             partial(self._drawn, sha256, rectangles, crop),
             behind_login or sha256 in self._behind_login,
             cited,
+            tab,
         )
 
     def cited_by(self, citation: CheckedCitation) -> list[Shot]:

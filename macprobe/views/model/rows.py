@@ -187,6 +187,11 @@ class RowView:
         return wording.standing(self._state, self.record)
 
     @property
+    def standing_beside_conflicts(self) -> str:
+        """For a view that sets the conflicts out by themselves."""
+        return wording.standing(self._state, self.record, conflicts=False)
+
+    @property
     def marks(self) -> tuple[Mark, ...]:
         state, row = self._state, self.record
         marks = dict.fromkeys(state.packets, _SILENT)

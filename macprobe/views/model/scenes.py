@@ -26,7 +26,7 @@ class Look(NamedTuple):
     @property
     def reached(self) -> str:
         steps = self.page.steps if self.page else ()
-        return f"After {', '.join(map(str, steps))}" if steps else "As it opens"
+        return f"After: {', '.join(map(str, steps))}" if steps else "As it opens"
 
     @property
     def facts(self) -> list[FactLine]:
