@@ -20,9 +20,9 @@ from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.reader import TOOLS, Reader
 from macprobe.evidence.relevance import joined
 from macprobe.formats.answers import meant_as_json, read_answer, read_lookups
-from macprobe.formats.replies.calls import tool_name
+from macprobe.formats.replies.calls import gist, tool_name
 from macprobe.formats.replies.fitting import fitted
-from macprobe.formats.replies.scanning import decoded, without_reasoning
+from macprobe.formats.replies.scanning import without_reasoning
 from macprobe.records.packet import Written
 from macprobe.records.passage import Passage
 from macprobe.records.sealed import CheckedCitation, Reading
@@ -131,11 +131,6 @@ def small_questions(caller: SeatCaller) -> AskBriefly | None:
     return ask_briefly if caller.seat.trial else None
 
 
-def _gist(arguments: str) -> str:
-    named = decoded(arguments)
-    return " ".join(map(str, named.values())) if isinstance(named, dict) else arguments
-
-
 def _give_up(caller: SeatCaller, turns: int, cause: str) -> NoReturn:
     raise SeatFailed(f"{cause} The raw reply is in {caller.set_aside(turns).relative_to(caller.dive.folder)}.")
 
@@ -201,7 +196,7 @@ class _Conversation(Generic[T]):
         self.steps += 1
         for number, call in enumerate(calls):
             allowed = number < MAX_LOOKUPS_PER_STEP and not self._is_full()
-            self.caller.listener.note(f"{call.name.partition('_')[0]} {clip(_gist(call.arguments), 120)}")
+            self.caller.listener.note(f"{call.name.partition('_')[0]} {clip(gist(call.arguments), 120)}")
             refusal = prompt("not_looked_up", lookups=MAX_LOOKUPS_PER_STEP, is_full=self._is_full())
             self._answer(call, await self._use(call) if allowed else refusal)
         left = 0 if self._is_full() else MAX_STEPS - self.steps

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from macprobe.errors import BadInput
 from macprobe.formats.answers import meant_as_json, read_answer, read_packet
+from macprobe.formats.replies.calls import gist
 from macprobe.formats.replies.scanning import without_reasoning
 from macprobe.records.brief import Brief
 from macprobe.records.packet import Probability, Written
@@ -216,3 +217,8 @@ def test_any_value_anywhere_is_read_or_sent_back(key, value, build):
     except BadInput:
         return
     assert filed.model_validate(filed.model_dump()) == filed
+
+
+def test_progress_names_a_switch_only_when_it_is_on():
+    assert gist('{"at_base": true, "command": "cat a.py"}') == "(at base) cat a.py"
+    assert gist('{"at_base": false, "source": "a.py", "start": 1, "end": null}') == "a.py 1"

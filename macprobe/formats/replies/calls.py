@@ -75,3 +75,11 @@ def _together(inner: Any, beside: Json) -> Any:
     if twice := [key for key in beside if inner.get(key, beside[key]) != beside[key]]:
         raise BadInput(f"`{twice[0][:40]}` is given twice, with different values; give it once")
     return inner | beside
+
+
+def gist(arguments: str) -> str:
+    """A call's arguments, for a line of progress. A switch is named if it is on."""
+    if not isinstance(named := decoded(arguments), dict):
+        return arguments
+    switches = [f"({name.replace('_', ' ')})" for name, value in named.items() if value is True]
+    return " ".join([*switches, *(str(value) for value in named.values() if not isinstance(value, bool | None))])
