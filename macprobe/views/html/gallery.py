@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from io import BytesIO
 from typing import TYPE_CHECKING, NamedTuple
 
+from macprobe.errors import CheckFailed
 from macprobe.records.text import counted
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ _MARKUP = 300
 _LARGEST = (1600, 4000)
 
 _BEHIND_LOGIN = "taken behind a login"
-MISSING = "not on the machine that wrote this report"
+_MISSING = "not on the machine that wrote this report"
 _NO_ROOM = f"past this report's limit of {BUDGET // 1_000_000} MB"
 
 
@@ -34,7 +35,7 @@ class Shot:
     key: Hashable
     alt: str = field(compare=False)
     image: Callable[[], "Image"] = field(compare=False)
-    """May raise LeftOut."""
+    """Raises CheckFailed where the raw folder lacks it, or LeftOut."""
     behind_login: bool = False
     cited: bool = field(default=False, compare=False)
     tab: int = field(default=0, compare=False)
@@ -61,7 +62,7 @@ class Gallery:
         """The picture, or why it is left out."""
         if shot not in self._placed:
             self.wanted.append(shot)
-        return self._placed.get(shot, MISSING)
+        return self._placed.get(shot, _MISSING)
 
     def embed(self, room: int, *, logged_in: bool) -> None:
         """Cited pictures come first, then every first tab, and so on, until one does not fit."""
@@ -86,6 +87,8 @@ class Gallery:
 def _embedded(shot: Shot, name: str) -> Embedded | str:
     try:
         image = shot.image()
+    except CheckFailed:
+        return _MISSING
     except LeftOut as reason:
         return str(reason)
     image.thumbnail(_LARGEST)

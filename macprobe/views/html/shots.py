@@ -1,7 +1,6 @@
 """A dive's pictures, as the report asks for them."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +10,7 @@ from macprobe.records.freeze import Freeze
 from macprobe.records.pairs import ScreenshotPair
 from macprobe.records.rectangle import Rectangle
 from macprobe.records.sealed import CheckedCitation
-from macprobe.views.html.gallery import MISSING, LeftOut, Shot
+from macprobe.views.html.gallery import LeftOut, Shot
 from macprobe.views.model.pairs import PairView
 
 if TYPE_CHECKING:
@@ -87,7 +86,6 @@ class Shots:
     def _read(self, sha256: str, suffix: str) -> bytes:
         from macprobe.evidence.raw import RawFolder
 
-        if self._raw:
-            with suppress(CheckFailed):
-                return RawFolder(self._raw).read(sha256, suffix)
-        raise LeftOut(MISSING)
+        if not self._raw:
+            raise CheckFailed("The raw folder is not at hand.")
+        return RawFolder(self._raw).read(sha256, suffix)
