@@ -9,7 +9,7 @@ from macprobe.records.page_facts import Fact, Measure, PageFacts
 from macprobe.records.text import clip, counted, one_line
 
 SHOWN = 5  # Elements for each rule. The rest share one line.
-_LONGEST = {"element": 200, "words": 50, "detail": 120}
+_LONGEST = {"element": 120, "words": 50, "detail": 120}
 _TITLES: dict[Measure, tuple[str, str]] = {
     "accessibility": ("Accessibility scan", "violation"),
     "dark": ("Colour scan in dark mode", "violation"),
@@ -32,7 +32,7 @@ def frozen_facts(facts: PageFacts, page_text: str, first_line: int, private: boo
     """The record, and its section of the page's text, which will begin at `first_line`."""
     facts = _redacted(facts, page_text)
     facts = facts.model_copy(update={"found": tuple(map(_short, facts.found))})
-    lines, found = [], list[Fact]()
+    lines, found = list[str](), list[Fact]()
     for text, told in _section(facts):
         found += [fact.model_copy(update={"line": first_line + len(lines)}) for fact in told]
         lines.append(text)

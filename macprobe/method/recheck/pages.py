@@ -78,7 +78,7 @@ class Remeasuring:
                 self._why_not |= {page.cited_as: one_line(error.cause) for page in pages}
 
     def add_to(self, found: Recheck) -> None:
-        """What a check has told stands. So do a row's cited lines, when the site could not tell."""
+        """What a check has told stands. So does a change in the cited lines, when the site could not tell."""
         rows = []
         for row in found.rows:
             if row.id in self._cited and not row.side:
@@ -86,7 +86,7 @@ class Remeasuring:
                 now, why = min(results, key=lambda result: _FIRST.index(result[0]))
                 if now == "unchecked":
                     found.unmeasured.add(row.id)
-                row = RowNow(id=row.id, now=now, why=why) if now != "unchecked" or row.now == now else row
+                row = RowNow(id=row.id, now=now, why=why) if (now, row.now) != ("unchecked", "changed") else row
             rows.append(row)
         found.rows = tuple(rows)
         if self._untrusted:
@@ -112,7 +112,7 @@ class Remeasuring:
         """Steps act on the site, so none is taken past the last cited state."""
         run, furthest = self._run, max(len(page.steps) for page in pages)
         walks = (walk.model_copy(update={"steps": walk.steps[:furthest]}),) if walk else ()
-        only = {"urls": (url,), "walks": walks, "depth": 0, "follow": (), "shown": {}}
+        only: dict[str, object] = {"urls": (url,), "walks": walks, "depth": 0, "follow": (), "shown": {}}
         wanted, browser = (
             run.dive.state.brief.evidence.model_copy(update=only),
             run.workspace.settings(run.dive).browser,
