@@ -57,10 +57,14 @@ def names_a_role(written: str, boxes: Sequence[Box]) -> bool:
 
 
 def nearest(written: str, boxes: Sequence[Box]) -> list[str]:
-    """What is there, the most alike first."""
-    wanted = clip(written, 2 * NAME_CHARS).casefold()
-    there = dict.fromkeys(map(in_words, boxes))
-    return sorted(there, key=lambda each: -SequenceMatcher(None, wanted, each.casefold()).ratio())[:LISTED]
+    """What is there: the most alike in name first, then those of its role."""
+    *_, wanted = sorted(_readings(written, boxes), key=lambda reading: bool(reading.role))
+
+    def likeness(box: Box) -> float:
+        by_name = SequenceMatcher(None, wanted.name[:NAME_CHARS], _plain(box.name)[:NAME_CHARS]).ratio()
+        return by_name + bool(_fit(Described(wanted.role, ""), box)) / 2
+
+    return list(dict.fromkeys(map(in_words, sorted(boxes, key=likeness, reverse=True))))[:LISTED]
 
 
 def in_words(box: Box) -> str:
