@@ -1,6 +1,5 @@
 """A finding's pages, before and after."""
 
-from io import BytesIO
 from pathlib import Path
 
 from rich.console import Group, RenderableType
@@ -38,8 +37,7 @@ def _pictures(cited: CitedPair, raw: Path) -> RenderableType | None:
     cards = []
     for side in SIDES:
         try:
-            pair_image(raw, cited.shot, cited.place, side).save(png := BytesIO(), "PNG", compress_level=1)
-            shown: RenderableType = Sketch(png.getvalue(), PIXELS_HIGH)
+            shown: RenderableType = Sketch(pair_image(raw, cited.shot, cited.place, side), PIXELS_HIGH)
         except CheckFailed:
             shown = Text(NOT_AT_HAND, "muted")
         cards.append(Group(Text(side, "bold"), shown))
