@@ -5,9 +5,11 @@ import base64
 import shutil
 
 import pytest
+from PIL import Image
 
 from macprobe.evidence.raw import RawFolder
 from macprobe.records.freeze import Freeze, FrozenPage
+from macprobe.records.page_facts import Fact, PageFacts
 from macprobe.records.walk import SiteStep, Walk
 from tests.support.console import console
 from tests.support.drawn import page_of
@@ -40,21 +42,26 @@ def site(monkeypatch):
     return pages
 
 
-def state_at(origin, lines):
-    return {f"{origin}/ [1]": (lines, {"url": f"{origin}/", "source": f"{origin}/ [1]", "steps": CLICK})}
+def unlabelled(element):
+    fact = Fact(measure="accessibility", rule="label", element=element)
+    return {"facts": PageFacts(found=(fact,), measured=("accessibility",))}
+
+
+def state_at(origin, lines, **fields):
+    return {f"{origin}/ [1]": (lines, {"url": f"{origin}/", "source": f"{origin}/ [1]", "steps": CLICK} | fields)}
 
 
 @pytest.fixture
 def earlier(shop, provider, site):
     """Then the site moves to another port, gains a line, loses a page and gains one."""
     shop.seat("ab", each="vision = true")
-    site |= {f"{OLD}/": (LINES, {}), f"{OLD}/legacy": (["Quince is sold here"], {})}
-    site |= state_at(OLD, ["Pay by marzipan"])
+    site |= {f"{OLD}/": (LINES, unlabelled("#old")), f"{OLD}/legacy": (["Quince is sold here"], {})}
+    site |= state_at(OLD, ["Pay by marzipan"], behind_login=True)
     for seat in "ab":
         provider.script(seat, files(packet("o1")))
-    assert shop.dive(brief=f"{HEAD}- url: {OLD}/\n").status == 0
+    assert shop.dive("--send-logged-in", brief=f"{HEAD}- url: {OLD}/\n").status == 0
     site.clear()
-    site |= {f"{NEW}/": (["SALE, today only", *LINES], {}), f"{NEW}/help": (["Help"], {})}
+    site |= {f"{NEW}/": (["SALE, today only", *LINES], unlabelled("#new")), f"{NEW}/help": (["Help"], {})}
     site |= state_at(NEW, ["Pay by card"])
     provider.requests.clear()
     place = {"source": f"{NEW}/", "picture": "desktop", "region": {"x": 20, "y": 20, "width": 200, "height": 30}}
@@ -63,7 +70,7 @@ def earlier(shop, provider, site):
     return shop.folder
 
 
-async def test_pages_are_paired_and_shown_and_no_seat_sees_the_earlier_ones(shop, provider, earlier):
+async def test_pages_are_paired_and_shown_and_no_seat_sees_the_earlier_ones(shop, provider, earlier, monkeypatch):
     await asyncio.to_thread(shop.then, "audit")
     audit = (await asyncio.to_thread(shop.then, "overlay")).json["audit"]
     assert {(pair["before"], pair["after"]): pair["status"] for pair in audit["pairs"]} == {
@@ -72,8 +79,10 @@ async def test_pages_are_paired_and_shown_and_no_seat_sees_the_earlier_ones(shop
         (f"{OLD}/legacy", None): "gone",
         (None, f"{NEW}/help"): "new",
     }
-    words = f"{NEW}/ (desktop): 1 area changed"
-    assert audit["pairs_by_row"][audit["new"][0]][0]["words"].startswith(words)
+    words = f"{NEW}/ (desktop): 1 area changed, the cited place among them."
+    assert [cited["words"] for cited in audit["pairs_by_row"][audit["new"][0]]] == [words]
+    home = audit["pairs"][0]
+    assert (home["new_facts"], home["gone_facts"]) == (["label at #new"], ["label at #old"])
     assert "Before and after: " in shop.run("show", shop.folder.name).stdout
 
     # A seat that sits after the pairing, when the earlier pictures lie in the audit's own raw folder.
@@ -91,23 +100,27 @@ async def test_pages_are_paired_and_shown_and_no_seat_sees_the_earlier_ones(shop
     report = shop.run("export", "html", shop.folder.name).stdout
     assert words in report
     assert "before, with any change outlined" in report
-    assert "left out" not in report
+    assert "Left out of this report:</b> 2 pictures taken behind a login." in report
     async with console(shop, (120, 50)) as user:
         await user.press("enter")
         await user.press("D")
         await user.click("The sale line")
         await user.sees("1 area changed", "Before", "After", "GONE")
+        opened = []
+        monkeypatch.setattr("macprobe.tui.graphics.open_outside", lambda _, file: opened.append(Image.open(file).width))
+        await user.press("V")
+        await user.until(lambda: opened == [640 + 24 + 640])
 
 
 def test_without_the_earlier_pictures_the_pairing_stands_and_says_so(shop, earlier):
     (earlier / "raw").rename(earlier.parent.parent / "aside")
     shop.then("audit")
     home = next(pair for pair in shop.then("overlay").json["audit"]["pairs"] if pair["after"] == f"{NEW}/")
-    assert (home["status"], home["before"]) == ("uncompared", f"{OLD}/")
+    assert (home["status"], home["before"]) == ("changed", f"{OLD}/")
     assert "raw/ folder was not on the machine" in home["account"][0]
 
     shutil.copytree(earlier.parent.parent / "aside", earlier / "raw", dirs_exist_ok=True)
-    assert "uncompared" not in [pair["status"] for pair in shop.then("overlay").json["audit"]["pairs"]]
+    assert "was not on the machine" not in shop.then("overlay").stdout
 
 
 def test_an_audit_replays_only_the_chosen_option_and_only_with_this_machines_trust(shop, provider, site):

@@ -162,6 +162,7 @@ GROUPS = {
         Shown("broken", "b", "mark('broken')", "Mark the tenet as broken, and by which row", "Broken"),
         Shown("unrelated", "u", "mark('unseen')", "No finding bears on the tenet", "Unrelated"),
         Shown("add", "+", "add", "Overlay another document", "Add doctrine"),
+        Key("open_pair", "V", "open_pair", "Open the page, before and after, in a viewer", "Picture"),
     ]),
     "tier2": Group("Tier 2", beside=_IN_A_DIVE, keys=[
         Shown("go_on", "enter", "go_on", "Run the ticked rows; with none, write the plan", "Go on"),

@@ -22,7 +22,7 @@ from macprobe.tui.screens.frame import next_step
 from macprobe.tui.visit import Visit
 from macprobe.tui.widgets.cursor_list import CursorList, ListLine
 from macprobe.tui.widgets.page import Page
-from macprobe.views.model.pairs import PairsView
+from macprobe.views.model.pairs import PairsView, PairView
 from macprobe.views.terminal.doctrine import in_order, outcome, standing_label
 from macprobe.views.terminal.layout import BLANK, heading
 from macprobe.views.terminal.pairs import page_pairs, row_pairs
@@ -84,6 +84,18 @@ class DoctrineScreen(DiveScreen):
         self.dive.mark(tenet.id, standing, rows, why)
 
     @action
+    async def action_open_pair(self) -> None:
+        from macprobe.tui.graphics import open_outside
+        from macprobe.views.pair_pictures import pair_file
+
+        tenet, page, pairs = self._tenet, self._page, PairsView(self.state)
+        rows = rows_of(self.state, tenet) if tenet else filter(None, [self.state.map.rows.get(self._list.cursor or "")])
+        shots = [cited.shot for row in rows for cited in pairs.beside(row.id)]
+        if not (shot := page.first_changed() if page else next(filter(None, shots), None)):
+            raise BadInput("This has no pictures from before and after.")
+        open_outside(self.app, pair_file(self.dive.raw, shot))
+
+    @action
     async def _overlay(self, documents: list[Path]) -> None:
         about = "The clerk gets the tenets and the findings."
         await price_and_run(self, self.visit, self.dive.step.overlay(documents), "Overlay the doctrine?", about)
@@ -92,13 +104,17 @@ class DoctrineScreen(DiveScreen):
     def _tenet(self) -> Tenet | None:
         return next((tenet for tenet in self.state.tenets or () if tenet.id == self._list.cursor), None)
 
+    @property
+    def _page(self) -> PairView | None:
+        return next((page for page in PairsView(self.state).pages if f"page {page.source}" == self._list.cursor), None)
+
     def _finding(self, row: Row) -> Group:
         return Group(row_detail(self.state, row), *row_pairs(self.state, row.id, self.dive.raw))
 
     def _about(self) -> RenderableType:
         if row := self.state.map.rows.get(self._list.cursor or ""):
             return Group(heading("New: the doctrine does not explain it"), self._finding(row))
-        if page := next((p for p in PairsView(self.state).pages if f"page {p.source}" == self._list.cursor), None):
+        if page := self._page:
             return page_pairs(page, self.dive.raw)
         if not (tenet := self._tenet):
             return Text(

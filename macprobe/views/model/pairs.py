@@ -1,10 +1,12 @@
 """Before and after, in words, and which pair belongs beside which finding."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from macprobe.records.deltas import new_rows, rows_of
 from macprobe.records.dive import DiveState
+from macprobe.records.freeze import NAMED
 from macprobe.records.map.wording import citations_of
 from macprobe.records.pairs import PagePair, ScreenshotPair
 from macprobe.records.rectangle import Rectangle
@@ -51,13 +53,18 @@ class PairView(NamedTuple):
         """What the pictures do not show."""
         page = self.record
         facts = {
-            "Failed": filter(None, [page.failure]),
+            "Failed": (page.failure,) if page.failure else (),
             "New": page.new_facts,
             "Gone": page.gone_facts,
             "Measured only once": page.unchecked_facts,
         }
-        lines = [f"{label}: {fact}" for label, each in facts.items() for fact in each]
+        lines = [f"{label}: {fact}" for label, each in facts.items() for fact in _first_few(each)]
         return [*lines, *self._weight, *[f"Earlier frozen as {page.before}"] * (page.before not in (None, page.after))]
+
+    def first_changed(self, labels: Collection[str] = ()) -> ScreenshotPair | None:
+        """Among those labels, if any are given. Where none changed, the first."""
+        shots = [shot for shot in self.record.screenshots if shot.label in labels or not labels]
+        return max(shots, key=lambda shot: shot.changed, default=None)
 
     @property
     def _weight(self) -> list[str]:
@@ -65,6 +72,10 @@ class PairView(NamedTuple):
         if abs(after - before) <= max(_WEIGHT_NOISE * before, 1000):
             return []
         return [f"Its weight went from {before / 1000:,.0f} kB to {after / 1000:,.0f} kB."]
+
+
+def _first_few(facts: tuple[str, ...]) -> list[str]:
+    return [*facts[:NAMED], *[f"and {len(facts) - NAMED:,} more"] * (len(facts) > NAMED)]
 
 
 def shot_words(shot: ScreenshotPair) -> str:
@@ -125,8 +136,7 @@ class PairsView:
 
     def _cited(self, citation: CheckedCitation) -> CitedPair:
         page, labels = self._by_source[citation.path], {picture.label for picture in citation.pictures}
-        shots = [shot for shot in page.record.screenshots if shot.label in labels or not labels]
-        return CitedPair(page, max(shots, key=lambda shot: shot.changed, default=None), citation.rectangle)
+        return CitedPair(page, page.first_changed(labels), citation.rectangle)
 
 
 def _overlap(one: Rectangle, other: Rectangle) -> bool:
