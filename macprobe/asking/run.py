@@ -14,7 +14,7 @@ from macprobe.asking.cap import guard_for
 from macprobe.asking.clerks import clerk_for
 from macprobe.errors import BadInput, BudgetReached, Remedy, SeatFailed
 from macprobe.evidence.base import freeze_base
-from macprobe.evidence.export import export_tree
+from macprobe.evidence.export import export_screenshots, export_tree
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.secrets import load_rules_early
 from macprobe.evidence.survey import Survey, survey
@@ -104,6 +104,7 @@ class Run:
 
         def export(folder: Path, skip: Callable[[str], bool]) -> None:
             export_tree(evidence, folder, skip)
+            export_screenshots(evidence, folder)
 
         return Workplace(export, hidden)
 

@@ -8,6 +8,7 @@ from macprobe.evidence.admission import is_safe_name, omission
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.names import exported_name, exported_picture
 from macprobe.records.freeze import Omitted
+from macprobe.records.text import slug
 
 
 def export_tree(
@@ -31,6 +32,14 @@ def export_tree(
             if problem := write_new(folder, exported_picture(picture), evidence.png(picture), executable=False):
                 missed.append(omission(exported_picture(picture), problem))
     return missed
+
+
+def export_screenshots(evidence: FrozenEvidence, folder: Path) -> None:
+    """Each beside its page's text, for a seat that reads files instead of being sent pictures."""
+    for item in (item for item in evidence.freeze.stored if evidence.is_page(item.source)):
+        for picture in evidence.pictures_of(item.source):
+            name = f"{exported_name(item).removesuffix('.txt')}.{slug(picture.label)}.png"
+            write_new(folder, name, evidence.png(picture), executable=False)
 
 
 def write_new(folder: Path, name: str, content: bytes, executable: bool) -> str | None:

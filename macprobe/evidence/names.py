@@ -129,7 +129,7 @@ class Names:
 def exported_name(item: Stored) -> str:
     """Where a stored source is written. A tracked file keeps its name."""
     if item.kind == "page":
-        address = slug(item.source.partition("://")[2])
+        address = slug(item.source.split("://", 1)[-1])
         return f"{EXTRAS}/pages/{address}-{hashlib.sha256(item.source.encode()).hexdigest()[:8]}.txt"
     if item.kind == "diff":
         return f"{EXTRAS}/diffs/{item.source.removeprefix(DIFF_PREFIX)}.diff"

@@ -5,11 +5,12 @@ import pytest
 from PIL import Image
 
 from macprobe.evidence.citations import check
+from macprobe.evidence.export import export_screenshots
 from macprobe.evidence.marking import MARK, marked
 from macprobe.formats.replies.fitting import fitted
 from macprobe.records.packet import Citation
 from macprobe.records.rectangle import Rectangle
-from tests.support.pictured import CARDS, DIALOG, designs, png
+from tests.support.pictured import ABOUT, CARDS, DIALOG, designs, png
 
 
 @pytest.fixture(scope="module")
@@ -76,6 +77,12 @@ def test_a_region_is_held_to_the_picture_as_seats_saw_it(evidence):
     assert "desktop or phone" in cite(evidence, region=[1, 1, 9, 9]).problem
     assert "there is desktop" in cite(evidence, picture="tablet").problem
     assert cite(evidence, "spec.pdf", picture="page 2", region=[1, 1, 9, 9]).place == "spec.pdf (page 2, 9x9 at 1,1)"
+
+
+def test_an_agent_finds_the_screenshots_in_its_folder(evidence, tmp_path):
+    export_screenshots(evidence, tmp_path)
+    (file,) = tmp_path.glob("macprobe-evidence/pages/*about*.phone-dark.png")
+    assert file.read_bytes() == evidence.png(evidence.pictures_of(ABOUT)[-1])
 
 
 def test_shares_of_a_picture_are_not_taken_for_pixels():
