@@ -36,7 +36,9 @@ def pair_pages(earlier: DiveFolder, audit: DiveFolder) -> Pairing | None:
             after=after.cited_as,
             behind_login=before.behind_login or after.behind_login,
             failure=after.failure,
-            screenshots=tuple(_compared(label, old[label], new[label], cut_at, *raws) for label in sorted(old.keys() & new)),
+            screenshots=tuple(
+                _compared(label, old[label], new[label], cut_at, *raws) for label in sorted(old.keys() & new)
+            ),
             new_facts=tuple(fact.account for fact in facts.new),
             gone_facts=tuple(fact.account for fact in facts.gone),
             unchecked_facts=tuple(fact.account for fact in facts.unchecked),

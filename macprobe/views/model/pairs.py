@@ -61,6 +61,14 @@ class PairView(NamedTuple):
         lines = [f"{label}: {fact}" for label, each in facts.items() for fact in _first_few(each)]
         return [*lines, *self._weight, *[f"Earlier frozen as {page.before}"] * (page.before not in (None, page.after))]
 
+    @property
+    def brief_notes(self) -> list[str]:
+        """Beside a finding the page's facts are only counted."""
+        page = self.record
+        counts = {"new": page.new_facts, "gone": page.gone_facts}
+        facts = ", ".join(f"{len(each)} {word}" for word, each in counts.items() if each)
+        return [*[f"Failed: {page.failure}"] * bool(page.failure), *[f"Measured faults: {facts}."] * bool(facts)]
+
     def first_changed(self, labels: Collection[str] = ()) -> ScreenshotPair | None:
         """Among those labels, if any are given. Where none changed, the first."""
         shots = [shot for shot in self.record.screenshots if shot.label in labels or not labels]

@@ -24,7 +24,7 @@ def page_pairs(page: PairView, raw: Path) -> Group:
 
 
 def _pair(cited: CitedPair, raw: Path) -> Group:
-    notes = (Text(note, "muted") for note in cited.page.notes)
+    notes = (Text(note, "muted") for note in cited.page.brief_notes)
     return stack([BLANK, heading("Before and after"), Text(cited.words), _pictures(cited, raw), *notes])
 
 
