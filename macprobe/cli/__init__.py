@@ -51,16 +51,54 @@ SECTIONS: dict[str, tuple[click.Command, ...]] = {
 }
 
 
-class _Sectioned(click.Group):
+FIRST_STEPS = {
+    "example": "Look around a finished review. It needs no key.",
+    "init": "Choose your reviewers from the agents and keys that you have.",
+    "review": "Review this branch, with its uncommitted work.",
+    "quick": "Put one question to the reviewers.",
+    "dive": "Review a decision that you have described in a brief.",
+    "show": "Print the answer and the findings.",
+}
+
+
+class _FirstSteps(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, commands in SECTIONS.items():
-            with formatter.section(title):
-                formatter.write_dl([(f"{each.name:11}", each.get_short_help_str(200)) for each in commands])
+        with formatter.section("Start here"):
+            formatter.write_dl(FIRST_STEPS.items())
+        formatter.write_paragraph()
+        formatter.write_text("`macprobe help` lists every command, and `macprobe help review` explains one.")
+
+
+@click.command("help")
+@click.argument("names", metavar="[COMMAND]...", nargs=-1)
+@click.pass_context
+def help_command(context: click.Context, names: tuple[str, ...]) -> None:
+    """List every command, or explain one."""
+    click.echo(_help_of(context.find_root(), names) if names else _every_command(context))
+
+
+def _help_of(context: click.Context, names: tuple[str, ...]) -> str:
+    for name in names:
+        group = context.command
+        if not isinstance(group, click.Group) or name not in group.commands:
+            raise click.UsageError(f"No such command {name!r}. `macprobe help` lists them.", context)
+        context = click.Context(group.commands[name], parent=context, info_name=name)
+    return context.get_help()
+
+
+def _every_command(context: click.Context) -> str:
+    formatter = context.make_formatter()
+    for title, commands in SECTIONS.items():
+        with formatter.section(title):
+            formatter.write_dl([(f"{each.name:11}", each.get_short_help_str(200)) for each in commands])
+    formatter.write_paragraph()
+    formatter.write_text("`macprobe help COMMAND` gives a command's options.")
+    return formatter.getvalue().rstrip()
 
 
 @click.group(
-    cls=_Sectioned,
-    commands=[command for commands in SECTIONS.values() for command in commands],
+    cls=_FirstSteps,
+    commands=[help_command, *(command for commands in SECTIONS.values() for command in commands)],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 from click.shell_completion import BashComplete
+from click.testing import CliRunner
 
-from macprobe.cli import main
+from macprobe.cli import FIRST_STEPS, main
 from macprobe.records.seat import Seat
 from macprobe.records.settings import Settings
 
@@ -20,6 +21,30 @@ ROOT = Path(__file__).parents[2]
 def test_completion_knows_skills_and_seats(shop, typed, start, offered):
     completions = BashComplete(main, {}, "macprobe", "").get_completions(typed, start)
     assert [completion.value for completion in completions] == offered
+
+
+def listed(text):
+    return set(re.findall(r"(?m)^  ([a-z][a-z-]*)  ", text))
+
+
+def test_the_first_help_fits_a_small_terminal_and_the_rest_is_one_step_away(shop):
+    first = CliRunner().invoke(main, ["--help"], prog_name="macprobe", terminal_width=78).stdout
+    assert len(first.splitlines()) < 24 and "macprobe help" in first
+    assert listed(first) == set(FIRST_STEPS) < set(main.commands)
+    assert listed(shop.run("help").stdout) == set(main.commands) - {"help"}
+    completions = BashComplete(main, {}, "macprobe", "").get_completions([], "")
+    assert {each.value for each in completions} == set(main.commands)
+
+
+@pytest.mark.parametrize("names", [["review"], ["map"], ["map", "rule"]])
+def test_help_explains_a_command(shop, names):
+    assert shop.run("help", *names).stdout == shop.run(*names, "--help").stdout != ""
+
+
+@pytest.mark.parametrize("names", [["reveiw"], ["review", "more"]])
+def test_help_names_a_command_that_is_not_there(shop, names):
+    result = shop.run("help", *names)
+    assert result.status == 2 and repr(names[-1]) in result.stderr
 
 
 def test_completion_knows_dives(shop):
