@@ -13,7 +13,7 @@ _LONGEST = {"element": 120, "words": 50, "detail": 120}
 _TITLES: dict[Measure, tuple[str, str]] = {
     "accessibility": ("Accessibility scan", "violation"),
     "dark": ("Colour scan in dark mode", "violation"),
-    "overflow": ("Horizontal overflow at phone width", "element"),
+    "overflow": ("Horizontal overflow of the whole page at phone width", "element"),
     "requests": ("Failed requests", "request"),
 }
 

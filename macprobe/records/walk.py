@@ -7,6 +7,7 @@ from macprobe.records.base import Record, Text
 
 Action = Literal["click", "fill", "select", "check", "uncheck", "hover", "press", "scroll", "wait"]
 Edge = Literal["top", "bottom"]
+PLACES = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1}
 
 
 class SiteStep(Record):
@@ -17,12 +18,15 @@ class SiteStep(Record):
     """What is filled in or selected, the key as Playwright names it, or the edge to scroll to: top or bottom."""
     role: Text = ""
     """The target's ARIA role, where the brief gives one."""
+    which: Literal["", "first", "second", "third", "fourth", "fifth", "last"] = ""
+    """Of several with that name."""
     variable: Text = ""
     """The environment variable that holds what is filled in. Its value is a secret, and is never stored."""
 
     def __str__(self) -> str:
         """In the words of a brief."""
-        target = f"the {quoted(self.target)} {self.role}" if self.role else quoted(self.target)
+        named = " ".join(filter(None, (self.which, quoted(self.target), self.role)))
+        target = f"the {named}" if self.which or self.role else named
         match self.action:
             case "fill":
                 return f"fill {target} with " + (f"${self.variable}" if self.variable else quoted(self.value))

@@ -101,6 +101,9 @@ def test_a_step_that_finds_several_stops_the_freeze(tmp_path):
         with pytest.raises(BadInput, match=r'more than one .*button "Upgrade to Pro", link "Upgrade the team"'):
             freeze(tmp_path, urls=(site.url,), walks=(Walk(url=site.url, steps=(UPGRADE,)),))
         assert "/team" not in site.paths
+        second = UPGRADE.model_copy(update={"which": "second"})
+        freeze(tmp_path, urls=(site.url,), walks=(Walk(url=site.url, steps=(second,)),))
+        assert "/team" in site.paths
 
 
 def test_a_walk_has_the_renewed_login_and_says_why_a_button_cannot_be_clicked(tmp_path):

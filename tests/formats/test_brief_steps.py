@@ -42,6 +42,7 @@ def test_steps_read_the_same_however_they_are_laid_out(lines):
     ("words", "fields"),
     [
         ('click the "Save" menu item', {"target": "Save", "role": "menuitem"}),
+        ('click the Last "kind" link', {"target": "kind", "role": "link", "which": "last"}),
         ("hover over ‘What’s new’", {"target": "What’s new"}),
         ('fill in the "Exclude" field with "a@b.c"', {"target": "Exclude", "value": "a@b.c"}),
         ('fill "Password" with ${SHOP_PASSWORD}', {"target": "Password", "variable": "SHOP_PASSWORD"}),

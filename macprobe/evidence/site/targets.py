@@ -13,7 +13,7 @@ from playwright.async_api import TimeoutError as NotInTime
 
 from macprobe.evidence.site import state_scripts
 from macprobe.evidence.site.boxes import roles_and_names
-from macprobe.records.walk import SiteStep, quoted
+from macprobe.records.walk import PLACES, SiteStep, quoted
 
 _TOGGLES = ("checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio")
 _CONTROLS = ("button", "link", "tab", "menuitem", "option", "treeitem", "combobox", *_TOGGLES)
@@ -41,17 +41,22 @@ class StepFailed(Exception):
 
 async def find(page: Page, step: SiteStep, seconds: float) -> Locator:
     give_up = monotonic() + seconds
-    while not (found := await _matches(page, step)) and monotonic() < give_up:
+    while not (found := _picked(await _matches(page, step), step)) and monotonic() < give_up:
         await asyncio.sleep(_PAUSE)
     if found and step.action in _ONLY_LOOK:
         return found[0]
     if len(found) == 1:
         return await _usable(found[0], step, seconds)
-    wanted = f"{step.role or 'element'} named {quoted(step.target)}"
+    wanted = f"{step.which} {step.role or 'element'} named {quoted(step.target)}".lstrip()
     if not found:
         raise StepFailed(f"found no {wanted}. The page has {await _offered(page, step)}")
     several = [await _described(each) for each in found[:_MAX_LISTED]]
-    raise StepFailed(f"found more than one {wanted}: {_listed(several, len(found))}")
+    example = step.model_copy(update={"which": "second"})
+    raise StepFailed(f"found more than one {wanted}: {_listed(several, len(found))}. Say which, as in: {example}")
+
+
+def _picked(found: list[Locator], step: SiteStep) -> list[Locator]:
+    return found[PLACES[step.which] :][:1] if step.which else found
 
 
 async def _usable(target: Locator, step: SiteStep, seconds: float) -> Locator:

@@ -3,7 +3,7 @@
 import re
 
 from macprobe.formats.brief.lines import BriefLine
-from macprobe.records.walk import SiteStep
+from macprobe.records.walk import PLACES, SiteStep
 
 FORMS = (
     'click "Upgrade"; click the "Save" button; fill "Email" with "a@b.c"; fill "Password" with $VARIABLE; '
@@ -23,7 +23,7 @@ _MODIFIERS = {name.lower(): name for name in ("Control", "Shift", "Alt", "Meta")
 
 _QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|[“„”][^“”]*+[“”]|['‘](?:[^'‘’]|(?<=\w)['’](?=\w))*+['’]|`[^`]*+`)"""
 _ROLE = r"radio\s+button|menu\s+item|(?:text|search|combo|check)\s+box|" + "|".join(_ROLES)
-_TARGET = rf"(?:the\s+)?(?P<target>{_QUOTED})(?:\s+(?P<role>{_ROLE}))?"
+_TARGET = rf"(?:the\s+)?(?:(?P<which>{'|'.join(PLACES)})\s+)?(?P<target>{_QUOTED})(?:\s+(?P<role>{_ROLE}))?"
 _END = rf"(?:\s*[,;.]?\s*$|(?:\s*[,;.]\s*|\s+(?=(?:and|then)\s)){_THEN})"
 _GRAMMAR = [
     re.compile(form + _END, re.I)
@@ -64,6 +64,7 @@ def _step(line: BriefLine, said: dict[str, str]) -> SiteStep:
             "action": said["action"].lower(),
             "target": target,
             "role": _ROLES.get("".join(said.get("role", "").lower().split()), ""),
+            "which": said.get("which", "").lower(),
             "value": key or said.get("edge", "").lower() or _unquoted(value),
             "variable": said.get("variable", ""),
         }
