@@ -10,7 +10,7 @@ class Figure:
     work: str
     value: float | None
     """None when it could not be measured, and the method then says why."""
-    unit: Literal["s", "ms", "MB", "times"]
+    unit: Literal["s", "ms", "MB", "times", "tokens", "calls"]
     target: float | None = None
     """The most that is allowed. For seconds it is a multiple of L."""
     method: str = ""

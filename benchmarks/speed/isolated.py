@@ -56,8 +56,8 @@ def _own_dive(bench: Bench) -> list[Figure]:
         material.require_whole_map(space.open_dive(folder.name).state, 3)
     method = "The example's brief and packets on macprobe's source, with a clerk and the real encoder."
     return [
-        Figure.of_runs(HEADLESS, seconds, 1.35, f"{method} {len(requests)} requests.", requests=requests),
-        Figure("Headless, memory", memory, "MB", 500, "The peak sum of resident memory over the process tree."),
+        Figure.of_runs(HEADLESS, seconds, 0.85, f"{method} {len(requests)} requests.", requests=requests),
+        Figure("Headless, memory", memory, "MB", 400, "The peak sum of resident memory over the process tree."),
     ]
 
 

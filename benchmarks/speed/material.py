@@ -47,6 +47,10 @@ def workspace(folder: Path, models: Models, seats: str = "abc") -> Workspace:
     (folder / "briefs").mkdir()
     shutil.copy(EXAMPLE / "brief.md", folder / BRIEF)
     commit(folder)
+    return seat(folder, models, seats)
+
+
+def seat(folder: Path, models: Models, seats: str = "abc") -> Workspace:
     tables = [_seat(name, FAMILIES[name], models) for name in seats] + [_seat("clerk", "mistral", models)]
     (folder / "macprobe.toml").write_text("\n".join(['clerk = "clerk"', *tables]))
     Command([MACPROBE, "trust"], folder).output()
@@ -56,9 +60,11 @@ def workspace(folder: Path, models: Models, seats: str = "abc") -> Workspace:
     return Workspace(folder)
 
 
-def commit(folder: Path) -> None:
+def commit(folder: Path, *, packed: bool = False) -> None:
     author = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com", "-c", "commit.gpgsign=false"]
-    for words in (["init", "-q"], ["add", "."], [*author, "commit", "-qm", "Start"]):
+    into_a_pack = ["-c", "core.bigFileThreshold=1"] * packed
+    start = ["-c", "init.defaultBranch=main", "init", "-q"]
+    for words in (start, [*into_a_pack, "add", "."], [*author, "commit", "-qm", "Start"]):
         Command(["git", *words], folder).output()
 
 

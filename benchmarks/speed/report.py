@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from benchmarks.speed import console, gate, growth, isolated, reading
+from benchmarks.speed import console, gate, growth, isolated, reading, reviewing, serving
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.figures import Figure, Unfinished
 
@@ -24,6 +24,8 @@ ROWS = {
     "search": growth.search,
     "first-frame": console.first_frame,
     "headless": isolated.headless,
+    "mcp": serving.to_the_map,
+    "review": reviewing.first_request,
     "launch": console.launch,
     "paint": console.paint,
     "stall": console.stall,
