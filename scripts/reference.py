@@ -3,18 +3,20 @@
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import get_args
 
 import click
+from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
 from macprobe.cli import SECTIONS
 from macprobe.records.dive import STAGE_NAMES
 from macprobe.records.map.appendix import Stress
-from macprobe.records.settings import Settings
+from macprobe.records.seat import Seat
+from macprobe.records.settings import ReviewSettings, Settings
 from macprobe.tui.keys import key_name
 from macprobe.tui.keys.table import GROUPS
 from macprobe.views.terminal.method import METHOD
@@ -34,16 +36,26 @@ def flow() -> Iterator[str]:
 
 def keys() -> Iterator[str]:
     for name, group in GROUPS.items():
-        yield from (f"## {group.title}", "", "| Key | Does | Id |", "|---|---|---|")
+        yield from (f"### {group.title}", "", "| Key | Does | Id |", "|---|---|---|")
         for key in group.keys:
             names = " ".join(f"`{key_name(each)}`" for each in key.keys.split(","))
             yield f"| {names} | {key.does} | `{name}.{key.name}` |"
         yield ""
 
 
+def settings() -> Iterator[str]:
+    tables: dict[str, type[BaseModel]] = {"Setting": Settings, "In `[[seat]]`": Seat, "In `[review]`": ReviewSettings}
+    for title, model in tables.items():
+        yield from (f"| {title} | Default | Meaning |", "|---|---|---|")
+        for name, field in model.model_fields.items():
+            default = f"`{json.dumps(field.default)}`" if isinstance(field.default, int | float) else ""
+            yield f"| `{name}` | {default} | {field.description} |"
+        yield ""
+
+
 def commands() -> Iterator[str]:
     for title, verbs in SECTIONS.items():
-        yield from (f"## {title}", "")
+        yield from (f"### {title}", "")
         for verb in verbs:
             yield from described(verb, "macprobe")
 
@@ -55,7 +67,7 @@ def described(command: click.Command, prefix: str) -> Iterator[str]:
             yield from described(each, name)
         return
     usage = " ".join([name, *command.collect_usage_pieces(context)[1:]])
-    yield from (f"### `{usage}`", "", " ".join((command.help or "").split()), "")
+    yield from (f"#### `{usage}`", "", " ".join((command.help or "").split()), "")
     own = [each for each in command.params if isinstance(each, click.Option) and each.name not in COMMON]
     records = [record for each in own if (record := each.get_help_record(context))]
     yield from (f"- `{flags}` {' '.join(words.split())}".rstrip() for flags, words in records)
@@ -83,15 +95,19 @@ def settings_schema() -> str:
     return json.dumps(about | schema | about, indent=2) + "\n"
 
 
-def filled(page: Path, part: Iterator[str]) -> str:
-    text, generated = page.read_text(), "\n".join(part).strip()
-    start, end = re.search(r"(?s)<!-- generated[^>]*>\n(.*)<!-- end -->", text).span(1)
-    return f"{text[:start]}\n{generated}\n\n{text[end:]}"
+def filled(page: Path, *parts: Callable[[], Iterator[str]]) -> str:
+    """The page, with one part in each of its generated places, in order."""
+    text = page.read_text()
+    places = list(re.finditer(r"(?s)<!-- generated[^>]*>\n(.*?)<!-- end -->", text))
+    for place, part in reversed(list(zip(places, parts, strict=True))):
+        generated = "\n".join(part()).strip()
+        text = f"{text[: place.start(1)]}\n{generated}\n\n{text[place.end(1) :]}"
+    return text
 
 
 def main(check: bool) -> int:
-    parts = {DOCS / "method.md": flow, DOCS / "keys.md": keys, DOCS / "commands.md": commands}
-    wanted = {page: filled(page, part()) for page, part in parts.items()} | {SCHEMA: settings_schema()}
+    pages = {DOCS / "method.md": (flow,), DOCS / "reference.md": (settings, commands, keys)}
+    wanted = {page: filled(page, *parts) for page, parts in pages.items()} | {SCHEMA: settings_schema()}
     drifted = [path for path, text in wanted.items() if path.read_text() != text]
     if check and drifted:
         print(f"Out of date: {', '.join(path.name for path in drifted)}. Run scripts/reference.py.", file=sys.stderr)

@@ -15,7 +15,7 @@ from macprobe.errors import BadInput
 from tests.support.provider import Fail
 from tests.support.shop import PACKETS, files
 
-PAGE = Path(__file__).parents[1] / "docs/scripting.md"
+PAGE = Path(__file__).parents[1] / "docs/automation.md"
 AFTERWARDS = """
 import logging, os
 assert not logging.root.handlers and not logging.getLogger("macprobe").handlers

@@ -56,8 +56,8 @@ def test_completion_knows_dives(shop):
 
 
 def test_the_settings_page_names_every_setting_and_its_example_loads(shop):
-    page = (ROOT / "docs/settings.md").read_text()
-    assert [name for name in (*Settings.model_fields, *Seat.model_fields) if f"`{name}`" not in page] == ["seat"]
+    page = (ROOT / "docs/reference.md").read_text()
+    assert [name for name in (*Settings.model_fields, *Seat.model_fields) if f"`{name}`" not in page] == []
     shop.write({"example.toml": re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1]})
     assert shop.run("config", "--config", "example.toml", "--json").json["panel"]["value"] == 3
 

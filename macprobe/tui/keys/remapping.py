@@ -42,7 +42,7 @@ def _known(key_id: str) -> str:
     if key_id in KEYS:
         return key_id
     likely = get_close_matches(key_id, KEYS, 1) or [each for each in KEYS if each.endswith(f".{key_id}")]
-    advice = f"Did you mean {' or '.join(likely)}?" if likely else "docs/keys.md lists them."
+    advice = f"Did you mean {' or '.join(likely)}?" if likely else "docs/reference.md lists them."
     raise BadInput(f'no key has the id "{clip(plain(key_id), 40)}". {advice}')
 
 
