@@ -36,7 +36,7 @@ def flow() -> Iterator[str]:
 
 def keys() -> Iterator[str]:
     for name, group in GROUPS.items():
-        yield from (f"### {group.title}", "", "| Key | Does | Id |", "|---|---|---|")
+        yield from (f"### Keys: {group.title}", "", "| Key | Does | Id |", "|---|---|---|")
         for key in group.keys:
             names = " ".join(f"`{key_name(each)}`" for each in key.keys.split(","))
             yield f"| {names} | {key.does} | `{name}.{key.name}` |"
