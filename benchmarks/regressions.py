@@ -1,4 +1,4 @@
-"""Score a panel on merged changes whose regressions are known. See docs/regressions.md."""
+"""Score a panel on merged changes whose regressions are known. See benchmarks/README.md."""
 
 import asyncio
 import json
