@@ -1,4 +1,4 @@
-"""Who has been sharp, fruitful and fast at which kind of work. docs/weights.md explains the method."""
+"""Who has been sharp, fruitful and fast at which kind of work. docs/deciding.md gives the outline."""
 
 from collections.abc import Callable, Iterable, Sequence
 from math import sqrt

@@ -1,4 +1,4 @@
-"""Whose patches pass, and how soon. docs/weights.md explains the method."""
+"""Whose patches pass, and how soon. The constants are choices, and were not tuned or measured."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
