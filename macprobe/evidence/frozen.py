@@ -11,6 +11,7 @@ from macprobe.errors import CheckFailed
 from macprobe.evidence.admission import admitted, covers
 from macprobe.evidence.clean import CleanFiles
 from macprobe.evidence.hunks import file_numbers, former_path
+from macprobe.evidence.lending import Copies
 from macprobe.evidence.names import Names, exported_name, exported_picture
 from macprobe.evidence.objects import ObjectStore
 from macprobe.evidence.picture_order import in_turns
@@ -29,6 +30,7 @@ T = TypeVar("T")
 class FrozenEvidence:
     def __init__(self, freeze: Freeze, raw: Path, root: Path) -> None:
         self.freeze, self.root = freeze, root
+        self.copies = Copies()
         self._raw = RawFolder(raw)
         self._stored = {item.source: item for item in freeze.stored}
         self._pages = {page.cited_as: page for page in freeze.pages}
@@ -174,6 +176,7 @@ class FrozenEvidence:
             yield from (path for path in found if path in self._tracked and path not in self.freeze.encodings)
 
     def close(self) -> None:
+        self.copies.close()
         if self._store:
             self._store.close()
 

@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
@@ -19,9 +20,14 @@ _ONLY_UNREADABLE = (admission.BINARY, admission.UNNAMED, admission.LINK, *admiss
 _URL_MASK = re.compile(PLACEHOLDER.pattern.encode() + b"@")
 
 
-def export_runnable(evidence: FrozenEvidence, folder: Path) -> None:
+def export_runnable(evidence: FrozenEvidence, folder: Path, only: Collection[str] | None = None) -> None:
+    """With `only`, other files may be left out. Links and stored sources never are, as they bear on what is where."""
     extras = _extras(evidence)
-    export_tree(evidence, folder, {*evidence.diffs, *extras}.__contains__, partial(_with_valid_urls, evidence))
+    skipped = {*evidence.diffs, *extras}
+    if only is not None:
+        skipped |= evidence.sizes.keys() - {*only, *(item.source for item in evidence.freeze.stored)}
+        extras = {path: entry for path, entry in extras.items() if path in only or entry.is_link}
+    export_tree(evidence, folder, skipped.__contains__, partial(_with_valid_urls, evidence))
     clean, links = CleanFiles(evidence.root), {}
     for path, content in evidence.unredacted(list(extras)):
         if extras[path].is_link:

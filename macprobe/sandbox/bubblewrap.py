@@ -12,6 +12,8 @@ from macprobe.sandbox.views import SYSTEM_FOLDERS, AgentView, CheckView, registr
 PROGRAM = "bwrap"
 INSTALL = "Install bubblewrap; `macprobe doctor` gives the command."
 MEND = "It needs unprivileged user namespaces; `macprobe doctor` looks for what refuses them."
+ENDS_EVERY_PROCESS = True
+"""They die with their namespace."""
 TREE = Path("/tree")
 # The kernel's limit counts threads, and only backs up the watch on processes.
 THREADS_PER_PROCESS = 8

@@ -39,9 +39,10 @@ async def crowding(pid: int, limits: CheckLimits) -> str:
 
 async def filling(folders: Sequence[Path], before: int, limits: CheckLimits) -> str:
     """Returns when the folders have grown too much."""
-    while await asyncio.to_thread(disk_use, folders) - before <= limits.disk_bytes:
+    while True:
         await asyncio.sleep(WATCH_SECONDS * 2)
-    return f"it wrote more than {limits.disk_bytes / MB:g} MB to disk"
+        if await asyncio.to_thread(disk_use, folders) - before > limits.disk_bytes:
+            return f"it wrote more than {limits.disk_bytes / MB:g} MB to disk"
 
 
 def disk_use(folders: Sequence[Path]) -> int:

@@ -9,6 +9,8 @@ from macprobe.sandbox.views import AgentView, CheckView, registry_settings
 PROGRAM = "/usr/bin/sandbox-exec"
 INSTALL = "It comes with macOS; without it, run macprobe on Linux."
 MEND = "It cannot start inside another sandbox, so run macprobe from an ordinary terminal."
+ENDS_EVERY_PROCESS = False
+"""One that leaves its session and its parent can live on, with its files open."""
 SYSTEM = (
     *("/usr", "/bin", "/sbin", "/System/Library", "/System/Cryptexes", "/System/Volumes/Preboot/Cryptexes"),
     *("/Library/Frameworks", "/Library/Developer", "/Library/Apple", "/Applications/Xcode.app", "/nix/store"),

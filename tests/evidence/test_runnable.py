@@ -39,6 +39,13 @@ def test_a_check_gets_the_files_that_no_seat_can_read(shop, copy):
     assert not any((agents / name).exists() for name in (*unread, "large.txt"))
 
 
+def test_some_files_alone_are_as_they_are_among_all(shop, copy):
+    shop.commit({"de.mo": b"\xde\x12\x04\x95\0Hallo", "large.txt": "x", "token.txt": TOKEN})
+    evidence, wanted = frozen(shop), {"de.mo", "token.txt"}
+    whole, part = copy(evidence), copy(evidence, lambda evidence, folder: export_runnable(evidence, folder, wanted))
+    assert {path.name: path.read_bytes() for path in part.iterdir()} == {n: (whole / n).read_bytes() for n in wanted}
+
+
 def test_a_check_gets_nothing_that_is_private_or_may_be(shop, copy, tmp_path):
     private = {
         "store.p12": b"\0key",

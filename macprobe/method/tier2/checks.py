@@ -2,10 +2,9 @@
 
 import asyncio
 import json
-import tempfile
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from macprobe.asking.run import Run
@@ -18,6 +17,7 @@ from macprobe.records.map.appendix import CheckRun
 from macprobe.records.settings import Settings
 from macprobe.records.text import plain
 from macprobe.sandbox import CheckLimits, NoSandbox, programs, run_check, sandbox_problem, toolchains
+from macprobe.sandbox.system import walls
 from macprobe.store.files import write_json
 from macprobe.store.places import under
 
@@ -55,16 +55,8 @@ class Bench:
             command=command, status=None, output="", started=False, problem=f"not run: {problem}", obstacle=problem
         )
 
-    @asynccontextmanager
-    async def copy(self) -> AsyncIterator[Path]:
-        with tempfile.TemporaryDirectory(prefix="macprobe-check-", ignore_cleanup_errors=True) as folder:
-            tree = Path(folder, "tree")
-            exporting = asyncio.ensure_future(asyncio.to_thread(export_runnable, self.evidence, tree))
-            try:
-                await asyncio.shield(exporting)
-            finally:  # a thread cannot be cancelled, and would write on into a folder that is being removed
-                await asyncio.wait([exporting])
-            yield tree
+    def copy(self) -> AbstractAsyncContextManager[Path]:
+        return self.evidence.copies.lend(partial(export_runnable, self.evidence), again=walls.ENDS_EVERY_PROCESS)
 
     async def run_in(self, tree: Path, command: str, limits: CheckLimits = CheckLimits()) -> CheckRun:  # noqa: B008
         read_only = await asyncio.to_thread(self._read_only)
