@@ -62,7 +62,18 @@ def test_the_settings_page_names_every_setting_and_its_example_loads(shop):
     assert shop.run("config", "--config", "example.toml", "--json").json["panel"]["value"] == 3
 
 
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(page, link):
+    name, _, anchor = link.partition("#")
+    target = page.parent / name if name else page
+    return target.exists() and (not anchor or anchor in anchors(target))
+
+
 def test_every_link_in_the_manual_leads_somewhere():
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-    links = [(page, target) for page in pages for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())]
-    assert [(page.name, target) for page, target in links if not (page.parent / target).exists()] == []
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "benchmarks/README.md"]
+    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!https?:)([^)]+)", page.read_text())]
+    assert [(page.name, link) for page, link in links if not leads_somewhere(page, link)] == []
