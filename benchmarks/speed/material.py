@@ -44,6 +44,7 @@ def workspace(folder: Path, models: Models, seats: str = "abc") -> Workspace:
     """A repository of macprobe's own source, whose seats file the example's packets at once, and a clerk."""
     shutil.copytree(ROOT / "macprobe", folder / "macprobe", ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copytree(ROOT / "docs", folder / "docs")
+    shutil.copy(ROOT / "docs/safety.md", folder / "docs/durability.md")  # the name that the example's brief gives
     (folder / "briefs").mkdir()
     shutil.copy(EXAMPLE / "brief.md", folder / BRIEF)
     commit(folder)
