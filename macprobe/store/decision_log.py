@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from macprobe.errors import BadInput
-from macprobe.records.text import slug
+from macprobe.records.decoding import decode
+from macprobe.records.text import one_line, plain, slug
 from macprobe.store.checksums import is_untouched, same_content, with_checksum
 from macprobe.store.files import text_on_disk, write_whole
 
@@ -15,9 +16,11 @@ USUAL_FOLDERS = ("docs/decisions", "docs/adr", "doc/adr")
 _NUMBERED = re.compile(r"(?:adr[-_ ]?)?(?!\d{4}-\d\d-\d\d)(\d{1,5})[-_. ]", re.IGNORECASE)
 _DIVE = re.compile(r"^macprobe-dive: ['\"]?(.+?)['\"]? *$", re.MULTILINE)
 _GIVEN = re.compile(r"^<!-- macprobe-dive (\S+) (\d{4,5}-[\w-]+\.md) -->", re.MULTILINE)
-_TITLE = re.compile(r"^# +(.+)", re.MULTILINE)
-_FRONT = re.compile(r"---\n.*?\n---\n", re.DOTALL)
-_STATUS = re.compile(r"^(?:[-*] )?status: *['\"]?([^'\"\n]+)|^## Status\s+(\w+)", re.MULTILINE | re.IGNORECASE)
+_TITLE = re.compile(r"^# (.+)|^(.+)\n=+$", re.MULTILINE)
+_FRONT = re.compile(r"\n*---\n.*?\n---\n", re.DOTALL)
+_STATUS = re.compile(
+    r"^(?:[-*] )?\**status\**:[ *'\"]*([^*'\"\n]+)|^(?:#+ )?Status:?\n[-*\s]*(\w+)", re.MULTILINE | re.IGNORECASE
+)
 
 
 class LogLine(NamedTuple):
@@ -75,11 +78,20 @@ class LogFolder:
         ]
 
     def _texts(self) -> dict[str, str]:
-        files = sorted((number_of(each.name), each.name) for each in self.folder.glob("*.md") if each.is_file())
-        return {file: text_on_disk(self.folder / file) for number, file in files if number >= 0}
+        files = sorted((number_of(each.name), each.name, each) for each in self.folder.glob("*.[Mm][Dd]"))
+        return {
+            file: decode(path.read_bytes()).lines_ended_alike
+            for number, file, path in files
+            if number >= 0 and path.is_file()
+        }
 
 
 def _line(file: str, text: str) -> LogLine:
+    text = "\n".join(map(one_line, plain(text).split("\n")))
     front = _FRONT.match(text)
     title, status = _TITLE.search(text, front.end() if front else 0), _STATUS.search(text)
-    return LogLine(number_of(file), file, title[1] if title else file, status[1] or status[2] if status else "")
+    return LogLine(number_of(file), file, _found(title) or file, _found(status))
+
+
+def _found(match: re.Match[str] | None) -> str:
+    return match[1] or match[2] if match else ""

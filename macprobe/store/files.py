@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from macprobe.errors import BadInput, MacprobeError, Remedy
+from macprobe.errors import BadFile, MacprobeError, Remedy
 from macprobe.records.decoding import decode, is_binary
 
 MAX_BYTES = 5_000_000
@@ -34,12 +34,12 @@ def needing_room(path: Path) -> Iterator[None]:
 def read_text(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise BadInput(f"{path}: it is larger than {MAX_BYTES // 1_000_000} MB.")
+            raise BadFile(path, f"it is larger than {MAX_BYTES // 1_000_000} MB.")
         content = path.read_bytes()
     except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}.") from None
+        raise BadFile(path, f"{error.strerror}.") from None
     if is_binary(content):
-        raise BadInput(f"{path}: it is not a text file. Save it as plain text.")
+        raise BadFile(path, "it is not a text file. Save it as plain text.")
     return decode(content).lines_ended_alike
 
 

@@ -22,14 +22,15 @@ FILE_NAME = "macprobe.toml"
 
 def read_settings(path: Path, base: Base | None = None) -> Settings:
     """With a `base`, as that commit has it. The paths in it still name the workspace, as trust knows them."""
+    text = read_text(base.locate(path) if base else path)
     try:
-        data = shallow(lambda: tomllib.loads(read_text(base.locate(path) if base else path)))
+        data = shallow(lambda: tomllib.loads(text))
         if isinstance(data.get("seat"), dict) or "seats" in data:
             raise BadInput(f"{path}: start each seat with [[seat]], in double brackets.")
         _refuse_misplaced(data, path)
         settings = Settings.model_validate(data)
     except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"{path}: it is not valid TOML: {error}.") from None
+        raise BadInput(f"{path}: it is not valid TOML: {error}.{_unseen_cause(text)}") from None
     except TooDeep as error:
         raise BadInput(f"{path}: {error}.") from None
     except ValidationError as error:
@@ -37,6 +38,13 @@ def read_settings(path: Path, base: Base | None = None) -> Settings:
     seats = tuple(_anchored(seat, path.parent, base) for seat in settings.seat)
     placed = {"seat": seats, "browser": settings.browser and _program(settings.browser, path.parent)}
     return settings.model_copy(update={name: value for name, value in placed.items() if value})
+
+
+def _unseen_cause(text: str) -> str:
+    """The parser points at a place where the writer sees nothing wrong."""
+    before, found, _ = text.partition("\xa0")
+    line = before.count("\n") + 1
+    return f" Line {line} has a no-break space, as text from a web page may. Type a plain one." if found else ""
 
 
 def _refuse_misplaced(data: dict[str, object], path: Path) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-from macprobe.errors import BadInput
+from macprobe.errors import BadFile, BadInput
 from macprobe.records.skill import Origin, Skill
 from macprobe.records.text import clip, one_line, plain
 from macprobe.store import places
@@ -52,6 +52,8 @@ def _stock(shelf: Shelf, files: list[Path], origin: Origin, within: Path | None 
         try:
             if skill := _parse(_read(path, within), path.parent.name, origin):
                 shelf.skills[skill.name] = skill
+        except BadFile as error:
+            shelf.problems.append(plain(str(error)))
         except BadInput as cause:
             shelf.problems.append(plain(f"{path}: {cause}"))
         except OSError as error:
@@ -73,7 +75,7 @@ def _parse(text: str, folder: str, origin: Origin) -> Skill | None:
     """None for the skill that `connect` installs, since people link one folder of skills into every tool."""
     if not (parts := _FRONT_MATTER.match(text)):
         raise BadInput('it must begin with a name and a description between two "---" lines.')
-    fields = _fields(parts[1])
+    fields = _fields(plain(parts[1]).replace("\xa0", " "))  # as pasted from a terminal or a web page
     if isinstance(metadata := fields.get("metadata"), dict) and metadata.get("audience") == "macprobe-callers":
         return None
     if not (body := parts[2].strip()):

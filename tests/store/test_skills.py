@@ -43,6 +43,8 @@ def test_the_nearer_skill_overrides(tmp_path):
         "\n" + TAX.replace("\n", "  \n"),
         TAX.replace("Checks VAT.", ">\n  Checks\n  VAT.\nlicense: MIT\nallowed-tools: [Read]"),
         TAX.replace("VAT, reverse charge", "[VAT, reverse charge]"),
+        TAX.replace(": ", ":\xa0").replace("  ", "\xa0\xa0"),
+        TAX.replace("Checks VAT.", "\x1b[1mChecks VAT.\x1b[0m"),
     ],
 )
 def test_a_skill_as_people_save_it(tmp_path, text):
@@ -71,6 +73,7 @@ def test_a_broken_skill_is_named_and_hides_no_other(tmp_path, content, cause):
     shelf = find_skills(tmp_path)
     [problem] = shelf.problems
     assert problem.startswith(f"{path}: ")
+    assert problem.count(str(path)) == 1
     assert cause in problem.removeprefix(str(path))
     assert set(shelf.skills) == BUILT_IN
 
