@@ -249,7 +249,8 @@ class DiveFolder:
     def _replay(self, entry: journal.Entry) -> None:
         if isinstance(entry.what, journal.Filed):
             self._name_packet(entry.what.seat)
-        self._apply(entry)
+        with self._journal.blaming(entry):
+            self._apply(entry)
 
     def _apply(self, entry: journal.Entry) -> None:
         self.state.ancestry.add(entry.id, entry.after)

@@ -2,13 +2,13 @@
 
 import os
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
 
-from macprobe.errors import CheckFailed
+from macprobe.errors import BadInput, CheckFailed
 from macprobe.records.journal import Entry, Happening
 from macprobe.store import journal_lines
 from macprobe.store.files import needing_room
@@ -41,6 +41,17 @@ class Journal:
         self.heads = tuple(sorted(entry.id for entry in found.entries if entry.id not in followed))
         known, self.entries, self._parsed, self._stamp = self.entries, found.entries, found.parsed, stamp
         return self.entries[len(known) :] if self.entries[: len(known)] == known else None
+
+    @contextmanager
+    def blaming(self, entry: Entry) -> Iterator[None]:
+        """A step that would be refused today is damage when it is found on record."""
+        try:
+            yield
+        except BadInput as error:
+            raise CheckFailed(
+                f"{self._path}: entry {entry.id}, by {entry.by}, does not fit those before it. {error.cause} "
+                "Restore the file from git."
+            ) from None
 
     def next_entry(self, by: str, what: Happening) -> Entry:
         entry = Entry(at=datetime.now(UTC).replace(microsecond=0), by=by, what=what, after=self.heads)

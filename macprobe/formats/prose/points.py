@@ -15,6 +15,7 @@ _TOPIC_WORDS = 5
 _FRAGMENT_WORDS = 9
 _LEAD_IN_CHARS = 110
 _QUOTED_CHARS = 2_000
+_HEADING_CHARS = 1_000
 _POINT_WORDS = 120
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.) (?=[^a-z]|[ox]\d)")
 _FOLLOWS_ON = re.compile(r"[a-z]|(?:That|This|These|Those) ")
@@ -37,6 +38,9 @@ class ProsePoint:
     more: list[str] = field(default_factory=list)
     """The sub-list, code or quotation that stays with it."""
     borrowed: bool = False
+
+    def __post_init__(self) -> None:
+        self.under = tuple(each[:_HEADING_CHARS] for each in self.under)  # each is read again for every point
 
     @property
     def authored(self) -> bool:

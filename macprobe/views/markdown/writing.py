@@ -28,14 +28,14 @@ def write_views(folder: Path) -> list[str]:
     dive = DiveFolder(folder, "")
     with dive.writing_views():
         write_attributes(folder)  # a format 1 hardening may have changed only in a round
-        views = _views(dive.state)
+        views = views_of(dive.state)
         notes = [_keep_unchecked(folder, views), *(write_view(folder, name, text) for name, text in views.items())]
         notes.append(_write_document(dive))
         keep_summary(dive, with_views=True)
     return [*filter(None, notes), *(write_views(folder.parent.parent) if dive.state.round else ())]
 
 
-def _views(state: DiveState) -> dict[str, str]:
+def views_of(state: DiveState) -> dict[str, str]:
     if state.hardening:
         return {"README.md": log_of(state)}
     dive = DiveView(state)
