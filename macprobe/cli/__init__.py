@@ -1,5 +1,6 @@
 """The command line. Each verb imports the engine only when it runs, so that help appears at once."""
 
+import atexit
 import gc
 import os
 from pathlib import Path
@@ -114,6 +115,7 @@ def main(context: click.Context, config: Path | None) -> None:
     # Starting up makes many objects and little garbage, and pydantic would search every package for plugins.
     gc.set_threshold(50_000, 20)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    atexit.register(gc.freeze)  # Or Python would take every module apart, for memory that is about to go anyway.
     if context.invoked_subcommand:
         return
     if not invocation.interactive:

@@ -49,7 +49,7 @@ def with_options(function: Callable[..., None]) -> Callable[..., None]:
     return functools.reduce(lambda command, option: option(command), reversed(_OPTIONS), cast(Callable[..., None], run))
 
 
-@verb()
+@verb(calls_models=True)
 @click.argument("brief", type=FILE)
 @UNTIL
 @DRY_RUN
@@ -59,7 +59,7 @@ def dive(invocation: Invocation, brief: Path, until: "Until | None", dry_run: bo
     start(invocation, invocation.path(brief), until, dry_run, options)
 
 
-@verb()
+@verb(calls_models=True)
 @click.argument("question")
 @click.argument("paths", nargs=-1)
 @click.option("--not", "anti_brief", multiple=True, required=True, metavar="TEXT", help="What it is not about.")
@@ -90,7 +90,7 @@ def quick(
     )
 
 
-@verb()
+@verb(calls_models=True)
 @click.argument("dive")
 @click.option("--doctrine", multiple=True, metavar="FILE", help="Hold it against this too. No reviewer sees it.")
 @click.option("--withhold", multiple=True, metavar="PATH", help="Keep this, the ship plan say, from the seats.")

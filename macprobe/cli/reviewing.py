@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from macprobe.records.review import ReviewRequest
 
 
-@verb()
+@verb(calls_models=True)
 @click.argument("revisions", metavar="[RANGE]", required=False)
 @click.option(
     "--fail-on",

@@ -4,7 +4,7 @@ import functools
 import json
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON, and ne
 INTERRUPTED = 130
 
 
-def verb(name: str | None = None) -> Callable[[Callable[..., None]], click.Command]:
+def verb(name: str | None = None, *, calls_models: bool = False) -> Callable[[Callable[..., None]], click.Command]:
     """Make a command of a function whose first argument is the Invocation."""
 
     def decorate(function: Callable[..., None]) -> click.Command:
@@ -29,7 +29,8 @@ def verb(name: str | None = None) -> Callable[[Callable[..., None]], click.Comma
         def run(as_json: bool, config: Path | None, **arguments: Any) -> None:
             invocation = click.get_current_context().ensure_object(Invocation)
             invocation.as_json, invocation.config = as_json, config or invocation.config
-            with logged(), reporting_errors(invocation):
+            early = calls_models and not invocation.backends and arguments.get("until") != "freeze"
+            with _head_start() if early else nullcontext(), logged(), reporting_errors(invocation):
                 if "dive" in arguments:
                     arguments["dive"] = invocation.here.dive(arguments["dive"])
                 function(invocation, **arguments)
@@ -37,6 +38,12 @@ def verb(name: str | None = None) -> Callable[[Callable[..., None]], click.Comma
         return completing(VERBOSE(_JSON(CONFIG(click.command(name)(run)))))
 
     return decorate
+
+
+def _head_start() -> AbstractContextManager[None]:
+    from macprobe.seats.spawning import head_start
+
+    return head_start()
 
 
 @contextmanager

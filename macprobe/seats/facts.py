@@ -35,6 +35,11 @@ def facts_of(model: str, known: ModelMap) -> ModelFacts:
     )
 
 
+def has_dated_prices(model: str, known: ModelMap) -> bool:
+    """litellm puts those that are due into the map only when a call is made."""
+    return "scheduled_pricing" in _entry(model, known)
+
+
 def introduce(model: str, known: ModelMap) -> None:
     """Put a model on the map where being unknown does harm.
 

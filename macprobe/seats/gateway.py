@@ -6,16 +6,13 @@ import itertools
 import json
 import logging
 import queue
-import subprocess
-import sys
 import threading
 from collections.abc import Callable
-from pathlib import Path
 from typing import IO, Any, cast
 
-from macprobe.environment import BASICS, PYTHON, variables
 from macprobe.seats.child_log import log_output, withhold
-from macprobe.seats.network import network_environment, settings_in_play
+from macprobe.seats.network import settings_in_play
+from macprobe.seats.spawning import take_worker
 from macprobe.seats.wire import Fault, Json, ModelFacts, Request, Route, SeatReply
 
 # The worker keeps a call's time. This margin covers its start, and matters only if it hangs.
@@ -91,35 +88,11 @@ async def _outcome(inbox: asyncio.Queue[Json], on_text: Callable[[str], None]) -
     return cast(Json, message["result"])
 
 
-def worker_environment() -> dict[str, str]:
-    """No key, nor any of the dozens of variables by which litellm changes where a call goes. See `Route.variables`."""
-    inherited = variables(BASICS, PYTHON) | network_environment()
-    return inherited | {
-        # Without these, litellm fetches price lists and tokenizers and loads the nearest .env file.
-        "LITELLM_OFFLINE_MODE": "true",
-        "LITELLM_LOCAL_MODEL_COST_MAP": "True",
-        "LITELLM_MODE": "PRODUCTION",
-    }
-
-
-def _spawn() -> subprocess.Popen[bytes]:
-    # -P and the root folder keep a reviewed repository's modules out; its own session keeps Ctrl-C out.
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "macprobe.seats.worker"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        cwd=Path(sys.executable).anchor,
-        env=worker_environment(),
-        start_new_session=True,
-    )
-
-
 class _Worker:
     """One process, with a thread on each of its pipes so that no event loop waits on them."""
 
     def __init__(self) -> None:
-        self.process = _spawn()
+        self.process = take_worker()
         self._tickets = itertools.count()
         self._listeners: dict[int, Listener] = {}
         self._outbox: queue.SimpleQueue[Json | None] = queue.SimpleQueue()

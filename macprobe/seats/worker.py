@@ -14,11 +14,11 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextvars import ContextVar
 from functools import cache, partial
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
-from macprobe.seats import search
+from macprobe.seats import search, shortcuts
 from macprobe.seats.arguments import NO_KEY, addressed, arguments
-from macprobe.seats.facts import facts_of, introduce
+from macprobe.seats.facts import ModelMap, facts_of, has_dated_prices, introduce
 from macprobe.seats.faults import defect, diagnose, fault
 from macprobe.seats.replay import replayable
 from macprobe.seats.response import RawResponse
@@ -27,6 +27,7 @@ from macprobe.seats.turn import Exchange, whole_turn
 from macprobe.seats.wire import Json, ModelFacts, Request, Route, SeatReply, ToolCall
 
 SHORTEST_KEY = 4
+_GLANCE_SECONDS = 0.05
 _raw_response: ContextVar[RawResponse] = ContextVar("raw")
 
 
@@ -34,9 +35,11 @@ _raw_response: ContextVar[RawResponse] = ContextVar("raw")
 def _litellm() -> Any:
     """Imported late, so that the worker notices its parent's death during the seconds that this takes."""
     gc.disable()  # Loading makes many objects and little garbage.
+    shortcuts.before_loading()
     import httpx
     import litellm
 
+    shortcuts.after_loading()
     gc.freeze()
     gc.enable()
     litellm.suppress_debug_info = True
@@ -64,6 +67,13 @@ def _keep_responses(response_class: Any) -> None:
 
 def facts(model: str) -> ModelFacts:
     return facts_of(model, _litellm().model_cost)
+
+
+async def _early_map() -> ModelMap:
+    """litellm has its map long before it has loaded, and with the facts the engine can write its requests meanwhile."""
+    while not (known := vars(sys.modules.get("litellm", sys)).get("model_cost")):
+        await asyncio.sleep(_GLANCE_SECONDS)
+    return cast(ModelMap, known)
 
 
 async def complete(request: Request, route: Route, on_text: Callable[[str], None]) -> SeatReply:
@@ -174,6 +184,17 @@ class _Desk:
     def __init__(self, pipe: BinaryIO) -> None:
         self._pipe = pipe
         self._tasks: dict[int, asyncio.Task[None]] = {}
+        self._loaded = asyncio.Event()
+
+    async def load(self) -> None:
+        try:
+            await asyncio.to_thread(_litellm)
+            if not self._tasks:  # A call that is waiting would only wait longer.
+                await _rehearse()
+        except Exception as error:
+            self.send(crash=f"litellm did not load: {error!r}")
+            os._exit(1)
+        self._loaded.set()
 
     def take(self, order: Json) -> None:
         ticket = order["ticket"]
@@ -188,16 +209,23 @@ class _Desk:
 
     async def _serve(self, order: Json, send: Callable[..., None]) -> None:
         try:
-            send(result=(await _fulfil(order, lambda text: send(text=text))).model_dump())
+            send(result=(await self._fulfil(order, lambda text: send(text=text))).model_dump())
         except Exception as error:
             failure = diagnose(error, RawResponse(), Scrubber(None, os.environ, SHORTEST_KEY))
             send(fault=failure.as_json())
 
+    async def _fulfil(self, order: Json, on_text: Callable[[str], None]) -> SeatReply | ModelFacts:
+        if "facts" in order:
+            return await self._facts(order["facts"])
+        await self._loaded.wait()
+        return await complete(Request(**order["request"]), Route(**order["route"]), on_text)
 
-async def _fulfil(order: Json, on_text: Callable[[str], None]) -> SeatReply | ModelFacts:
-    if "facts" in order:
-        return facts(order["facts"])
-    return await complete(Request(**order["request"]), Route(**order["route"]), on_text)
+    async def _facts(self, model: str) -> ModelFacts:
+        if not has_dated_prices(model, known := await _early_map()):
+            return facts_of(model, known)
+        await self._loaded.wait()
+        await _rehearse()
+        return facts(model)
 
 
 async def _rehearse() -> None:
@@ -215,25 +243,19 @@ def _claim_stdout() -> BinaryIO:
     return pipe
 
 
-def _listen(loop: asyncio.AbstractEventLoop, orders: asyncio.Queue[Json]) -> None:
+def _listen(loop: asyncio.AbstractEventLoop, desk: _Desk) -> None:
     """The pipe ends when the parent does, however it dies."""
     with contextlib.suppress(ValueError):
         for line in sys.stdin.buffer:
-            loop.call_soon_threadsafe(orders.put_nowait, json.loads(line))
+            loop.call_soon_threadsafe(desk.take, json.loads(line))
     os._exit(0)
 
 
 async def main() -> None:
     desk = _Desk(_claim_stdout())
-    orders: asyncio.Queue[Json] = asyncio.Queue()
-    threading.Thread(target=_listen, args=(asyncio.get_running_loop(), orders), daemon=True).start()
-    try:
-        await _rehearse()
-    except Exception as error:
-        desk.send(crash=f"litellm did not load: {error!r}")
-        os._exit(1)
-    while True:
-        desk.take(await orders.get())
+    threading.Thread(target=_listen, args=(asyncio.get_running_loop(), desk), daemon=True).start()
+    await desk.load()
+    await asyncio.Future()  # The listener ends the process.
 
 
 if __name__ == "__main__":

@@ -12,7 +12,8 @@ from email.utils import formatdate
 
 import pytest
 
-from macprobe.seats.gateway import Gateway, worker_environment
+from macprobe.seats.gateway import Gateway
+from macprobe.seats.spawning import worker_environment
 from macprobe.seats.wire import Fault, ModelFacts, Request, Route
 from tests.support.provider import Call, Cut, Fail, Provider, Say, Stall
 from tests.support.provider.steps import SIGNATURE
