@@ -231,8 +231,8 @@ class _Desk:
 async def _rehearse() -> None:
     """A mock call sends nothing, and loads what the first real one would."""
     request = Request(model="openai/rehearsal", messages=[{"role": "user", "content": "."}], max_tokens=1)
-    async for _ in await _litellm().acompletion(**arguments(request, Route(api_key=NO_KEY)), mock_response="."):
-        pass
+    stream = await _litellm().acompletion(**arguments(request, Route(api_key=NO_KEY)), mock_response=".")
+    await anext(stream)  # Not to its end, where litellm would load a tokenizer to count it.
 
 
 def _claim_stdout() -> BinaryIO:
