@@ -109,7 +109,12 @@ class Run:
         return Workplace(export, hidden)
 
     async def redactions(self) -> Survey:
-        return await asyncio.to_thread(survey, await self.evidence())
+        """Cancelling it stops the search, which takes seconds and would slow all else that the process does."""
+        over = threading.Event()
+        try:
+            return await asyncio.to_thread(survey, await self.evidence(), lambda: not over.is_set())
+        finally:
+            over.set()
 
     async def evidence(self) -> FrozenEvidence:
         return self._evidence or await asyncio.to_thread(self._open_evidence)

@@ -1,5 +1,7 @@
 """What was redacted, and where, for the operator to see before launch."""
 
+from collections.abc import Callable
+from itertools import takewhile
 from typing import NamedTuple
 
 from macprobe.evidence.frozen import FrozenEvidence
@@ -12,10 +14,10 @@ MAX_SURVEYED_BYTES = 5_000_000
 class Survey(NamedTuple):
     found: dict[str, tuple[Redaction, ...]]
     unsearched: int
-    """The files past the limit. Each is still redacted when it is read."""
+    """The files past the limit, or left when it was stopped. Each is still redacted when it is read."""
 
 
-def survey(evidence: FrozenEvidence) -> Survey:
+def survey(evidence: FrozenEvidence, is_wanted: Callable[[], bool] = lambda: True) -> Survey:
     """Committed files are searched here, named ones first. The rest were searched as they were frozen."""
     tracked = list(filter(evidence.is_tracked, dict.fromkeys([*evidence.named, *evidence.sizes])))
     searched, room = [], MAX_SURVEYED_BYTES
@@ -24,8 +26,10 @@ def survey(evidence: FrozenEvidence) -> Survey:
             searched.append(source)
             room -= evidence.sizes[source]
     found = dict(_in_file(item, evidence) for item in evidence.freeze.stored if item.redactions)
-    found |= {source: redactions_in(plain_text(content)) for source, content in evidence.unredacted(searched)}
-    return Survey({source: each for source, each in sorted(found.items()) if each}, len(tracked) - len(searched))
+    contents = takewhile(lambda _: is_wanted(), evidence.unredacted(searched))
+    committed = {source: redactions_in(plain_text(content)) for source, content in contents}
+    found |= committed
+    return Survey({source: each for source, each in sorted(found.items()) if each}, len(tracked) - len(committed))
 
 
 def _in_file(item: Stored, evidence: FrozenEvidence) -> tuple[str, tuple[Redaction, ...]]:

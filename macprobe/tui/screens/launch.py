@@ -6,6 +6,7 @@ from functools import partial
 from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.worker import Worker, get_current_worker
 
 from macprobe.engine import DiveOptions
 from macprobe.engine.finding import precedents_of
@@ -41,6 +42,7 @@ class LaunchScreen(DiveScreen):
         self._leaving = False
         self._decided: RenderableType | None = None
         self._redactions: Survey | None = None
+        self._counting: Worker[None] | None = None
         self._seats, self._terms = CursorList(id="seats"), PagedPage("{launch.more}")
 
     def body(self) -> ComposeResult:
@@ -66,9 +68,22 @@ class LaunchScreen(DiveScreen):
             self._estimates[name] = await self.dive.panel.estimate(candidate.seat)
         if self.is_attached:
             self.draw()
-        self._redactions = self._redactions or await self.dive.redactions()
+            await self._count_redactions()
+
+    async def _count_redactions(self) -> None:
+        if self._counting or self._leaving:
+            return
+        self._counting = get_current_worker()
+        self._redactions = await self.dive.redactions()
         if self.is_attached:
             self.draw()
+
+    def _stop_counting(self) -> None:
+        """Only this screen shows the count. What a seat reads is redacted as it is read."""
+        if self._counting:
+            self._counting.cancel()
+
+    on_unmount = _stop_counting
 
     def on_screen_resume(self) -> None:
         self.draw()
@@ -77,6 +92,7 @@ class LaunchScreen(DiveScreen):
         """Later, so that the first requests leave before the next screen is built."""
         if not self._leaving:
             self._leaving = True
+            self._stop_counting()
             self.app.call_later(self.open_stage, self.state.stage)
 
     def draw(self) -> None:
