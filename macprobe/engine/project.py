@@ -123,6 +123,9 @@ class Project:
 
         self.backends.warm()
         locate_early(self.root)
+        from macprobe.engine.warming import start_warming  # once the worker, which takes longest, is on its way
+
+        start_warming(self.root)
 
     def write_views(self) -> None:
         """Bring the dives' Markdown up to date now. A thread does so anyway, a moment after each change."""

@@ -4,7 +4,7 @@ import atexit
 import os
 import shutil
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -62,10 +62,10 @@ class Encoder:
             vectors[done] = self._known[text]
         return vectors
 
-    def prepare(self, texts: Sequence[str]) -> None:
+    def prepare(self, texts: Iterable[str]) -> None:
         """Encode these while other seats are still at work, if the model is loaded."""
-        if self._model:
-            self.encode(texts, lambda *_: None)
+        for text in texts if self._model else ():
+            self.encode([text], lambda *_: None)
 
     def _load_quietly(self, folder: Path) -> None:
         with suppress(SeatFailed):  # `encode` meets the same failure, and has someone to tell.

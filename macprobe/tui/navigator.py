@@ -1,5 +1,6 @@
 """Starting dives and going between their screens. It brings in the whole engine, so it is loaded after Home is up."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +27,8 @@ from macprobe.tui.visit import Visit
 if TYPE_CHECKING:
     from macprobe.tui.app import ConsoleApp
 
+_THREADS_TURN_SECONDS = 0.001
+"""After each system call, the screen waits this long for a busy thread. Python's own 5 ms add up to a stall."""
 _SCREENS: dict[Stage, type[DiveScreen]] = {
     "brief": SavedBriefScreen,
     "freeze": FreezeScreen,
@@ -41,6 +44,7 @@ _SCREENS: dict[Stage, type[DiveScreen]] = {
 class Navigator:
     def __init__(self, app: "ConsoleApp") -> None:
         garbage.settle()
+        sys.setswitchinterval(_THREADS_TURN_SECONDS)
         self._app, self._project = app, app.project
         self._visits: dict[Path, Visit] = {}
 

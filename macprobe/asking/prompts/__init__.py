@@ -1,5 +1,7 @@
 """Every word said to a model is in a template here."""
 
+from collections.abc import Iterable
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 _templates = Environment(
@@ -9,3 +11,8 @@ _templates = Environment(
 
 def prompt(name: str, /, **values: object) -> str:
     return _templates.get_template(f"{name}.j2").render(values).strip()
+
+
+def compile_templates(names: Iterable[str]) -> None:
+    for name in names:
+        _templates.get_template(f"{name}.j2")

@@ -1,7 +1,8 @@
 """Checking a packet's citations and sealing it, wherever it was written."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 
 from macprobe.asking.run import Run
 from macprobe.evidence.citations import check
@@ -21,7 +22,7 @@ async def seal(run: Run, author: Panelist, packet: Packet, reading: Reading, *, 
 
 
 async def checked_packet(run: Run, author: Panelist, packet: Packet, reading: Reading, *, blind: bool) -> SealedPacket:
-    evidence, packet = await run.evidence(), without_secrets(packet)
+    evidence, packet = await run.evidence(), await asyncio.to_thread(without_secrets, packet)
     reading = reading.model_copy(update={"dropped": tuple(map(redact, reading.dropped))})
     checked = await asyncio.to_thread(lambda: tuple(checked_in(evidence, c.citations, reading) for c in packet.claims))
     paths = await asyncio.to_thread(_frozen_paths, packet, evidence)
@@ -44,15 +45,15 @@ def _frozen_paths(packet: Packet, evidence: FrozenEvidence) -> dict[int, tuple[s
 
 def without_secrets(packet: Packet) -> Packet:
     """Whoever wrote it elsewhere may have read the live tree, and a packet is committed."""
-    return Packet.model_validate(_redacted(packet.model_dump()))
+    return Packet.model_validate(_redacted(packet.model_dump(), cache(redact)))  # many of its words repeat
 
 
-def _redacted(value: object) -> object:
+def _redacted(value: object, screen: Callable[[str], str]) -> object:
     if isinstance(value, dict):
-        return {key: _redacted(each) for key, each in value.items()}
+        return {key: _redacted(each, screen) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(_redacted, value))
-    return redact(value) if isinstance(value, str) else value
+        return [_redacted(each, screen) for each in value]
+    return screen(value) if isinstance(value, str) else value
 
 
 def checked_in(

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from functools import partial
+from itertools import takewhile
 
 from macprobe.asking.caller import SeatCaller
 from macprobe.asking.conversation import ask
@@ -53,7 +54,19 @@ async def review(run: Run, names: Sequence[str], adapt: Adapt | None = None) -> 
         launch(run, mended)
     run.backends.encoder.warm()
     await preflight(run, seats)
-    await all_of(_sit(run, name, adapt) for name in names)
+    at_work = set(names)
+
+    async def sit(name: str) -> None:
+        try:
+            await _sit(run, name, adapt)
+        finally:
+            at_work.discard(name)
+        if at_work and (sealed := run.dive.state.packets.get(name)):
+            texts = [*(claim.text for claim in sealed.packet.claims), *sealed.packet.unknowns]
+            # Only to fill the wait: a small map that has a clerk needs no vectors.
+            await asyncio.to_thread(run.backends.encoder.prepare, takewhile(lambda _: at_work, texts))
+
+    await all_of(map(sit, names))
 
 
 async def _sit(run: Run, name: str, adapt: Adapt | None) -> None:
@@ -81,7 +94,6 @@ async def _sit(run: Run, name: str, adapt: Adapt | None) -> None:
             return
         sealed = await seal(run, _author(caller), packet, reading, blind=_was_blind(caller))
         job.finish(filing_summary(sealed))
-        await asyncio.to_thread(run.backends.encoder.prepare, [*(c.text for c in packet.claims), *packet.unknowns])
 
 
 def _author(caller: SeatCaller) -> Panelist:

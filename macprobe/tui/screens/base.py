@@ -48,7 +48,7 @@ class DiveScreen(Framed):
         self.redraw()
         self.visit.on_finish = partial(self.call_next, self._tick)
         self.set_interval(TICK_SECONDS, self._tick)
-        self.run_worker(self._measure_drift())
+        self.call_after_refresh(self.run_worker, self._measure_drift)
         self._offer_follow_up()
 
     def redraw(self) -> None:

@@ -1,5 +1,6 @@
 """Before launch: who sits, and what is sent where."""
 
+import asyncio
 from dataclasses import replace
 from functools import partial
 
@@ -27,6 +28,9 @@ from macprobe.views.terminal.found import precedents_in_brief
 from macprobe.views.terminal.launch import what_is_sent
 from macprobe.views.terminal.layout import hanging, heading, stack
 from macprobe.views.terminal.redactions import redactions_line, redactions_table
+
+HEAD_START_SECONDS = 0.2
+"""For the first requests. Building the next screen takes as long, and would hold them up."""
 
 
 class LaunchScreen(DiveScreen):
@@ -89,15 +93,24 @@ class LaunchScreen(DiveScreen):
         self.draw()
 
     def _leave(self) -> None:
-        """Later, so that the first requests leave before the next screen is built."""
         if not self._leaving:
             self._leaving = True
             self._stop_counting()
-            self.app.call_later(self.open_stage, self.state.stage)
+            self.next.show(next_step("", "Launching…"))
+            self._follow_the_seats()
+
+    @action
+    async def _follow_the_seats(self) -> None:
+        with self.console.typeahead.held():
+            await asyncio.sleep(HEAD_START_SECONDS)
+            if self in self.app.screen_stack:
+                self.open_stage(self.state.stage)
 
     def draw(self) -> None:
         if self.state.launched and self.is_active:  # perhaps by another process
             self._leave()
+        if self._leaving:
+            return
         self._seats.show(
             [
                 ListLine(None, partial(self._draw_seat, None)),
