@@ -103,7 +103,12 @@ class Invocation:
 
     def print_dive(self, dive: "Dive", **more: object) -> None:
         """`more` is what the verb adds to the JSON."""
-        from macprobe.views.json import hardening_report, report
+
+        def data() -> object:
+            from macprobe.views.json import hardening_report, report
+
+            made = hardening_report(dive.state) if dive.state.hardening else report(dive.state)
+            return made | {"folder": str(dive.folder), **more}
 
         def page() -> "RenderableType":
             from macprobe.cli import pages
@@ -112,8 +117,7 @@ class Invocation:
 
         if dive.state.hardening:
             dive.refresh()
-        data = hardening_report(dive.state) if dive.state.hardening else report(dive.state)
-        self.print(data | {"folder": str(dive.folder), **more}, page)
+        self.print(data() if self.as_json else None, page)
 
     def close(self) -> list[str]:
         """Returns the last news for the operator."""

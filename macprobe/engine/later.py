@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
+from macprobe.evidence.changes import changed_under
 from macprobe.records.ground import Watch
 from macprobe.store.summary import Summary
 
@@ -15,12 +16,8 @@ def moved_ground(root: Path, summaries: Sequence[Summary]) -> Moved:
     """It asks git what has changed, and runs no check. A superseded decision is not watched."""
     standing = (each for each in summaries if not each.get("superseded_by"))
     watched = [(each["dive"], Watch.model_validate(watch)) for each in standing for watch in each.get("watches", ())]
-    if not watched:
-        return {}
-    from macprobe.method.recheck.ground import changed_paths  # GitPython is slow to import
-
     moved: Moved = {}
-    for (dive, watch), changed in zip(watched, changed_paths(root, [watch for _, watch in watched]), strict=True):
+    for (dive, watch), changed in zip(watched, changed_under(root, [watch for _, watch in watched]), strict=True):
         if reasons := watch.reasons(date.today(), changed):
             moved.setdefault(dive, {})[watch.row] = reasons
     return moved

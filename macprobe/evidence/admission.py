@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 
 from macprobe.evidence.secrets import is_secret_file
 from macprobe.records.decoding import is_binary
-from macprobe.records.freeze import EXPORT_MARK, Freeze, Omitted
+from macprobe.records.freeze import EXPORT_MARK, Freeze, Omitted, covers
 from macprobe.store.dive import MARKER
 from macprobe.store.settings import FILE_NAME
 
@@ -79,11 +79,6 @@ def admitted(freeze: Freeze) -> Callable[[str, int], bool]:
 
 def omission(path: str, reason: str) -> Omitted:
     return Omitted(path=path if path.isprintable() else ascii(path)[1:-1], reason=reason)
-
-
-def covers(name: str, path: str) -> bool:
-    """Whether a path is the named file or lies in the named folder."""
-    return name == "." or path == name or path.startswith(f"{name}/")
 
 
 def own_files(paths: Collection[str], named: Iterable[str]) -> dict[str, str]:

@@ -3,11 +3,13 @@
 import hashlib
 from contextlib import suppress
 from pathlib import Path
+from subprocess import CalledProcessError
 from typing import NamedTuple
 
 from git import GitCommandError
 
 from macprobe.evidence.admission import MAX_CONVERTED_BYTES, admitted
+from macprobe.evidence.changes import changed_since
 from macprobe.evidence.objects import blob_ids
 from macprobe.evidence.raw import RawFolder, stored_forms
 from macprobe.evidence.repository import Repository
@@ -30,7 +32,7 @@ def drift(freeze: Freeze, root: Path, raw: Path) -> Drift | None:
     if not freeze.commit:
         return Drift(0, tuple(sorted(changed)))
     repository = Repository(under(root, home))
-    with suppress(GitCommandError):
+    with suppress(GitCommandError, CalledProcessError):
         if not repository.problem() and repository.tree(freeze.commit.sha):
             changed |= _changed_tracked(repository, freeze, freeze.commit)
             return Drift(repository.commits_since(freeze.commit.sha), tuple(sorted(changed)))
@@ -38,7 +40,7 @@ def drift(freeze: Freeze, root: Path, raw: Path) -> Drift | None:
 
 
 def _changed_tracked(repository: Repository, freeze: Freeze, commit: Commit) -> set[str]:
-    suspects = {*repository.changed_since(commit.sha), *repository.uncommitted()}
+    suspects = {*changed_since(repository.folder, commit.sha), *repository.uncommitted()}
     if not suspects:
         return set()
     blobs, is_source = repository.blobs(commit.tree), admitted(freeze)

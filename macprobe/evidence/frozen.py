@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from macprobe.errors import CheckFailed
-from macprobe.evidence.admission import admitted, covers
+from macprobe.evidence.admission import admitted
 from macprobe.evidence.clean import CleanFiles
 from macprobe.evidence.hunks import file_numbers, former_path
 from macprobe.evidence.lending import Copies
@@ -19,7 +19,7 @@ from macprobe.evidence.raw import RawFolder, redacted_bytes, shown_text
 from macprobe.evidence.remaking import remake_missing
 from macprobe.evidence.repository import Repository
 from macprobe.evidence.secrets import is_redacted
-from macprobe.records.freeze import Box, Commit, Freeze, FrozenPage, Picture
+from macprobe.records.freeze import Box, Commit, Freeze, FrozenPage, Picture, covers
 from macprobe.records.passage import Passage
 from macprobe.records.screenshot import is_dark
 from macprobe.store.places import under

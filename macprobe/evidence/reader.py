@@ -9,13 +9,12 @@ from typing import Any
 from pydantic import Field
 
 from macprobe.errors import BadInput
-from macprobe.evidence.admission import covers
 from macprobe.evidence.contents import contents, entries_of
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.hunks import patch_span
 from macprobe.evidence.passages import around
 from macprobe.evidence.relevance import Selection, most_relevant
-from macprobe.records.freeze import DIFF_PREFIX
+from macprobe.records.freeze import DIFF_PREFIX, covers
 from macprobe.records.packet import Written
 from macprobe.records.passage import Passage, Span, line_label
 from macprobe.records.sealed import Reading

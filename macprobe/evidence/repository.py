@@ -8,6 +8,7 @@ from pathlib import Path
 from git import Git, GitCommandError
 
 from macprobe.errors import BadInput
+from macprobe.evidence.changes import SAFE_SETTINGS
 
 _PATHS_PER_COMMAND = 500
 _UNTRACKED_FILES = 200
@@ -23,8 +24,7 @@ class Repository:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._git = Git(folder)
-        # A cloned tree can hold a bare repository whose configuration names a command.
-        self._git.set_persistent_git_options(c=["safe.bareRepository=explicit", "core.fsmonitor=false"])
+        self._git.set_persistent_git_options(c=list(SAFE_SETTINGS))
         self._git.update_environment(GIT_OPTIONAL_LOCKS="0")
 
     def problem(self) -> str | None:
@@ -85,10 +85,6 @@ class Repository:
     def _message(self, sha: str) -> str:
         said = self._git.rev_list("-1", "--format=%B", "--encoding=UTF-8", sha, "--", stdout_as_string=False)
         return bytes(said).decode(errors="replace").partition("\n")[2]
-
-    def changed_since(self, sha: str) -> list[str]:
-        """The paths that differ between that commit and HEAD."""
-        return self._fields("diff_tree", "-r", "-z", "--name-only", "--relative", sha, "HEAD", "--")
 
     def blobs(self, tree: str) -> dict[str, str]:
         entries = (entry.split("\t", 1) for entry in self._fields("ls_tree", "-r", "-z", "--full-tree", tree))

@@ -230,3 +230,8 @@ class Freeze(Record):
         if sent := sum(len(page.sent) for page in self.pages):
             lines.append(f"{counted(sent, 'request')} other than GET that they sent")
         return lines or ["no evidence but the brief"]
+
+
+def covers(name: str, path: str) -> bool:
+    """Whether a path is the named file or lies in the named folder."""
+    return name == "." or path == name or path.startswith(f"{name}/")

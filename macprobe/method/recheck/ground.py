@@ -1,18 +1,14 @@
-"""Pinning what a ruling rests on, and seeing which of its paths have changed. It needs git, and nothing else."""
+"""Pinning what a ruling rests on. It needs git, and nothing else."""
 
 import os
 from collections.abc import Sequence
 from datetime import date
-from functools import cache
 from pathlib import Path
 
-from git import GitCommandError
-
 from macprobe.errors import BadInput
-from macprobe.evidence.admission import covers
 from macprobe.evidence.repository import Repository
 from macprobe.records.dive import DiveState
-from macprobe.records.ground import Watch, repository_of
+from macprobe.records.ground import repository_of
 from macprobe.records.map.calls import Ground
 from macprobe.records.recheck import MOVED
 from macprobe.store.places import under
@@ -30,25 +26,6 @@ def pin(root: Path, state: DiveState, rests_on: Sequence[str], revisit: str) -> 
         commit=commit,
         known={key: result.now for key, result in state.rechecked.items() if result.now in MOVED},
     )
-
-
-def changed_paths(root: Path, watches: Sequence[Watch]) -> list[set[str]]:
-    """For each watch. A commit that git no longer has tells nothing."""
-
-    @cache
-    def since(folder: str, commit: str) -> set[str] | None:
-        place = under(root, folder)
-        try:
-            return set(Repository(place).changed_since(commit)) if place.is_dir() else None
-        except GitCommandError:
-            return None
-
-    def changed(watch: Watch) -> set[str]:
-        known = [paths for commit in watch.commits if (paths := since(watch.folder, commit)) is not None]
-        files = set.intersection(*known) if known else set()
-        return {name for name in watch.paths if any(covers(name, file) for file in files)}
-
-    return [changed(watch) if watch.paths else set() for watch in watches]
 
 
 def _tracked(root: Path, repository: Repository | None, name: str) -> str:

@@ -11,11 +11,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from macprobe.errors import BadInput
-from macprobe.evidence.admission import covers, is_safe_name
+from macprobe.evidence.admission import is_safe_name
 from macprobe.evidence.export import write_new
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.repository import Repository
 from macprobe.evidence.secrets import is_secret_file
+from macprobe.records.freeze import covers
 from macprobe.records.patch import FileChange, Version
 from macprobe.sandbox.limits import MB
 from macprobe.seats.agents.room import configures_agents

@@ -4,9 +4,9 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from macprobe.evidence.admission import covers
 from macprobe.formats.shell import runs_tests, scripts_run
 from macprobe.records.build import Flag
+from macprobe.records.freeze import covers
 from macprobe.records.plan import WorkItem
 
 _TESTS = re.compile(r"(?:^|/)(?:tests?|__tests__|specs?|testdata|fixtures)/|(?:^|/)test_[^/]*$|[._](?:test|spec)\.\w+$")
