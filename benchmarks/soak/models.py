@@ -23,6 +23,16 @@ PROOF = {
     "fix": "Route the nightly job through OrderRepo",
     "paths": ["jobs/settle.py"],
 }
+BROKEN = {"refund.sh": "echo paid twice\n", "ledger.sh": "echo booked twice\n"}
+MENDED = {name: text.replace("twice", "once") for name, text in BROKEN.items()}
+TWICE = claim(
+    "Refunds are paid twice.",
+    *({"source": name, "lines": [1, 1], "quote": text.strip()} for name, text in BROKEN.items()),
+    kind="problem",
+    severity="blocker",
+    fix="Pay once.",
+    check={"command": "sleep 0.2; sh refund.sh", "shows": "paid twice"},
+)
 
 
 def answer(request, serial):
@@ -35,9 +45,17 @@ def answer(request, serial):
 
 
 def _in_text(request, words):
+    if re.search(r"attempt \d of", request.text):
+        return {"files": MENDED, "summary": words}
+    if "refund.sh" in request.text:
+        return _on_the_change(request) | {"summary": words}
     if "<item id=" not in request.text:
         return SCRIPTS_PACKET | {"summary": words}
     return _on_items(request, reasoning=words, **({"move": "hold"} if "concede" in request.text else {"side": "for"}))
+
+
+def _on_the_change(request):
+    return packet("o2", TWICE) if "paid twice" in request.text else packet("o1")
 
 
 def _has_looked(request):
@@ -52,7 +70,7 @@ def _reviewer(request):
         return Call("submit_packet", packet("o2", claim("The nightly job writes raw SQL.", IN_SETTLE)))
     if not _has_looked(request):
         return Call("read_evidence", {"source": "jobs/settle.py"})
-    return Call("submit_packet", PACKETS[request.model])
+    return Call("submit_packet", _on_the_change(request) if "refund.sh" in request.text else PACKETS[request.model])
 
 
 def _specialist(request):
@@ -72,6 +90,7 @@ _ROLES = {
     "submit_debate": lambda request: Call("submit_debate", _on_items(request, move="hold", citations=[IN_SETTLE])),
     "submit_verdict": _specialist,
     "submit_audit": lambda _: Call("submit_audit", {"borne_out": True, "reasoning": "So the output says."}),
+    "submit_answer": lambda _: Call("submit_answer", {"answer": "Yes, each one.", "citations": TWICE["citations"]}),
     "submit_overlay": lambda _: Call("submit_overlay", {"bearings": [{"tenet": "t1", "broken_by": ["f1"]}]}),
     "submit_revision": author(),
     "submit_convergence": lambda _: judge(False),

@@ -1,7 +1,10 @@
 """What an operator does from a brief to a retro, and with a document, and how each step is taken up after a kill."""
 
 import shlex
+from collections.abc import Callable
 from typing import NamedTuple
+
+from benchmarks.soak.stage import HOME_CLONE
 
 PANEL = "--seat a --seat b --seat c"
 
@@ -9,6 +12,7 @@ PANEL = "--seat a --seat b --seat c"
 class Step(NamedTuple):
     name: str
     command: str
+    """`{dive}` stands for the dive's id. `mcp TOOL NAME=VALUE` is an agent's call to the server."""
     events: int
     """A kill comes within this many requests and journal lines. Fewer than the step makes, and it is killed again."""
     again: str = ""
@@ -16,9 +20,17 @@ class Step(NamedTuple):
     mark: str = ""
     """For an edit, words that show it in the journal."""
     dive: str = "orders"
+    clone: str = HOME_CLONE
+    before: Callable = lambda stage: None
+    """What the operator does first, with an editor and git. It is not killed."""
+    watch: str = ""
+    """Files whose writing counts as an event too."""
+    expect: Callable = lambda shown: True
+    """What must hold of the output."""
 
     def arguments(self, stage):
-        return shlex.split(self.again if self.again and stage.dive(self.dive) else self.command)
+        folder = stage.dive(self.dive)
+        return shlex.split((self.again if self.again and folder else self.command).format(dive=folder and folder.name))
 
 
 FREEZE = Step("freeze", "dive briefs/orders.md --until freeze", 1, again="resume orders --until freeze")

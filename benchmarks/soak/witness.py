@@ -21,18 +21,21 @@ class Witness:
     def __init__(self, stage, word):
         self._stage, self._word = stage, word
         self._first_request = len(stage.requests)
-        self._journals, self._packets, self._recorded = {}, {}, set()
+        self._journals, self._packets, self._recorded, self._writes = {}, {}, set(), set()
         self.acknowledged = []
 
-    def look(self):
-        """Remember every whole journal line, and return how many requests and lines there are."""
+    def look(self, watch=""):
+        """Remember every whole journal line, and count the requests, the lines and the writes to watched files."""
+        for path in self._stage.root.glob(watch) if watch else ():
+            with suppress(FileNotFoundError):
+                self._writes.add((path, path.stat().st_mtime_ns))
         for path in self._files("journal.jsonl", "rounds/*/journal.jsonl"):
             lines, seen = path.read_bytes().split(b"\n")[:-1], self._journals.get(path, [])
             if (path.parent / "dive.json").exists():
                 if lines[: len(seen)] != seen:
                     raise Fault(f"{path} lost or changed a line")
                 self._journals[path] = lines
-        return len(self._stage.requests) + sum(map(len, self._journals.values()))
+        return len(self._stage.requests) + len(self._writes) + sum(map(len, self._journals.values()))
 
     def has(self, words):
         return any(words.encode() in line for lines in self._journals.values() for line in lines)
@@ -47,9 +50,9 @@ class Witness:
         self.look()
         self._require_nothing_lost()
         self._require_no_repeat()
-        if folder := self._stage.dive(self._word):
+        for folder in (folders := self._stage.dives(self._word)):
             self._stage.run("verify", folder.name)
-        elif self._journals:
+        if self._journals and not folders:
             raise Fault("the dive is gone")
 
     def _files(self, *patterns):
