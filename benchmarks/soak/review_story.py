@@ -22,6 +22,8 @@ def _branch(name):
 def _commit_the_patch(stage):
     if (found := {name: (stage.root / name).read_text() for name in MENDED}) != MENDED:
         raise Fault(f"the patch is not applied: {found}")
+    if [item["status"] for item in stage.run("show", "refunds")["plan"]["work"]] != ["done"]:
+        raise Fault("the item whose patch was applied is not done")
     stage.git("commit", "-qm", "Pay once", *MENDED)
 
 
@@ -67,8 +69,8 @@ BUILDING = tuple(
     for step in (
         Step("review", f"review {PANEL}", 20, before=_branch("refunds"), watch=OPENING, expect=_is_reproduced),
         Step("ask", "ask {dive} r1 'Is it every refund?'", 9),
-        Step("build", "build {dive} r1 --seat script", 9, mark='"status": "todo"'),
-        Step("apply", "patch {dive} w-r1 --apply", 4, mark='"status": "done"', watch="*.sh"),
+        Step("build", "build {dive} r1 --seat script", 9, mark='"kind": "built"'),
+        Step("apply", "patch {dive} w-r1 --apply --force", 4, mark='"fate": "applied"', watch="*.sh"),
     )
 )
 AGAIN = Step("second review", f"review {PANEL}", 16, dive="refunds", before=_commit_the_patch, watch=OPENING)
@@ -78,14 +80,14 @@ SERVING = tuple(
         Step("MCP review", "mcp start_review", 24, before=_branch("invoices"), watch=OPENING),
         Step("MCP ask", "mcp ask dive={dive} row=r1 question=Why? seat=b", 3),
         Step("MCP comment", "mcp comment dive={dive} row=r1 text=Mine.", 1, mark="Mine."),
-        Step("MCP recheck", "mcp recheck dive={dive}", 1, mark='"kind": "recheck'),
+        Step("MCP recheck", "mcp recheck dive={dive}", 1, mark='"kind": "rechecked"'),
         Step("keep", "keep {dive}", 1, watch="dives/*/.gitignore"),
     )
 )
 REVIEW = (
     *BUILDING,
-    AGAIN._replace(expect=lambda shown: len(shown["progress"]["fixed"]) == 1),
+    AGAIN._replace(expect=lambda shown: shown["progress"]["fixed"] and not shown["progress"]["still"]),
     *SERVING,
     *merging("invoices"),
-    Step("after a merge", "map settle {dive} decision --keep Ben", 1, mark='"kind": "settle', dive="invoices"),
+    Step("after a merge", "map settle {dive} decision --keep Ben", 1, mark='"kind": "settle"', dive="invoices"),
 )

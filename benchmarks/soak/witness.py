@@ -42,7 +42,9 @@ class Witness:
 
     def tally(self):
         """What a story leaves in the journals, which kills must not change. A preflight may be skipped."""
-        kinds = [(what["kind"], what.get("call", {}).get("stage")) for _, what in self._entries()]
+        # A build takes and frees its item's lock each time that it is run.
+        entries = [what for _, what in self._entries() if not _is_a_status(what)]
+        kinds = [(what["kind"], what.get("call", {}).get("stage")) for what in entries]
         return Counter(stage or kind for kind, stage in kinds if stage != "preflight" and kind != "planned")
 
     def check(self):
@@ -84,6 +86,10 @@ class Witness:
                 raise Fault(f"request {serial}, to {request.model}, repeats a recorded call")
             if serial in self._recorded:
                 paid.add(asked)
+
+
+def _is_a_status(what):
+    return what["kind"] == "itemised" and not what["item"]["added_by"]
 
 
 def _serial(transcript):

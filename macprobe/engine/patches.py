@@ -40,10 +40,10 @@ class Patches:
             built, changes = view.built, self._changes(view.built)
             if view.doubts and not force:
                 raise CheckFailed(f"The patch was not applied. {' '.join(view.doubts)}", Remedy("force_patch"))
-            with self._tree().applying(changes):
-                stored.record(PatchJudged(build=built.id, fate="applied"))
             status = "done" if built.accepted and (built.trials or built.audit) else "started"
-            put_item(stored, self._dive.plan.item(item), status=status, started_by=stored.operator)
+            with self._tree().applying(changes):
+                put_item(stored, self._dive.plan.item(item), status=status, started_by=stored.operator)
+            stored.record(PatchJudged(build=built.id, fate="applied"))  # last, so that applying again finishes the rest
         return f"Applied to {counted(len(changes), 'file')}; nothing is staged or committed. {built.item} is {status}."
 
     def discard(self, item: str, *, build: str | None = None) -> str:

@@ -12,7 +12,7 @@ from macprobe.store import approval, places
 from macprobe.store.dive import DiveFolder
 from macprobe.store.permissions import brief_permissions
 from macprobe.store.settings import user_file, with_programs_of
-from macprobe.store.workspace import Workspace
+from macprobe.store.workspace import Preparation, Workspace
 
 
 class AgentWorkspace(Workspace):
@@ -61,10 +61,17 @@ class AgentWorkspace(Workspace):
                 Remedy("write_brief"),
             )
 
-    def new_dive(self, opened: Opened, brief_text: str, parent: Path | None = None, *then: Happening) -> DiveFolder:
+    def new_dive(
+        self,
+        opened: Opened,
+        brief_text: str,
+        parent: Path | None = None,
+        *then: Happening,
+        first: Preparation | None = None,
+    ) -> DiveFolder:
         """Opening a dive trusts its brief, so this is the last place to refuse one."""
         self.require_inside(opened.brief)
-        return super().new_dive(opened, brief_text, parent, *then)
+        return super().new_dive(opened, brief_text, parent, *then, first=first)
 
     def _named(self, name: str) -> DiveFolder:
         """Never by a path, which could lead to another workspace."""

@@ -6,6 +6,7 @@ import os
 import secrets
 import shutil
 import subprocess
+from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from datetime import date
 from functools import cached_property
@@ -34,6 +35,8 @@ if TYPE_CHECKING:
     from macprobe.store.skills import Shelf
 
 EXAMPLE = "example"
+
+Preparation = Callable[[Path], None]
 
 
 class Workspace:
@@ -118,13 +121,22 @@ class Workspace:
         asked = subprocess.run(["git", "config", "user.name"], cwd=self.root, capture_output=True, check=False)
         return plain(asked.stdout.decode(errors="replace")).strip() or getpass.getuser()
 
-    def new_dive(self, opened: Opened, brief_text: str, parent: Path | None = None, *then: Happening) -> DiveFolder:
-        """No kill can leave a dive that lacks the entries in `then`."""
+    def new_dive(
+        self,
+        opened: Opened,
+        brief_text: str,
+        parent: Path | None = None,
+        *then: Happening,
+        first: Preparation | None = None,
+    ) -> DiveFolder:
+        """No kill can leave a dive that lacks the entries in `then`, or for whose folder `first` has not run."""
         # The random tail keeps two teammates' dives on one brief from colliding in git.
         names = (f"{date.today()}-{slug(opened.brief.title)}-{secrets.token_hex(2)}" for _ in count())
         folder = next(path for name in names if not (path := (parent or self.dives) / name).exists())
         make_folder(folder)
         self.remember_config(folder)
+        if first:
+            first(folder)
         in_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
         opened = opened.model_copy(update={"unattended": self.for_agent or in_ci})
         DiveFolder.lay_out(folder, opened, brief_text, self.operator, *then)

@@ -11,6 +11,7 @@ from macprobe.modes.build.checks import checks_of
 from macprobe.modes.build.flags import flags_for
 from macprobe.records.plan import WorkItem
 from tests.support.building import FIX, SETTLE, judges, orders, ready
+from tests.support.killed import killed_before
 from tests.support.provider import Fail
 from tests.support.shop import BRIEF
 
@@ -94,6 +95,8 @@ def test_a_build_that_was_cut_short_goes_on_without_paying_again(shop, provider)
     provider.script("a", Fail(401, "No."), judges("true"))
 
     assert shop.then("build", row).status == 3
+    with killed_before(lambda what: what.kind == "itemised" and what.item.status == "todo"):
+        shop.then("build", row)
     assert shop.then("build", row).json["builds"][0]["outcome"] == "passed"
     assert [call.stage for call in shop.state.calls].count("build") == 1
 

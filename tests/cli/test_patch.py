@@ -1,7 +1,10 @@
+import pytest
+
 from macprobe.records.build import Flag
 from macprobe.records.journal import Searching
 from tests.support.built import PAY, SECRET, build, mended, planned
 from tests.support.forks import fork, pull
+from tests.support.killed import killed_before
 
 
 def test_a_patch_is_read_and_applied_to_the_working_tree_alone(shop):
@@ -54,3 +57,15 @@ def test_of_two_clones_builds_the_one_made_here_is_applied(shop, tmp_path):
     assert pull(ours, ben).state.build_of("w-1").id == "his"
     assert shop.then("patch", "w-1", "--apply", "--force").status == 0
     assert shop.state.patch_fates == {"build-0": "applied"}
+
+
+@pytest.mark.parametrize("kind", ["itemised", "patch_judged"])
+def test_applying_again_finishes_what_a_kill_left(shop, kind):
+    planned(shop)
+    build(shop)
+    with killed_before(lambda what: what.kind == kind):
+        shop.then("patch", "w-1", "--apply")
+
+    applied = shop.then("patch", "w-1", "--apply")
+    assert (applied.status, shop.state.work[-1].status, shop.state.patch_fates) == (0, "done", {"build-0": "applied"})
+    assert (shop.root / "app/pay.py").read_text() == mended(PAY)

@@ -1,9 +1,11 @@
 """The gate of a review, and what one review hands to the next."""
 
 import shutil
+from unittest.mock import patch
 
 import pytest
 
+from tests.support.killed import Killed
 from tests.support.shop import FAMILIES, claim, files, packet
 
 CODE = "echo start\necho paid twice\necho middle\necho tax lost\necho end\n"
@@ -40,6 +42,14 @@ def titles(result):
 def rule_false(shop, result, words):
     row = result.row(words)["id"]
     assert shop.run("map", "rule", result.json["dive"], row, "--side", "false", "--why", "Not so.").status == 0
+
+
+def test_a_review_that_was_killed_as_it_opened_is_taken_up_and_not_opened_twice(branch):
+    branch.write({"pay.sh": CODE + "echo more\n"})
+    with patch("macprobe.method.brief.options.dive_permissions", side_effect=Killed), pytest.raises(Killed):
+        review(branch)
+    killed = branch.folder.name
+    assert review(branch).json["dive"] == killed
 
 
 def test_silence_fixes_nothing_even_once_the_first_review_and_its_commit_are_gone(branch):

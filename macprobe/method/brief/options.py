@@ -14,7 +14,7 @@ from macprobe.store import trust
 from macprobe.store.consent import give_consent
 from macprobe.store.dive import DiveFolder
 from macprobe.store.permissions import dive_permissions
-from macprobe.store.workspace import Workspace
+from macprobe.store.workspace import Preparation, Workspace
 
 
 @dataclass(frozen=True)
@@ -57,14 +57,20 @@ class DiveOptions:
             give_consent(dive)
 
     def open(
-        self, workspace: Workspace, brief: Brief, text: str, parent: Path | None = None, *then: Happening
+        self,
+        workspace: Workspace,
+        brief: Brief,
+        text: str,
+        parent: Path | None = None,
+        *then: Happening,
+        first: Preparation | None = None,
     ) -> DiveFolder:
         """A new dive that has these options from its first line, whenever a kill may come."""
         brief = brief.model_copy(update={"follows": self.follows})
         budget = self.budget_over(workspace.settings().limits)
         opened = Opened(brief=brief, budget=budget, rules_commit=self.rules_commit)
         searching = [] if self.search is None else [Searching(allowed=self.search)]
-        dive = workspace.new_dive(opened, text, parent, *then, *searching)
+        dive = workspace.new_dive(opened, text, parent, *then, *searching, first=first)
         trust.grant(dive.folder / "brief.md", dive_permissions(workspace, dive.state))
         return dive
 

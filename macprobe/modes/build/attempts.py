@@ -65,9 +65,12 @@ class Build:
         self._progress = await self._begun()
         while not ((last := self._progress.last) and (last.accepted or last.attempts >= MAX_ATTEMPTS)):
             self._keep(last=await self._attempt(last), current=None)
-        self.run.dive.record(last)
-        self._file.unlink()
         return last
+
+    def record(self, built: Built) -> None:
+        """The last thing to do, since after it the same command builds anew."""
+        self.run.dive.record(built)
+        self._file.unlink()
 
     @property
     def _file(self) -> Path:

@@ -78,9 +78,12 @@ async def _build(run: Run, original: Original, order: Order, turn: asyncio.Semap
     item, job = order.item, run.job(order.item.id)
     job.start(f"Building {item.id}")
     try:
-        with run.dive.claimed(f"the build of {item.id}"), _holding_paths(run, item):
-            async with turn:
-                built = await Build(run, job, original, item, order.builder, order.auditor).hold()
+        with run.dive.claimed(f"the build of {item.id}"):
+            build = Build(run, job, original, item, order.builder, order.auditor)
+            with _holding_paths(run, item):
+                async with turn:
+                    built = await build.hold()
+            build.record(built)
     except (SeatFailed, BudgetReached) as error:
         job.fail(error)
         if isinstance(error, BudgetReached):

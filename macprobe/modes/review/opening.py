@@ -1,6 +1,7 @@
 """From a request to a review: a new one, or the last one if the change is as it was."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from macprobe.formats.brief import brief_markdown
@@ -40,9 +41,8 @@ def open_review(
             return _taken_up(workspace, last, change, options)
         options = replace(options, follows=last.state.id)
         change = change.model_copy(update={"author_family": change.author_family or last.state.review.author_family})
-    dive = options.open(workspace, brief, brief_markdown(brief), parent, change)
-    witness_opening(dive.folder, change.subject, work)
-    return dive
+    witness = partial(witness_opening, subject=change.subject, work=work)
+    return options.open(workspace, brief, brief_markdown(brief), parent, change, first=witness)
 
 
 def _taken_up(workspace: Workspace, dive: DiveFolder, change: ReviewOf, options: DiveOptions) -> DiveFolder:
