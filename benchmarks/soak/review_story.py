@@ -73,7 +73,8 @@ BUILDING = tuple(
         Step("apply", "patch {dive} w-r1 --apply --force", 4, mark='"fate": "applied"', watch="*.sh"),
     )
 )
-AGAIN = Step("second review", f"review {PANEL}", 16, dive="refunds", before=_commit_the_patch, watch=OPENING)
+# Other words for the same dives give it a witness of its own, since a new review may repeat a preflight.
+AGAIN = Step("second review", f"review {PANEL}", 16, dive="of-refunds", before=_commit_the_patch, watch=OPENING)
 SERVING = tuple(
     step._replace(dive="invoices")
     for step in (
@@ -81,6 +82,8 @@ SERVING = tuple(
         Step("MCP ask", "mcp ask dive={dive} row=r1 question=Why? seat=b", 3),
         Step("MCP comment", "mcp comment dive={dive} row=r1 text=Mine.", 1, mark="Mine."),
         Step("MCP recheck", "mcp recheck dive={dive}", 1, mark='"kind": "rechecked"'),
+        # The first person to edit an agent's dive becomes its Integrator.
+        Step("map edit", "map add {dive} 'Who is on call?'", 2, mark="Who is on call?"),
         Step("keep", "keep {dive}", 1, watch="dives/*/.gitignore"),
     )
 )
