@@ -29,7 +29,7 @@ def init(invocation: Invocation, user: bool, yes: bool) -> None:
     clerk = proposal.clerk and proposal.clerk.name
     invocation.print(
         {"file": str(path), "written": agreed, "seats": seats, "clerk": clerk, "notes": proposal.notes},
-        lambda: f"Wrote {path}. Start a dive with: macprobe" if agreed else "Nothing written. To agree, add --yes.",
+        lambda: f"Wrote {path}. Now try: macprobe review" if agreed else "Nothing written. To agree, add --yes.",
     )
 
 

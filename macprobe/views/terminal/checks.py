@@ -33,11 +33,16 @@ def briefly(checks: Sequence[RowCheck]) -> Iterator[RenderableType]:
     """The most telling, with one line of each output."""
     for outcome, aside in checks[:1]:
         yield _heading(outcome, aside)
-        yield Text.assemble(("$ ", "accent"), clip(outcome.check.command, COMMAND_CHARS))
+        yield short_command(outcome.check.command)
         yield hanging((Text(name, "muted.bold"), _one_line(ran, outcome.check.shows)) for name, ran in outcome.runs)
     if others := [outcome.head.label for outcome, _ in checks[1:]]:
         said = ", ".join(f"{others.count(label)} {label}" for label in dict.fromkeys(others))
         yield Text(f"{counted(len(others), 'other check')}: {said}", "muted")
+
+
+def short_command(command: str) -> Text:
+    """On one line. A script's line ends are shown, since it would read as broken without them."""
+    return Text.assemble(("$ ", "accent"), clip(" ↵ ".join(command.splitlines()), COMMAND_CHARS))
 
 
 def _heading(outcome: CheckOutcome, aside: str) -> RenderableType:

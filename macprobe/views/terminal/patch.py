@@ -12,7 +12,7 @@ from macprobe.records.patch import DiffLine, FileDiff
 from macprobe.records.text import clip, counted
 from macprobe.views.model.build import flag_line, outcome_line
 from macprobe.views.model.patch import BuildView, PatchView
-from macprobe.views.terminal.checks import COMMAND_CHARS
+from macprobe.views.terminal.checks import COMMAND_CHARS, short_command
 from macprobe.views.terminal.layout import BLANK, hanging, heading, stack
 from macprobe.views.terminal.rows import OUTPUT_LINES, audit_line
 
@@ -39,7 +39,7 @@ def patch_page(patch: PatchView) -> Group:
 def _facts(patch: PatchView) -> Iterator[tuple[str, RenderableType]]:
     built = patch.build.built
     for trial in built.trials:
-        yield "Check", Text.assemble(("$ ", "accent"), clip(trial.before.command, COMMAND_CHARS))
+        yield "Check", short_command(trial.before.command)
         yield "  before", _run(trial, trial.before, "muted")
         if trial.after:
             yield "  after", _run(trial, trial.after, "good" if trial.passed else "bad")
