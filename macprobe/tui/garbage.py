@@ -4,6 +4,7 @@ Each line that Textual paints is a reference cycle. Left to pile up while seats 
 """
 
 import gc
+import time
 
 SWEEP_SECONDS = 0.3
 
@@ -17,10 +18,14 @@ class Sweeper:
     """Collects a little and often. What was there before the first sweep is never looked at again."""
 
     def __init__(self) -> None:
-        self._begun = False
+        self._swept_at: float | None = None
+
+    @property
+    def is_due(self) -> bool:
+        return self._swept_at is None or time.monotonic() - self._swept_at >= SWEEP_SECONDS
 
     def sweep(self) -> None:
-        if not self._begun:
-            self._begun = True
+        if self._swept_at is None:
             gc.freeze()
         gc.collect()
+        self._swept_at = time.monotonic()

@@ -13,7 +13,7 @@ from macprobe.errors import BadInput
 from macprobe.records.sealed import filing_summary
 from macprobe.records.text import counted, plain
 from macprobe.tui.asking import action
-from macprobe.tui.garbage import SWEEP_SECONDS, Sweeper
+from macprobe.tui.garbage import Sweeper
 from macprobe.tui.keys import bindings, keyed
 from macprobe.tui.screens.base import FOLLOWING, DiveScreen
 from macprobe.tui.screens.frame import next_step
@@ -77,13 +77,6 @@ class Tier1Screen(DiveScreen):
     def body(self) -> ComposeResult:
         yield Grid(*self._panes)
 
-    def on_mount(self) -> None:
-        self.set_interval(SWEEP_SECONDS, self._sweep)
-
-    def _sweep(self) -> None:
-        if self.is_active and any(self.visit.running(pane.seat) for pane in self._panes):
-            self._sweeper.sweep()
-
     def on_resize(self) -> None:
         rows = -(-len(self._panes) // max(2, self.size.width // PANE_WIDTH))
         self.query_one(Grid).styles.grid_size_columns = -(-len(self._panes) // rows)
@@ -102,13 +95,19 @@ class Tier1Screen(DiveScreen):
         return self.next.show(self._next_step())
 
     async def _draw_panes(self) -> None:
-        """One to a frame, so that keys are heard in between."""
+        """One to a frame, and the sweep in a frame of its own, so that keys are heard in between."""
         self._outdated = True
         while self._outdated:
             self._outdated = False
             for pane in self._panes:
                 pane.draw(self.visit)
                 await asyncio.sleep(FRAME_SECONDS)
+            if self._sweeper.is_due and self._is_streaming():
+                self._sweeper.sweep()
+                await asyncio.sleep(FRAME_SECONDS)
+
+    def _is_streaming(self) -> bool:
+        return self.is_active and any(self.visit.running(pane.seat) for pane in self._panes)
 
     def _next_step(self) -> Text:
         state, idle = self.state, self._idle()
