@@ -20,6 +20,8 @@ from macprobe.store.workspace import Workspace
 from tests.support.shop import files
 
 HOME, MAP = "Start a new dive", "UNKNOWN "
+AGREED_MAP = "AGREE "
+"""Where seats agree on much, the other buckets are below the screen."""
 ENTER, DOWN, UP, SAVE = "\r", "\x1b[B", "\x1b[A", "\x13"
 SEAT_SECONDS = {"a": 1.0, "b": 1.5, "c": 2.0}
 CLERK_SECONDS = 0.5
@@ -48,7 +50,7 @@ def launch(bench: Bench) -> list[Figure]:
         f"The example's brief is typed in {TYPING_SECONDS} s, and each screen is left as soon as it shows. "
         f"The slowest seat and the clerk take {waiting} s, which is subtracted."
     )
-    return [Figure.of_runs("Launch key to map, beyond the models", seconds, 0.15, method)]
+    return [Figure.of_runs("Launch key to map, beyond the models", seconds, 0.08, method)]
 
 
 def paint(bench: Bench) -> list[Figure]:
@@ -64,7 +66,7 @@ def stall(bench: Bench) -> list[Figure]:
         f"{CHUNK_CHARS} characters at a time, until the last is sealed. The median of each run's worst."
     )
     return [
-        Figure("Longest stall while five seats stream", median(streaming), "ms", 100, method, {"runs": streaming}),
+        Figure("Longest stall while five seats stream", median(streaming), "ms", 50, method, {"runs": streaming}),
         Figure("Longest stall from launch key to map", median(throughout), "ms", detail={"runs": throughout}),
     ]
 
@@ -120,7 +122,7 @@ def _stalls(bench: Bench) -> tuple[float, float]:
             _reach_launch(user)
             launched = time.time()
             user.press(ENTER)
-            mapped = launched + user.sees(MAP)
+            mapped = launched + user.sees(AGREED_MAP)
             user.settles()
     dive = _only_dive(space)
     material.require_whole_map(dive.state, len(seats))

@@ -59,7 +59,7 @@ def _on_example(bench: Bench, *words: str) -> Figure:
     shutil.copytree(material.EXAMPLE, folder / "dives" / "example", ignore=shutil.ignore_patterns("raw"))
     material.commit(folder)
     seconds = Command([MACPROBE, *words], folder).times(bench.runs, "example")
-    return Figure.of_runs(f"`{words[0]}`", seconds, 0.12, "A real process, in a workspace with the example dive.")
+    return Figure.of_runs(f"`{words[0]}`", seconds, 0.08, "A real process, in a workspace with the example dive.")
 
 
 def _copies(original: Path, folder: Path) -> Path:
