@@ -1,5 +1,7 @@
 """The console: which screen is in front, and what belongs to all of them."""
 
+import asyncio
+import signal
 from collections.abc import Iterable
 from functools import cached_property, partial
 from pathlib import Path
@@ -66,6 +68,9 @@ class ConsoleApp(App[MacprobeError | None]):
         return Navigator(self)
 
     async def on_mount(self) -> None:
+        if not self.is_headless:  # Dying of the signal would leave the terminal on our screen, reporting the mouse.
+            leave = partial(self.exit, return_code=128 + signal.SIGTERM)
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, leave)
         await self.push_screen(HomeScreen())
         self.set_interval(1, self._pass_on_notes)
         if self._first_dive:

@@ -1,5 +1,8 @@
+import contextlib
+import os
 import signal
 import socket
+import subprocess
 import sys
 import time
 
@@ -44,6 +47,24 @@ def test_ctrl_c_ends_the_dive_and_its_children_quietly(shop, provider, tmp_path,
     require_no_process(tmp_path)
     assert not any((tmp_path / "tmp").iterdir())
     assert (list(shop.state.packets), shop.state.failures, shop.then("verify").status) == (["a"], {}, 0)
+
+
+def test_a_terminated_console_gives_the_terminal_back(shop):
+    ours, theirs = os.openpty()
+    command = [sys.executable, "-m", "macprobe"]
+    process = subprocess.Popen(command, cwd=shop.root, stdin=theirs, stdout=theirs, stderr=theirs)
+    os.close(theirs)
+    with os.fdopen(ours, "rb", buffering=0) as terminal:
+        shown = b""
+        while b"Quit" not in shown:
+            shown += terminal.read(65536)
+        process.terminate()
+        with contextlib.suppress(OSError):  # how Linux says that the other end has closed
+            while more := terminal.read(65536):
+                shown += more
+
+    leaves_the_alternate_screen = b"\x1b[?1049l"
+    assert (process.wait(), leaves_the_alternate_screen in shown) == (143, True)
 
 
 @pytest.fixture
