@@ -57,9 +57,7 @@ class Answer:
     def verdict(self) -> str:
         conditions = counted(len(self.conditions), "condition")
         if self.how == "open":
-            chosen = ", ".join(
-                f"{count} for “{_short(words, CHOICE_CHARS // 3)}”" for words, count in self.tally[:_TALLIED]
-            )
+            chosen = ", ".join(_tallied(words, count) for words, count in self.tally[:_TALLIED])
             others = sum(count for _, count in self.tally[_TALLIED:])
             chosen += f", {others} for others" * bool(others) + f"; {conditions} set" * bool(self.conditions)
             return f"Undecided: {chosen or 'no seat chose'}."
@@ -177,6 +175,10 @@ def conditions_of(state: DiveState, seat: str) -> list[Statement]:
 
 def _words(state: DiveState, side: str) -> str:
     return state.statements[side].text if side in state.statements else state.brief.options_by_id.get(side, side)
+
+
+def _tallied(words: str, count: int) -> str:
+    return f"{count} unsure" if words == UNSURE else f"{count} for “{_short(words, CHOICE_CHARS // 3)}”"
 
 
 def _short(words: str, chars: int) -> str:

@@ -52,7 +52,7 @@ class _Upkeep:
             if folder in self._pulled:
                 self._pulled.discard(folder)
                 self._notes.append(
-                    f"The views of {folder.name} were behind its journal, and are rewritten. Commit them."
+                    f"The generated files of {folder.name} were behind, and are now up to date. Commit them."
                 )
         except (MacprobeError, OSError) as error:
             self._failed[folder] = error

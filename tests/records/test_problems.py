@@ -138,6 +138,10 @@ def test_an_option_that_the_brief_lacks_cannot_make_a_problem_look_avoided():
     assert (claim.text, claim.kind, claim.options, len(notes)) == ("It leaks", "problem", (), 1)
 
 
+def test_unsure_is_not_tallied_as_an_option():
+    assert answer_of(dive(choices=("o1", "unsure"))).verdict == "Undecided: 1 for “Merge it”, 1 unsure."
+
+
 def test_the_answer_counts_what_stands():
     blocker = row("r1", ("a", "for", "problem", {"severity": "blocker"}))
     state = dive(blocker, row("r2", ("a", "for", "problem"), ("b", "against", "fact")), choices=("o1", "o2"))
