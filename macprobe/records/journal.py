@@ -1,12 +1,11 @@
 """Everything that can happen to a dive. Its state is these entries, replayed."""
 
-from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from macprobe.errors import Remedy, worded
-from macprobe.records.base import Record, Text
+from macprobe.records.base import Moment, Record, Text
 from macprobe.records.brief import Brief
 from macprobe.records.build import Built
 from macprobe.records.call import Call
@@ -286,7 +285,7 @@ Happening = Annotated[
 
 
 class Entry(Record):
-    at: datetime
+    at: Moment
     by: Text
     what: Happening
     after: tuple[Text, ...] = ()

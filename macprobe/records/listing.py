@@ -1,12 +1,11 @@
 """A dive as a line in a list."""
 
 from collections.abc import Mapping
-from datetime import datetime
 from typing import Any
 
 from macprobe.records import headline
 from macprobe.records.answer import Lead, lead_of
-from macprobe.records.base import Record, Text
+from macprobe.records.base import Moment, Record, Text
 from macprobe.records.call import total_cost
 from macprobe.records.dive import DiveState, Stage
 from macprobe.records.ground import Watch, watches
@@ -20,7 +19,7 @@ class Listing(Record):
     answer: Lead | None
     """It has no default, so that a summary kept without one is made again."""
     stage: Stage
-    opened: datetime
+    opened: Moment
     integrator: Text
     cost: float | None
     caveats: list[Text]

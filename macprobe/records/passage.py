@@ -1,6 +1,9 @@
 """A run of lines from the freeze."""
 
 from collections.abc import Iterable
+from typing import Self
+
+from pydantic import model_validator
 
 from macprobe.records.base import Record, Text
 from macprobe.records.freeze import DIFF_PREFIX
@@ -15,6 +18,12 @@ class Passage(Record):
     lines: tuple[Text, ...]
     numbers: tuple[int, ...] = ()
     """For a diff, each line's number in the file: minus its old number if it was removed, and 0 for a header."""
+
+    @model_validator(mode="after")
+    def _numbered_throughout(self) -> Self:
+        if self.numbers and len(self.numbers) != len(self.lines):
+            raise ValueError("a passage of a diff has one number for each line")
+        return self
 
     @property
     def last(self) -> int:

@@ -70,10 +70,15 @@ def _draft(
 
 
 def _refuse_unfounded(state: "DiveState", what: journal.Drafted | journal.Joined | journal.Redrafted) -> None:
-    """Whatever reads a map relies on its decision row, and on the statements that its rows name."""
+    """Whatever reads a map relies on its decision row, and on what its rows name."""
     rows = what.rows if isinstance(what, journal.Drafted) else [each.row for each in what.arrivals]
     if isinstance(what, journal.Drafted) and not any(row.id == DECISION for row in rows):
         raise BadInput("The map has no decision row.")
+    seats = {statement.seat for statement in state.statements.values()}
     for row in rows:
         if unknown := [each.statement for each in row.positions if each.statement not in state.statements]:
             raise BadInput(f'Row {row.id} names "{unknown[0]}", which is in no packet.')
+        if absent := [each.seat for each in row.positions if each.seat not in seats]:
+            raise BadInput(f'Row {row.id} names the seat "{absent[0]}", which has not filed.')
+        if row.excluded_by and row.excluded_by not in state.brief.anti_brief_by_id:
+            raise BadInput(f'Row {row.id} falls under "{row.excluded_by}", which is no line of the anti-brief.')
