@@ -102,4 +102,5 @@ def _size(piece: str) -> int:
 
 
 def _squeeze(text: str) -> str:
-    return "".join(text.split()).translate(_LOOKALIKES).translate(_LIGATURES)
+    joined = "".join(text.split())
+    return joined if joined.isascii() else joined.translate(_LOOKALIKES).translate(_LIGATURES)

@@ -52,7 +52,8 @@ async def equipped(question: Question[T], run: Run, evidence: FrozenEvidence, us
             arguments = RunOnEitherSide if has_base else RunCommand
             tools["run_check"] = Tool(arguments, partial(_run, Shell(run, user, closing)))
             limits = {"commands": MAX_COMMANDS, "each": round(LIMITS.seconds), "in_all": MAX_SECONDS}
-            terms = {"programs": await asyncio.to_thread(_programs, bench), **limits}
+            programs = await asyncio.to_thread(evidence.remembered, "programs", partial(_programs, bench))
+            terms = {"programs": programs, **limits}
         values = question.values | {"shell": terms, "has_base": has_base}
         yield replace(question, values=values, more_tools={**question.more_tools, **tools})
 

@@ -62,7 +62,6 @@ class Backends:
     def warm(self) -> None:
         """Load what a dive will need, while the operator types or the evidence is frozen."""
         self.gateway.warm()
-        self.encoder.warm()
 
     async def abilities(self, seat: Seat) -> Abilities:
         facts = await self._facts(seat)

@@ -51,7 +51,7 @@ class _OnFirstUse(SourceFileLoader):
 
 def _offered(source: bytes) -> dict[str, tuple[str, str]]:
     """Each name's module, and its name there. Empty if the source does anything but import names."""
-    homes = {}
+    homes: dict[str, tuple[str, str]] = {}
     for statement in ast.parse(source).body:
         if not (isinstance(statement, ast.ImportFrom) and statement.module) or statement.names[0].name == "*":
             return {}

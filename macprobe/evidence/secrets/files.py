@@ -1,6 +1,7 @@
 """Files that are never evidence, told by their path alone."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 
 _SECRET_FILE = re.compile(
@@ -32,6 +33,7 @@ _SECRET_FILE = re.compile(
 )
 
 
+@lru_cache(maxsize=100_000)  # The freeze asks of every path, and so does each opening of it.
 def is_secret_file(path: str) -> bool:
     return _SECRET_FILE.fullmatch(path) is not None
 

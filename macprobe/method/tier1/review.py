@@ -17,6 +17,7 @@ from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.formats.answers import held_to
 from macprobe.method.brief.options import DiveOptions
 from macprobe.method.equipment import equipped
+from macprobe.method.gate.batches import STATEMENTS_PER_CALL
 from macprobe.method.tier1.filing import seal
 from macprobe.method.tier1.panel import propose_panel
 from macprobe.records.base import schema_of
@@ -52,8 +53,8 @@ async def review(run: Run, names: Sequence[str], adapt: Adapt | None = None) -> 
     # The operator may have mended a seat in the settings since it failed.
     if mended := [seat.name for seat in seats if seat.panelist != run.dive.state.panel[seat.name]]:
         launch(run, mended)
-    run.backends.encoder.warm()
     await preflight(run, seats)
+    _warm_encoder_if_needed(run)
     at_work = set(names)
 
     async def sit(name: str) -> None:
@@ -62,11 +63,20 @@ async def review(run: Run, names: Sequence[str], adapt: Adapt | None = None) -> 
         finally:
             at_work.discard(name)
         if at_work and (sealed := run.dive.state.packets.get(name)):
+            _warm_encoder_if_needed(run)
             texts = [*(claim.text for claim in sealed.packet.claims), *sealed.packet.unknowns]
             # Only to fill the wait: a small map that has a clerk needs no vectors.
             await asyncio.to_thread(run.backends.encoder.prepare, takewhile(lambda _: at_work, texts))
 
     await all_of(map(sit, names))
+
+
+def _warm_encoder_if_needed(run: Run) -> None:
+    """It takes 90 MB, and a clerk can group a small first map without it. If we guess wrong, it loads when used."""
+    state = run.dive.state
+    compared = state.brief.follows or state.brief.is_audit
+    if compared or len(state.statements) > STATEMENTS_PER_CALL // 2 or not run.clerk():
+        run.backends.encoder.warm()
 
 
 async def _sit(run: Run, name: str, adapt: Adapt | None) -> None:
