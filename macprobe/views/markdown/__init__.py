@@ -32,6 +32,11 @@ def _templates(for_issue: bool) -> Environment:
     return templates
 
 
+def compile_map_templates() -> None:
+    for name in ("packet", "cited", "claim_check", "map", "lead", "rows", "positions", "appendices"):
+        _templates(False).get_template(f"{name}.md.j2")
+
+
 def render(name: str, *, for_issue: bool = False, **values: object) -> str:
     return _templates(for_issue).get_template(f"{name}.md.j2").render(**values)
 

@@ -1,5 +1,6 @@
 """Putting a dive's views on disk. What someone typed into one is set aside before it is replaced."""
 
+import threading
 from collections.abc import Callable, Iterable
 from itertools import count
 from pathlib import Path
@@ -13,7 +14,7 @@ from macprobe.store.committed import is_committed
 from macprobe.store.dive import MARKER, DiveFolder
 from macprobe.store.files import text_on_disk, write_whole
 from macprobe.store.summary import keep_summary, was_merged
-from macprobe.views.markdown import log_of, page
+from macprobe.views.markdown import compile_map_templates, log_of, page
 from macprobe.views.model import DiveView
 from macprobe.views.model.summary import summary_of
 
@@ -32,6 +33,8 @@ def write_views(folder: Path) -> list[str]:
         notes = [_keep_unchecked(folder, views), *(write_view(folder, name, text) for name, text in views.items())]
         notes.append(_write_document(dive))
         keep_summary(dive, with_views=True)
+    if dive.state.stage in ("freeze", "tier1") and threading.current_thread() is not threading.main_thread():
+        compile_map_templates()  # now, in the background, or else the verb would wait for them at its end
     return [*filter(None, notes), *(write_views(folder.parent.parent) if dive.state.round else ())]
 
 
