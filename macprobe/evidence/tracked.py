@@ -16,7 +16,6 @@ from macprobe.evidence.admission import (
     SUBMODULE,
     UNNAMED,
     UNTRACKED,
-    covers,
     is_converted,
     omission,
     own_files,
@@ -29,7 +28,7 @@ from macprobe.evidence.repository import Repository
 from macprobe.evidence.snapshot import Snapshot
 from macprobe.evidence.withheld import Withheld
 from macprobe.records.brief import Evidence
-from macprobe.records.freeze import Commit, Freeze, Omitted, Stored, Unshown
+from macprobe.records.freeze import Commit, Freeze, Omitted, Stored, Unshown, covers
 from macprobe.store.places import under
 from macprobe.store.settings import FILE_NAME
 

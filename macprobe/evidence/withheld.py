@@ -15,11 +15,11 @@ from macprobe.evidence.admission import (
     LOGIN,
     MAX_CONVERTED_BYTES,
     WITHHELD,
-    covers,
 )
 from macprobe.evidence.copies import Originals
 from macprobe.evidence.objects import ObjectStore, TreeEntry, blob_ids
 from macprobe.records.brief import Brief
+from macprobe.records.freeze import covers
 from macprobe.store.dive import MARKER
 from macprobe.store.places import under
 
