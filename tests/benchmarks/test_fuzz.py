@@ -7,7 +7,8 @@ import shutil
 import pytest
 
 from benchmarks import fuzz
-from macprobe.errors import CheckFailed
+from macprobe.errors import BadInput, CheckFailed
+from macprobe.formats import prose
 from macprobe.formats.prose.blocks import read_blocks
 from macprobe.formats.prose.points import read_points
 from macprobe.records.passage import Passage
@@ -63,3 +64,9 @@ def test_a_long_heading_is_kept_once_and_not_under_every_point():
     points = read_points(read_blocks("# " + "word " * 2000 + "end\n\n- It is slow.\n- It is wrong.\n"))
     assert "word end" in points[0].text
     assert [len(point.under[0]) for point in points] == [1000, 1000]
+
+
+def test_thousands_of_points_are_refused_before_they_are_sorted(monkeypatch):
+    monkeypatch.setattr(prose, "_place", None)
+    with pytest.raises(BadInput, match="2,500 points"):
+        prose.read_prose("- Slow.\n" * 2500, brief=None)

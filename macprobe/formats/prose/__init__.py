@@ -21,6 +21,8 @@ from macprobe.records.text import clip, one_line, plain
 
 MAX_CHARS = 500_000
 _MAX_POINT_CHARS = 20_000
+_MAX_POINTS = 4 * MAX_CLAIMS
+"""Of every kind. More are refused before the slow work of sorting them."""
 _LABEL_WORDS = 3
 
 _Place = Literal["claims", "unknowns", "summary", "would_change_mind"]
@@ -38,7 +40,7 @@ def read_prose(text: str, brief: Brief) -> Review:
     for before, point in zip([None, *points], points, strict=False):
         placed[_place(point, brief, opens_section=not before or before.under != point.under)].append(point)
     if (most := max(len(placed["claims"]), len(placed["unknowns"]))) > MAX_CLAIMS:
-        raise BadInput(f"it makes {most:,} points, and a packet holds {MAX_CLAIMS}. Shorten it, or join some of them")
+        raise _too_many(most)
     (choice, doubt), (sides, doubts) = stances.choice(points, brief), stances.sides(points, brief)
     cleared = {point.under for point in points if _reports_none(point) and not severity_marked(point.own)}
     doubted = {claim_id(place) for place, point in enumerate(placed["claims"]) if _is_doubtful(point, cleared)}
@@ -65,12 +67,18 @@ def _points(text: str) -> list[ProsePoint]:
         raise BadInput(f"it has {len(text):,} characters, and a review may have {MAX_CHARS:,}. Shorten it")
     text = without_reasoning(text.removeprefix("\ufeff"))
     blocks = read_blocks(authored(whole[2] if (whole := _FENCED_WHOLE.fullmatch(text.strip())) else text))
-    points = [point for point in read_points(blocks) if _says_something(point)]
+    if len(points := read_points(blocks)) > _MAX_POINTS:
+        raise _too_many(len(points))
+    points = [point for point in points if _says_something(point)]
     if not points:
         raise BadInput("it holds no review. Write the points as paragraphs or as a list")
     if long := next((point for point in points if len(point.text) > _MAX_POINT_CHARS), None):
         raise BadInput(f'the point "{clip(long.text, 40)}" is over {_MAX_POINT_CHARS:,} characters. Break it up')
     return points
+
+
+def _too_many(points: int) -> BadInput:
+    return BadInput(f"it makes {points:,} points, and a packet holds {MAX_CLAIMS}. Shorten it, or join some of them")
 
 
 def _says_something(point: ProsePoint) -> bool:
