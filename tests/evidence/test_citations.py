@@ -150,3 +150,9 @@ def printed(*parts):
     with console.capture() as capture:
         console.print(*parts)
     return capture.get()
+
+
+def test_a_survey_that_is_no_longer_wanted_stops_and_counts_what_it_left(shop):
+    evidence, answers = frozen(shop, "path: README.md"), iter([True, False])
+    assert survey(evidence).unsearched == 0
+    assert survey(evidence, lambda: next(answers)).unsearched == len(evidence.sizes) - 1 > 0
