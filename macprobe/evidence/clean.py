@@ -50,7 +50,7 @@ class CleanFiles:
     ) -> bytes | None:
         """What `screen` makes of the content. It is spared where it has let the same through before."""
         key = hashlib.sha256(screen.__name__.encode() + b"\0" + content).hexdigest()
-        if key in self._known and not self._holds_own_secret(content, text_of):
+        if (key in self._known or key in self._new) and not self._holds_own_secret(content, text_of):
             return content
         if (screened := screen(content)) == content:
             self._new.add(key)

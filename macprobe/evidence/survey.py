@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import takewhile
 from typing import NamedTuple
 
+from macprobe.evidence.clean import CleanFiles
 from macprobe.evidence.frozen import FrozenEvidence
 from macprobe.evidence.raw import plain_text, redactions_in
 from macprobe.records.freeze import DIFF_PREFIX, Redaction, Stored
@@ -27,7 +28,12 @@ def survey(evidence: FrozenEvidence, is_wanted: Callable[[], bool] = lambda: Tru
             room -= evidence.sizes[source]
     found = dict(_in_file(item, evidence) for item in evidence.freeze.stored if item.redactions)
     contents = takewhile(lambda _: is_wanted(), evidence.unredacted(searched))
-    committed = {source: redactions_in(plain_text(content)) for source, content in contents}
+    clean = CleanFiles(evidence.root)
+    committed = {
+        source: () if clean.redacted(content, source) == content else redactions_in(plain_text(content))
+        for source, content in contents
+    }
+    clean.save()
     found |= committed
     return Survey({source: each for source, each in sorted(found.items()) if each}, len(tracked) - len(committed))
 
