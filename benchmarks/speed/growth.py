@@ -115,8 +115,8 @@ def _apart(bench: Bench, root: Path, *words: str) -> Command:
 
 
 def _run(command: Command) -> Run:
-    before = _cpu()
-    return command.timed()[0], _cpu() - before
+    before = children_cpu()
+    return command.timed()[0], children_cpu() - before
 
 
 def _runs(command: Command, runs: int) -> list[Run]:
@@ -124,7 +124,7 @@ def _runs(command: Command, runs: int) -> list[Run]:
     return [_run(command) for _ in range(runs)]
 
 
-def _cpu() -> float:
+def children_cpu() -> float:
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
     return used.ru_utime + used.ru_stime
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from benchmarks.speed import console, gate, growth, isolated, reading, reviewing, serving
+from benchmarks.speed import checks, console, gate, growth, isolated, reading, reviewing, serving, verbs
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.figures import Figure, Unfinished
 
@@ -22,6 +22,8 @@ ROWS = {
     "edits": growth.long_journal,
     "retros": growth.retros,
     "search": growth.search,
+    "verbs": verbs.every_verb,
+    "second-check": checks.second_check,
     "first-frame": console.first_frame,
     "headless": isolated.headless,
     "mcp": serving.to_the_map,
