@@ -42,7 +42,7 @@ def noise(seed, size):
 def designs(shop, monkeypatch):
     """Two options, as they open and after a click. Two seats point at one part of the first."""
 
-    def prepare(behind_login=False, last_text="Plans"):
+    def prepare(behind_login=False, last_text="Plans", tied=True):
         async def freeze_pages(root, wanted, raw, *_, **__):
             kept, pages, stored = RawFolder(raw), [], []
             for option, name in {"o1": "cards", "o2": "table"}.items():
@@ -51,7 +51,8 @@ def designs(shop, monkeypatch):
                     stored.append(kept.keep_text(source, "page", last_text if source == "table-1" else "Plans"))
                     shots = {label: kept.keep(noise(source, size), ".png") for label, size in SIZES.items()}
                     page = {"url": f"http://localhost/{name}", "title": name, "status": 200, "seconds": 1}
-                    state = {"source": source, "steps": steps, "option": option, "facts": FACTS, "screenshots": shots}
+                    state = {"source": source, "steps": steps, "facts": FACTS, "screenshots": shots}
+                    state |= {"option": option} if tied else {}
                     pages.append(FrozenPage(**page, **state, behind_login=behind_login and bool(steps)))
             return Freeze(stored=stored, pages=pages)
 
@@ -135,3 +136,10 @@ async def test_pictures_behind_a_login_leave_only_on_a_yes(shop, designs):
             await user.until(report.exists)
             assert len(sizes(report.read_text())) == number
             report.unlink()
+
+
+def test_with_no_option_to_compare_the_first_page_and_the_states_are_shown(shop, designs):
+    designs(tied=False)
+    pages = exported(shop).stdout.partition('id="pages"')[2]
+    assert re.findall(r"Cited as <code>(.+?)</code>", pages) == ["cards-0", "cards-1", "table-1"]
+    assert pages.count("<img") == 6

@@ -19,7 +19,7 @@ from macprobe.views.markdown.escaping import CODE_SPAN
 from macprobe.views.model import DiveView
 from macprobe.views.model.pairs import PairsView
 from macprobe.views.model.rows import SIGNS, signs_used
-from macprobe.views.model.scenes import scenes_of
+from macprobe.views.model.scenes import pages_of, scenes_of
 from macprobe.views.model.sections import SECTIONS
 from macprobe.views.model.summary import summary_of
 from macprobe.views.model.summary.shape import excerpt
@@ -69,6 +69,7 @@ def _renderer(state: DiveState, raw: Path | None, gallery: Gallery) -> Callable[
         legend=signs_used(dive.rows),
         calls=state.calls,
         scenes=scenes_of(state),
+        pages=pages_of(state),
         gallery=gallery,
         pairs=PairsView(state),
         shots=Shots(state.freeze or Freeze(), raw),

@@ -63,6 +63,13 @@ def scenes_of(state: DiveState) -> tuple[Scene, ...]:
     )
 
 
+def pages_of(state: DiveState) -> tuple[Scene, ...]:
+    """For a brief that ties nothing to an option: the first page, and each state that steps reached."""
+    pages = state.freeze.pages if state.freeze else ()
+    shown = [page for place, page in enumerate(pages) if page.screenshots and (page.steps or not place)]
+    return tuple(Scene((Look(Side("", page.title or page.url, ""), page),)) for page in shown)
+
+
 def _looks(freeze: Freeze, option: Side) -> list[Look]:
     pages = [Look(option, page) for page in freeze.pages if page.option == option.id]
     given = [picture for item in freeze.stored if item.option == option.id for picture in item.pictures]
