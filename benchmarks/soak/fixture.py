@@ -6,6 +6,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from benchmarks.soak.killer import Killer
+from benchmarks.soak.review_story import BUILDING, merging
 from benchmarks.soak.stage import Stage
 from benchmarks.soak.story import FREEZE, WHOLE
 from macprobe.records.journal import FORMAT, Appointed, Failed, Skipped
@@ -39,8 +41,17 @@ def main():
             stage.run(*shlex.split(command.format(open_rows=_open_rows(stage))))
         _as_the_console_would(stage, Skipped())
         shutil.rmtree(TARGET, ignore_errors=True)
-        for word, name in {"orders": "dive", "audit": "audit", "rfc": "hardening"}.items():
-            shutil.copytree(stage.dive(word), TARGET / name, ignore=shutil.ignore_patterns("raw"))
+        _keep(stage, {"orders": "dive", "audit": "audit", "rfc": "hardening"})
+    with tempfile.TemporaryDirectory() as folder, Stage(Path(folder)) as stage:
+        stage.run("dive", "briefs/orders.md", "--seat", "a", "--seat", "b")
+        Killer(kills=0, seed=0).play(stage, (*merging("orders"), *BUILDING))
+        stage.run("keep", "refunds")
+        _keep(stage, {"orders": "merged", "refunds": "review"})
+
+
+def _keep(stage, names):
+    for word, name in names.items():
+        shutil.copytree(stage.dive(word), TARGET / name, ignore=shutil.ignore_patterns("raw"))
 
 
 def _as_the_console_would(stage, *happenings):

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format-1"
+FORMAT_2 = FIXTURES.with_name("format-2")
+KINDS = ("dive", "audit", "hardening")
 
 
 @pytest.fixture
@@ -15,14 +17,32 @@ def old(shop):
     return shop
 
 
-@pytest.mark.parametrize("name", ["dive", "audit", "hardening"])
-def test_it_opens_whole_and_verifies(old, name):
-    lines = [line for path in (FIXTURES / name).rglob("journal.jsonl") for line in path.read_text().splitlines()]
-    dive, verified = old.workspace.open_any(name), old.run("verify", name, "--json")
+@pytest.mark.parametrize(
+    "folder",
+    [*(FIXTURES / name for name in KINDS), *(FORMAT_2 / name for name in (*KINDS, "review", "merged"))],
+    ids=lambda folder: f"{folder.parent.name}/{folder.name}",
+)
+def test_it_opens_whole_and_verifies(shop, folder):
+    name = shutil.copytree(folder, shop.root / "dives" / folder.name).name
+    lines = [line for path in folder.rglob("journal.jsonl") for line in path.read_text().splitlines()]
+    dive, verified = shop.workspace.open_any(name), shop.run("verify", name, "--json")
 
     assert sum(each.entries for each in (dive, *dive.rounds())) == len(lines)
     assert (verified.status, verified.json["checked"]["journal line"]) == (0, len(lines))
-    assert old.run("show", name).status == 0
+    assert shop.run("show", name).status == 0
+
+
+def test_format_2_keeps_its_build_its_conflict_and_its_comment(shop):
+    shutil.copytree(FORMAT_2, shop.root / "dives")
+    review, merged = (shop.run("show", name, "--json") for name in ("review", "merged"))
+
+    assert review.json["plan"]["builds"]["w-r1"]["state"] == "applied"
+    assert {claim["check"]["status"] for claim in review.json["claims"]} == {"reproduced"}
+    assert len(review.row("r1")["exchanges"]) == 3
+    (conflict,) = merged.json["conflicts"]
+    assert {side["words"] for side in conflict["sides"]} == {"ruled o2: Not yet.", "ruled o1: Good enough."}
+    assert "We tried this." in str(merged.row("decision"))
+    assert shop.run("map", "settle", "merged", "decision", "--keep", "Ben", "--json").json["conflicts"] == []
 
 
 def test_the_dive_means_what_it_meant_and_takes_an_edit(old):
