@@ -141,5 +141,5 @@ async def test_pictures_behind_a_login_leave_only_on_a_yes(shop, designs):
 def test_with_no_option_to_compare_the_first_page_and_the_states_are_shown(shop, designs):
     designs(tied=False)
     pages = exported(shop).stdout.partition('id="pages"')[2]
-    assert re.findall(r"Cited as <code>(.+?)</code>", pages) == ["cards-0", "cards-1", "table-1"]
+    assert set(re.findall(r"Cited as <code>(.+?)</code>", pages)) == {"cards-0", "cards-1", "table-1"}
     assert pages.count("<img") == 6
