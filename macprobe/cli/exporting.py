@@ -68,7 +68,7 @@ _document("adr", "A decision record in MADR form, which keeps the dissent.")
 @click.option("--include-logged-in", is_flag=True, help="Agree to include the pictures taken behind a login.")
 def html(invocation: Invocation, dive: str, to: Path | None, force: bool, include_logged_in: bool) -> None:
     """A report in one file, for someone without macprobe."""
-    exports = invocation.project.dive(dive).export
+    exports = invocation.project.dive(dive, hardening=False).export
     agreed = include_logged_in or _agrees(invocation, exports.login_question())
     _deliver(invocation, exports.document("html", logged_in=agreed), to, force)
 

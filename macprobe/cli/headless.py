@@ -10,7 +10,7 @@ from macprobe.cli.first_panel import offer_panel
 from macprobe.cli.invocation import Invocation
 from macprobe.cli.searching import reading_the_dives, tell_precedents
 from macprobe.engine import Dive, DiveOptions
-from macprobe.engine.briefs import Briefs, Preview
+from macprobe.engine.briefs import Preview
 from macprobe.engine.dive import Until
 from macprobe.engine.finding import precedents_of_brief
 from macprobe.records.brief import Brief
@@ -80,7 +80,7 @@ async def _advance(invocation: Invocation, dive: Dive, until: Until) -> None:
 
 def _preview(invocation: Invocation, source: Path | Brief, options: DiveOptions, *, seated: bool) -> Preview:
     """Say what the console would have shown while the brief was written."""
-    briefs = Briefs(options.governing(invocation.project.workspace))
+    briefs = invocation.project.briefs_under(options)
     brief, place = (source, "") if isinstance(source, Brief) else (briefs.read(source), f"{source}: ")
     if seated and not (options.seats or brief.seats or options.rules_commit):
         offer_panel(invocation)

@@ -39,6 +39,10 @@ class Invocation:
     def interactive(self) -> bool:
         return self.at_terminal and not self.as_json
 
+    @property
+    def has_lent_backends(self) -> bool:
+        return self.backends is not None
+
     @cached_property
     def project(self) -> "Project":
         from macprobe.engine import Project

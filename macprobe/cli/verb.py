@@ -29,7 +29,7 @@ def verb(name: str | None = None, *, calls_models: bool = False) -> Callable[[Ca
         def run(as_json: bool, config: Path | None, **arguments: Any) -> None:
             invocation = click.get_current_context().ensure_object(Invocation)
             invocation.as_json, invocation.config = as_json, config or invocation.config
-            early = calls_models and not invocation.backends and arguments.get("until") != "freeze"
+            early = calls_models and not invocation.has_lent_backends and arguments.get("until") != "freeze"
             with _head_start() if early else nullcontext(), logged(), reporting_errors(invocation):
                 if "dive" in arguments:
                     arguments["dive"] = invocation.here.dive(arguments["dive"])

@@ -101,9 +101,13 @@ class Project:
 
     @cached_property
     def briefs(self) -> "Briefs":
+        return self.briefs_under(USUAL)
+
+    def briefs_under(self, options: DiveOptions) -> "Briefs":
+        """By the rules of a review's base, where the options name one."""
         from macprobe.engine.briefs import Briefs
 
-        return Briefs(self.workspace)
+        return Briefs(options.governing(self.workspace))
 
     @cached_property
     def measure(self) -> "Measures":
