@@ -65,7 +65,7 @@ def dive(tmp_path_factory):
 
 def test_a_page_is_frozen_with_all_that_was_captured(dive):
     title, crawled, *rest = dive.texts["/"].split("\n")
-    assert (title, rest[rest.index("Accessibility tree:") - 2]) == ("Shop (HTTP 200, running v2)", "Welcome")
+    assert (title, rest[rest.index("") + 1]) == ("Shop (HTTP 200, running v2)", "Welcome")
     assert re.fullmatch(r"Crawled \d{4}-\d\d-\d\d [\d:]{8} UTC in [\d.]+ s, with a saved login", crawled)
     assert rest[rest.index("Accessibility tree:") + 1] == '- heading "Welcome" [level=1]'
     shots = dive.pages["/"].screenshots
