@@ -56,7 +56,8 @@ class Chat:
         if "http-referer" in self.received.headers:
             return sdks.misfits(self.body, sdks.OPENROUTER)
         mistral = self.received.model.startswith(("mistral-", "ministral-", "magistral-", "codestral-", "devstral-"))
-        return sdks.misfits(self.body, sdks.MISTRAL if mistral else sdks.CHAT)
+        chat = sdks.CHAT if self.body.get("stream") else sdks.UNSTREAMED_CHAT
+        return sdks.misfits(self.body, sdks.MISTRAL if mistral else chat)
 
     @property
     def cap(self):

@@ -7,6 +7,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import SchemaValidator
 
 CHAT = "openai.types.chat.completion_create_params:CompletionCreateParamsStreaming"
+UNSTREAMED_CHAT = "openai.types.chat.completion_create_params:CompletionCreateParamsNonStreaming"
 RESPONSES = "openai.types.responses.response_create_params:ResponseCreateParamsStreaming"
 ANTHROPIC = "anthropic.types.message_create_params:MessageCreateParamsStreaming"
 MISTRAL = "mistralai.client.models:ChatCompletionStreamRequest"
