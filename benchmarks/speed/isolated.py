@@ -54,7 +54,7 @@ def _own_dive(bench: Bench) -> list[Figure]:
         seconds = [command.timed()[0] for _ in range(bench.runs)]
     for folder in space.dive_folders():
         material.require_whole_map(space.open_dive(folder.name).state, 3)
-    method = "The example's brief and packets on macprobe's source, with a clerk and the real encoder."
+    method = "The example's brief and packets on macprobe's source, with a clerk."
     return [
         Figure.of_runs(HEADLESS, seconds, 0.85, f"{method} {len(requests)} requests.", requests=requests),
         Figure("Headless, memory", memory, "MB", 400, "The peak sum of resident memory over the process tree."),
