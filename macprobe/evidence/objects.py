@@ -99,6 +99,8 @@ class ObjectStore:
 
     def read_all(self, blobs: list[str]) -> Iterator[bytes]:
         """In one stream, which spares a round trip for each."""
+        if not blobs:
+            return
         with tempfile.TemporaryFile() as wanted:
             wanted.write("".join(f"{blob}\n" for blob in blobs).encode())
             wanted.seek(0)

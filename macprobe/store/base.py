@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 from macprobe.errors import BadInput
 from macprobe.records.base import digest
 from macprobe.store import places
+from macprobe.store.files import file_stamp
 
 _LINK = "120000"
 _KEPT_SECONDS = 3 * 24 * 3600
@@ -22,6 +23,7 @@ _KEPT_SECONDS = 3 * 24 * 3600
 class Base:
     def __init__(self, root: Path, commit: str) -> None:
         self.root, self.commit = root, commit
+        self._tracked_at = lru_cache(maxsize=1)(self._tracked)
 
     def locate(self, path: Path, *, whole: bool = False) -> Path:
         """Where to read it. What the commit lacks is not there. A program needs the `whole` tree around it."""
@@ -49,7 +51,7 @@ class Base:
 
     def own(self, paths: Iterable[Path]) -> list[Path]:
         """Those of which git tracks nothing: no file in them, and no link or submodule above them."""
-        files, folders = _names(self._git("ls-files", "-z", "--with-tree=HEAD") + self._listed)
+        files, folders = self._tracked_at(file_stamp(self._index))
 
         def is_own(name: PurePosixPath) -> bool:
             return str(name) not in folders and files.isdisjoint(map(str, (name, *name.parents)))
@@ -74,8 +76,14 @@ class Base:
         return {name: details.split()[0] for details, name in entries}
 
     @cached_property
-    def _listed(self) -> bytes:
-        return _joined(self._modes)
+    def _index(self) -> Path:
+        return self.root / os.fsdecode(self._git("rev-parse", "--git-path", "index")).removesuffix("\n")
+
+    def _tracked(self, _index_stamp: str) -> tuple[set[str], set[str]]:
+        """The files, and the folders above them. Git rewrites its index whenever it puts one on the disk."""
+        files = set(map(_folded, {*_fields(self._git("ls-files", "-z", "--with-tree=HEAD")), *self._modes}))
+        nearest = {PurePosixPath(folder) for folder in {name.rpartition("/")[0] for name in files}}
+        return files, {str(each) for folder in nearest for each in (folder, *folder.parents)}
 
     def _copy(self, part: str) -> Path:
         """A folder that holds that part of the tree. Its path never changes, since recorded calls are keyed by it."""
@@ -119,14 +127,6 @@ class Base:
             said = ran.stderr.decode(errors="replace").strip()
             raise BadInput(f"A review's settings come from commit {self.commit[:7]}, and git cannot read it: {said}")
         return ran.stdout
-
-
-@lru_cache(maxsize=2)
-def _names(listed: bytes) -> tuple[set[str], set[str]]:
-    """The files, and the folders above them."""
-    files = set(map(_folded, _fields(listed)))
-    nearest = {PurePosixPath(folder) for folder in {name.rpartition("/")[0] for name in files}}
-    return files, {str(each) for folder in nearest for each in (folder, *folder.parents)}
 
 
 def _folded(name: str) -> str:

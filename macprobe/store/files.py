@@ -90,5 +90,14 @@ def write_json(path: Path, data: object) -> None:
     write_whole(path, json.dumps(data, indent=2, ensure_ascii=False) + "\n")
 
 
+def file_stamp(file: str | Path) -> str:
+    """It changes whenever the file does, and is empty where there is none."""
+    try:
+        seen = os.stat(file)  # noqa: PTH116
+    except OSError:
+        return ""
+    return f"{seen.st_ino} {seen.st_size} {seen.st_mtime_ns} {seen.st_ctime_ns};"
+
+
 def is_inside(path: Path, folder: Path) -> bool:
     return path.resolve().is_relative_to(folder.resolve())

@@ -9,6 +9,7 @@ import pytest
 from macprobe.errors import BadInput
 from macprobe.records.seat import Seat
 from macprobe.seats.launchers import refuse_running_the_change
+from macprobe.store.base import Base
 from tests.support.provider import Fail, Provider, Say
 from tests.support.shop import claim, files, packet
 
@@ -105,6 +106,16 @@ def test_the_operators_own_file_and_config_still_apply_but_not_a_file_that_the_c
     assert "There is no panel yet" in shop.run("review", "main..").stderr
     shop.run("review", "main..", "--config", "macprobe.toml")
     assert (asked(shop), shop.state.review.unused) == ({"a", "b"}, ())
+
+
+def test_a_process_that_stays_open_notices_a_checkout_that_brings_settings(shop):
+    base, file = Base(shop.root, "main"), shop.root / "brought.toml"
+    shop.git("switch", "-qc", "theirs")
+    shop.commit({file.name: "budget = 1\n"})
+    shop.git("switch", "-q", "main")
+    assert base.locate(file) == file
+    shop.git("switch", "-q", "theirs")
+    assert file.exists() and not base.locate(file).exists()
 
 
 def test_scripts_and_key_commands_run_as_the_base_has_them(based):

@@ -17,6 +17,7 @@ from macprobe.records.findable import PARTS, grounds, paths_cited, paths_touched
 from macprobe.records.listing import listing
 from macprobe.records.past import PastDive, past_dive
 from macprobe.store.dive import MARKER, DiveFolder
+from macprobe.store.files import file_stamp
 from macprobe.store.summary import Summary
 
 GAP = "\u200b"
@@ -75,16 +76,8 @@ def stamps_in(parent: Path) -> dict[str, str]:
     """By folder name. Every question pays for this, so it reads no file and does without pathlib."""
     stamps = {}
     for entry in list(os.scandir(parent)) if parent.is_dir() else ():
-        if not entry.is_symlink() and (marker := _stamp(f"{entry.path}/{MARKER}")):
-            stamps[entry.name] = marker + _stamp(f"{entry.path}/journal.jsonl")
+        if not entry.is_symlink() and (marker := file_stamp(f"{entry.path}/{MARKER}")):
+            stamps[entry.name] = marker + file_stamp(f"{entry.path}/journal.jsonl")
             if os.access(rounds := f"{entry.path}/rounds", os.F_OK):
                 stamps[entry.name] += str(sorted(stamps_in(Path(rounds)).items()))
     return stamps
-
-
-def _stamp(file: str) -> str:
-    try:
-        seen = os.stat(file)  # noqa: PTH116
-    except OSError:
-        return ""
-    return f"{seen.st_ino} {seen.st_size} {seen.st_mtime_ns} {seen.st_ctime_ns};"
