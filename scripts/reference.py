@@ -12,7 +12,7 @@ import click
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
-from macprobe.cli import SECTIONS
+from macprobe.cli.verbs import SECTIONS, VERBS
 from macprobe.records.dive import STAGE_NAMES
 from macprobe.records.map.appendix import Stress
 from macprobe.records.seat import Seat
@@ -54,10 +54,10 @@ def settings() -> Iterator[str]:
 
 
 def commands() -> Iterator[str]:
-    for title, verbs in SECTIONS.items():
+    for title, names in SECTIONS.items():
         yield from (f"### {title}", "")
-        for verb in verbs:
-            yield from described(verb, "macprobe")
+        for name in names:
+            yield from described(VERBS[name], "macprobe")
 
 
 def described(command: click.Command, prefix: str) -> Iterator[str]:

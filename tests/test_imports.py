@@ -6,7 +6,7 @@ import sys
 FOR_RUNNING = {
     *("litellm", "textual", "playwright", "numpy", "git", "onnxruntime", "tokenizers", "huggingface_hub", "xllamacpp"),
     *("gguf", "kingfisher_sdk", "PIL", "pypdfium2", "docx2python", "lxml", "markdown_it", "jinja2", "httpx"),
-    *("asyncio", "logging", "mcp"),
+    *("asyncio", "logging", "mcp", "email"),
 }
 FOR_READING = {"pydantic", "rich"}
 

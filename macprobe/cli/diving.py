@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, cast
 
 import click
 
-from macprobe.cli.filing import file_packet
 from macprobe.cli.first_panel import offer_panel
 from macprobe.cli.invocation import Invocation
 from macprobe.cli.verb import FILE, verb
@@ -190,6 +189,3 @@ def open_console(
     if refusal := app.run():
         raise refusal
     sys.exit(app.return_code)
-
-
-COMMANDS = (dive, quick, resume, audit, demo, example, file_packet)

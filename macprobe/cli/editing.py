@@ -249,6 +249,3 @@ def log(invocation: Invocation, dive: str) -> None:
     state = invocation.dive(dive).state
     edits = [entry.model_dump(mode="json") | {"summary": what} for entry, what in state.map_log]
     invocation.print(edits, lambda: review_log(state))
-
-
-COMMANDS = (map_group,)

@@ -68,6 +68,3 @@ def overlay(invocation: Invocation, dive: str, doctrine: tuple[Path, ...]) -> No
 def mark(dive: "Dive", tenet: str, standing: "Standing", rows: tuple[str, ...], why: str) -> str:
     """Say whether an audit's tenet is kept or broken, and by which rows."""
     return dive.mark(tenet, standing, rows, why)
-
-
-COMMANDS = (evidence, login, overlay, mark)

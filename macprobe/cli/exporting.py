@@ -154,6 +154,3 @@ def _deliver(invocation: Invocation, document: "Export", to: Path | None, force:
         invocation.print({"text": document.text()}, str)
     else:
         print_document(document.text().rstrip("\n") + "\n")
-
-
-COMMANDS = (export,)

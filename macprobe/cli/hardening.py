@@ -139,6 +139,3 @@ def save(invocation: Invocation, dive: str, file: Path | None, log: bool, force:
     notes = [] if log else opened.save(invocation.path(file))
     said = Text("\n".join([f"Wrote {file}.", *notes]), overflow="ignore", no_wrap=True)
     return invocation.print({"file": str(file), "notes": notes}, lambda: said)
-
-
-COMMANDS = (harden, document)

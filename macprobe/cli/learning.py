@@ -95,6 +95,3 @@ def lessons(invocation: Invocation, brief: Path, dismiss: tuple[str, ...]) -> No
     page = table(("Id", "", "", "Goes into", "From"), [(key, *lesson) for key, lesson in offered.items()], ["accent"])
     data = [{"id": key} | lesson._asdict() for key, lesson in offered.items()]
     invocation.print(data, lambda: page if data else "Earlier dives offer this brief nothing.")
-
-
-COMMANDS = (retro, weights, lessons)

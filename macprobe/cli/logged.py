@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 import click
 from click.core import ParameterSource
 
-_AT_ONCE = ("list", "show")
+AT_ONCE = ("list", "show")
 """Opening the log would slow these, so they do it only on request or to record a crash."""
 
 
@@ -22,7 +22,7 @@ VERBOSE = click.option(
 @contextmanager
 def logged() -> Iterator[None]:
     context = click.get_current_context()
-    waits = context.info_name in _AT_ONCE and not context.meta["verbose"]
+    waits = context.info_name in AT_ONCE and not context.meta["verbose"]
     with nullcontext() if waits else _recording(context):
         try:
             yield

@@ -160,6 +160,3 @@ def done(invocation: Invocation, dive: str, item: str, rev: str) -> None:
         print_item()
         raise
     print_item()
-
-
-COMMANDS = (plan_group,)

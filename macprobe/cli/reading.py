@@ -128,6 +128,3 @@ def verify(invocation: Invocation, dive: str) -> None:
     invocation.print(data | {"checked": found.checked}, lambda: verification(found))
     if found.problems:
         raise CheckFailed(f"{found.folder.name} has {counted(len(found.problems), 'problem')}.")
-
-
-COMMANDS = (show, cost, list_dives, skills)

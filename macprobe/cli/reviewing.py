@@ -112,6 +112,3 @@ def _print(invocation: Invocation, dive: "Dive", **more: object) -> None:
     invocation.project.write_views()
     print_document(dive.export.document("summary").text().rstrip("\n") + "\n")
     return invocation.note(f"For every finding: macprobe show {dive.state.id}", "muted")
-
-
-COMMANDS = (review,)

@@ -5,8 +5,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from macprobe.cli.connecting import connect
-from macprobe.cli.first_panel import init
 from macprobe.cli.invocation import Invocation
 from macprobe.cli.verb import FILE, verb
 
@@ -65,6 +63,3 @@ def completion(context: click.Context, shell: str) -> None:
     from click.shell_completion import shell_complete
 
     shell_complete(context.find_root().command, {}, "macprobe", "_MACPROBE_COMPLETE", f"{shell}_source")
-
-
-COMMANDS = (init, connect, trust, config, schema, completion)

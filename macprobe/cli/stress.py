@@ -113,6 +113,3 @@ def specialists(
     if blocking and (holding := [row.id for row in opened.state.map.routable if row.holds_gate]):
         opened.router().staff(holding)
     _take(invocation, opened, opened.step.specialist(rows, note) if rows else opened.step.tier2(note), dry_run)
-
-
-COMMANDS = (ask, ballot, advocate, debate, routes, specialists)

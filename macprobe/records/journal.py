@@ -2,10 +2,8 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
-
 from macprobe.errors import Remedy, worded
-from macprobe.records.base import Moment, Record, Text
+from macprobe.records.base import BY_KIND, Moment, Record, Text
 from macprobe.records.brief import Brief
 from macprobe.records.build import Built
 from macprobe.records.call import Call
@@ -280,7 +278,7 @@ Happening = Annotated[
     | ShelfEntry
     | Charter
     | HardeningEntry,
-    Field(discriminator="kind"),
+    BY_KIND,
 ]
 
 

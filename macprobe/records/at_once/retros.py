@@ -1,7 +1,6 @@
 """Retros that were written without sight of each other, as the one that the weights learn from."""
 
 from collections.abc import Sequence
-from statistics import fmean
 
 from macprobe.records.retro import NOTE_KINDS, OPEN, Retro
 
@@ -21,7 +20,7 @@ def combined(retros: Sequence[Retro]) -> Retro:
     return Retro.model_validate(
         {
             "outcomes": {row: min(said) if len(said) == 1 else OPEN for row, said in sides.items()},
-            "ratings": {seat: round(fmean(ratings)) for seat, ratings in rated.items()},
+            "ratings": {seat: round(sum(ratings) / len(ratings)) for seat, ratings in rated.items()},
             "kind": next((each.kind for each in retros if each.kind), None),
             **lists,
         }

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from macprobe.errors import BadInput
-from macprobe.records.base import Record, Text
+from macprobe.records.base import BY_KIND, Record, Text
 from macprobe.records.map.appendix import Staffing
 from macprobe.records.map.base_edit import BaseEdit
 from macprobe.records.map.calls import Bucket, Ground, Overrule, Ruling, Sorting, as_typed
@@ -285,5 +285,5 @@ class Settle(BaseEdit):
 
 Edit = Annotated[
     Move | Rule | Staff | Reword | Add | Sort | Fold | Correct | Confirm | Merge | Split | Settle,
-    Field(discriminator="kind"),
+    BY_KIND,
 ]
