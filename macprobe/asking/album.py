@@ -33,7 +33,7 @@ class Album:
     ) -> None:
         self._evidence, self._caller = evidence, caller
         self.every = evidence.pictures()
-        self.shown = _first(evidence.picture_turns(), cited) if sees else []
+        self.shown = shown_first(evidence.picture_turns(), cited) if sees else []
         self._unsent, self._most = list(self.shown), len(self.shown) + MAX_ASKED_FOR
 
     @property
@@ -72,7 +72,7 @@ class Album:
         return [{"type": "text", "text": label}, self._caller.attach(evidence.png(picture))]
 
 
-def _first(turns: list[list[Picture]], cited: Sequence[CheckedCitation]) -> list[Picture]:
+def shown_first(turns: list[list[Picture]], cited: Sequence[CheckedCitation] = ()) -> list[Picture]:
     """Whole turns, so that no option is shown more than another. A cited picture comes first, with its turn."""
     wanted = list(dict.fromkeys(picture for citation in cited for picture in citation.pictures))
     duplicates = [[picture] for picture in wanted if not any(picture in turn for turn in turns)]

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from macprobe.asking.album import shown_first
+from macprobe.asking.bill import TOKENS_PER_PICTURE
 from macprobe.asking.run import Run
 from macprobe.asking.sizes import CHARS_PER_TOKEN, WITHOUT_TOOLS, opening_chars
 from macprobe.evidence.reader import Reader
@@ -68,6 +70,8 @@ async def _opening_tokens(run: Run, seat: Seat, abilities: Abilities) -> int:
     chars = opening_chars(seat, abilities)
     if hardening := run.dive.state.hardening:
         return INSTRUCTION_TOKENS + min(chars, len(hardening.text)) // CHARS_PER_TOKEN
-    reader = Reader(await run.evidence(), has_tools=abilities.tools)
+    reader = Reader(evidence := await run.evidence(), has_tools=abilities.tools)
     passages = await asyncio.to_thread(reader.opening, run.dive.state.brief.subject, chars)
-    return INSTRUCTION_TOKENS + sum(map(weight, joined(passages))) // CHARS_PER_TOKEN
+    pictures = shown_first(await asyncio.to_thread(evidence.picture_turns)) if abilities.vision else []
+    text_tokens = sum(map(weight, joined(passages))) // CHARS_PER_TOKEN
+    return INSTRUCTION_TOKENS + text_tokens + len(pictures) * TOKENS_PER_PICTURE

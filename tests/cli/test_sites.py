@@ -1,6 +1,10 @@
 import json
 
+from macprobe.asking.bill import TOKENS_PER_PICTURE
+from macprobe.asking.estimate import estimate
+from macprobe.engine import Project
 from tests.support.console import console
+from tests.support.pictured import png
 from tests.support.provider import Fail
 from tests.support.shop import BRIEF, PACKETS, files
 from tests.support.site import serve_site
@@ -22,6 +26,19 @@ def test_screenshots_go_to_seats_with_vision_and_the_others_are_labelled(shop, p
     assert [pictures_in(shop.tier1_requests(seat)[-1]) for seat in "abc"] == [0, 2, 0]
     assert "saw no pictures: a, c" in result.json["caveats"]
     assert "base64" not in "".join(path.read_text() for path in shop.folder.glob("raw/calls/*"))
+
+
+async def test_the_estimate_counts_the_pictures_that_a_seat_will_be_sent(shop):
+    shop.seat("ab", each="vision = true")
+    shop.write({"macprobe.toml": (shop.root / "macprobe.toml").read_text().replace("vision = true", "", 1)})
+    shop.write({"briefs/orders.md": f"{BRIEF}- file: sketch.png\n"})
+    (shop.root / "sketch.png").write_bytes(png((160, 100), "red"))
+    with Project.open(shop.root) as project:
+        dive = project.start("briefs/orders.md")
+        await dive.advance("freeze")
+        blind, seeing = [await estimate(dive.run, dive.run.seat(name)) for name in "ab"]
+
+    assert seeing.tokens - blind.tokens == TOKENS_PER_PICTURE
 
 
 def test_links_outside_the_navigation_are_listed_and_the_brief_can_allow_them(shop):
