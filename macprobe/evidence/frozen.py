@@ -15,10 +15,9 @@ from macprobe.evidence.lending import Copies
 from macprobe.evidence.names import Names, exported_name, exported_picture
 from macprobe.evidence.objects import ObjectStore
 from macprobe.evidence.picture_order import in_turns
-from macprobe.evidence.raw import RawFolder, redacted_bytes, shown_text
+from macprobe.evidence.raw import RawFolder, may_picture_a_secret, redacted_bytes, shown_text
 from macprobe.evidence.remaking import remake_missing
 from macprobe.evidence.repository import Repository
-from macprobe.evidence.secrets import is_redacted
 from macprobe.records.freeze import Box, Commit, Freeze, FrozenPage, Picture, covers
 from macprobe.records.passage import Passage
 from macprobe.records.screenshot import is_dark
@@ -132,7 +131,7 @@ class FrozenEvidence:
         return (self._pages.get(source) or self._stored[source]).option
 
     def _screenshots(self, page: FrozenPage) -> list[Picture]:
-        """Light before dark. None if the page's text holds a secret, which is likely in them too."""
+        """Light before dark. None if they may show a secret."""
         shots = {} if self._may_show_secret(page.cited_as) else page.screenshots
         pictures = (Picture(source=page.cited_as, label=label, sha256=sha) for label, sha in shots.items())
         return sorted(pictures, key=lambda picture: (is_dark(picture), picture.label))
@@ -189,7 +188,7 @@ class FrozenEvidence:
         return [name] if name in self.sizes else [source for source in self.sizes if covers(name, source)]
 
     def _may_show_secret(self, url: str) -> bool:
-        return url not in self._stored or any(map(is_redacted, (url, *self.lines(url))))
+        return url not in self._stored or may_picture_a_secret(url, "\n".join(self.lines(url)))
 
 
 def _open_store(commit: Commit, raw: Path, root: Path) -> ObjectStore:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from macprobe.errors import CheckFailed
-from macprobe.evidence.secrets import PLACEHOLDER, redact, secrets_in, unnumbered
+from macprobe.evidence.secrets import PLACEHOLDER, is_redacted, redact, secrets_in, unnumbered
 from macprobe.records.decoding import LINE_END, UTF_8, decode
 from macprobe.records.freeze import Redaction, Stored
 from macprobe.records.text import plain
@@ -21,6 +21,11 @@ _REDACTED_EARLIER = {"diff": "value in the diff", "page": "value on the page"}
 def shown_text(content: bytes, source: str) -> str:
     """A file as a seat reads it."""
     return redact(plain_text(content), source)
+
+
+def may_picture_a_secret(url: str, shown: str) -> bool:
+    """A secret in a page's address or text is likely in its screenshots too."""
+    return is_redacted(url) or is_redacted(shown)
 
 
 def redacted_bytes(content: bytes, source: str) -> bytes:

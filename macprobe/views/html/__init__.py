@@ -53,7 +53,8 @@ def html_report(state: DiveState, raw: Path | None = None, *, logged_in: bool = 
 
 def pictures_behind_login(state: DiveState, raw: Path) -> int:
     """How many the report would show if the operator agreed."""
-    if not (state.freeze and state.freeze.pages):
+    pages = (page for pages in (state.freeze, state.pairing) if pages for page in pages.pages)
+    if not any(page.behind_login for page in pages):
         return 0
     gallery = Gallery()
     _renderer(state, raw, gallery)()

@@ -77,11 +77,10 @@ class Shots:
 
     def _holds_secret(self, source: str) -> bool:
         """Then seats got no screenshot of it either."""
-        from macprobe.evidence.raw import shown_text
-        from macprobe.evidence.secrets import is_redacted
+        from macprobe.evidence.raw import may_picture_a_secret, shown_text
 
         text = self._texts.get(source)
-        return not text or is_redacted(source) or is_redacted(shown_text(self._read(text, ".txt"), source))
+        return not text or may_picture_a_secret(source, shown_text(self._read(text, ".txt"), source))
 
     def _read(self, sha256: str, suffix: str) -> bytes:
         from macprobe.evidence.raw import RawFolder
