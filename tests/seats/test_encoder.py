@@ -8,11 +8,14 @@ import numpy as np
 import pytest
 
 from macprobe.errors import SeatFailed
+from macprobe.seats.downloads import models_folder
 from macprobe.seats.encoder import REVISION, TOKENIZER, WEIGHTS, Encoder
+from tests.support.processes import eventually, running
 
 TEXTS = ["The service is too expensive.", "It costs far too much.", "Nobody is on call at weekends.", "重试" * 10_000]
 PRELUDE = "import sys, threading; from macprobe.seats.encoder import Encoder; encoder = Encoder()\n"
 ENCODE = "encoder.encode(['a claim'], lambda *step: print(*step))\n"
+WAIT = "threading.Event().wait()"
 
 
 def unheard(*_):
@@ -49,6 +52,11 @@ def encoder():
     encoder = Encoder()
     encoder.encode([], unheard)
     return encoder
+
+
+@pytest.fixture(scope="module")
+def fetched(encoder):
+    return models_folder() / f"minilm-{REVISION[:12]}"
 
 
 @pytest.mark.real_model
@@ -116,17 +124,34 @@ def test_a_damaged_model_warms_in_silence_and_then_says_what_to_delete(folder, c
     assert capfd.readouterr().err == ""
 
 
-def test_numpy_can_be_imported_while_the_model_loads(encoder):
-    halfway_through_numpy = """
-import time
-def hook(event, arguments):
-    if event == "import" and arguments[0] == "numpy.__config__":
-        encoder.warm()
-        time.sleep(1)
-sys.addaudithook(hook)
-import numpy
+@pytest.mark.real_model
+def test_the_model_is_loaded_in_another_process_which_ends_with_a_killed_parent(fetched, folder):
+    folder.parent.mkdir(parents=True)
+    folder.symlink_to(fetched)
+    parent = python(ENCODE + "print('onnxruntime' in sys.modules, flush=True)\n" + WAIT)
+    parent.stdout.readline()
+    loaded_here, children = parent.stdout.readline(), running(str(folder))
+    parent.kill()
+    parent.communicate()
+    assert loaded_here == "False\n"
+    assert children
+    eventually(lambda: not running(str(folder)))
+
+
+@pytest.mark.real_model
+def test_a_model_whose_process_was_killed_fails_once_and_starts_again(encoder):
+    code = """
+encoder._model.process.kill()
+encoder._model.process.wait()
+try:
+    encoder.encode(['another'], print)
+except Exception as error:
+    print(repr(error))
+print(encoder.encode(['another'], print).shape)
 """
-    assert "Comparing claims" in output_of(python(halfway_through_numpy + ENCODE))
+    output = output_of(python(ENCODE + code))
+    assert "SeatFailed('The process that runs MiniLM stopped." in output
+    assert output.endswith("(1, 384)\n")
 
 
 def test_without_onnxruntime_a_dive_compares_wording_and_fetches_nothing(shop, folder, closed_hub, monkeypatch):
