@@ -1,6 +1,5 @@
 """Starting dives and going between their screens. It brings in the whole engine, so it is loaded after Home is up."""
 
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,8 +9,8 @@ from macprobe.errors import BadInput
 from macprobe.records.brief import Brief
 from macprobe.records.dive import Stage
 from macprobe.records.review import ReviewRequest
-from macprobe.tui import garbage
 from macprobe.tui.asking import say
+from macprobe.tui.pauses import shorten_pauses
 from macprobe.tui.screens.base import DiveScreen
 from macprobe.tui.screens.brief import BriefScreen
 from macprobe.tui.screens.freeze import FreezeScreen, SavedBriefScreen
@@ -27,8 +26,6 @@ from macprobe.tui.visit import Visit
 if TYPE_CHECKING:
     from macprobe.tui.app import ConsoleApp
 
-_THREADS_TURN_SECONDS = 0.001
-"""After each system call, the screen waits this long for a busy thread. Python's own 5 ms add up to a stall."""
 _SCREENS: dict[Stage, type[DiveScreen]] = {
     "brief": SavedBriefScreen,
     "freeze": FreezeScreen,
@@ -43,8 +40,7 @@ _SCREENS: dict[Stage, type[DiveScreen]] = {
 
 class Navigator:
     def __init__(self, app: "ConsoleApp") -> None:
-        garbage.settle()
-        sys.setswitchinterval(_THREADS_TURN_SECONDS)
+        shorten_pauses()
         self._app, self._project = app, app.project
         self._visits: dict[Path, Visit] = {}
 

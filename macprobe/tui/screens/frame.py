@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from macprobe.tui.app import ConsoleApp
 
 STAGES: list[Stage] = [stage for stage in STAGE_NAMES if stage not in ("harden", "done")]
+WIDE_COLUMNS = 120
 
 
 def next_step(key: str, does: str, aside: str = "") -> Text:
@@ -39,7 +40,7 @@ def stage_tabs(current: Stage, reached: Stage) -> list[tuple[str, Text]]:
 
 
 class Framed(Screen[None]):
-    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (120, "wide")]
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (WIDE_COLUMNS, "wide")]
 
     def __init__(self) -> None:
         super().__init__()
@@ -52,6 +53,8 @@ class Framed(Screen[None]):
         return cast("ConsoleApp", self.app)
 
     def compose(self) -> ComposeResult:
+        # Textual would say which only after it had laid the screen out and painted it.
+        self.add_class("wide" if self.app.size.width >= WIDE_COLUMNS else "narrow", update=False)
         yield self.bar
         yield from self.lead()
         yield self.headline

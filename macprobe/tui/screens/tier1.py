@@ -13,7 +13,6 @@ from macprobe.errors import BadInput
 from macprobe.records.sealed import filing_summary
 from macprobe.records.text import counted, plain
 from macprobe.tui.asking import action
-from macprobe.tui.garbage import Sweeper
 from macprobe.tui.keys import bindings, keyed
 from macprobe.tui.screens.base import FOLLOWING, DiveScreen
 from macprobe.tui.screens.frame import next_step
@@ -34,7 +33,7 @@ class SeatPane(Page):
         self.seat = seat
         self._shows = ""
 
-    def draw(self, visit: Visit) -> None:
+    async def draw(self, visit: Visit) -> None:
         state, job = visit.dive.state, visit.running(self.seat)
         elsewhere = visit.elsewhere.asks(self.seat) and self.seat not in state.packets
         status = "working" if job or elsewhere else state.seat_status(self.seat)
@@ -44,8 +43,10 @@ class SeatPane(Page):
             calls = [call for call in state.calls if call.seat == self.seat and not call.is_preparation]
             so_far = f" {counted(len(calls), 'call')} so far." * bool(calls)
             self.show(Text(f"At work in the other macprobe.{so_far}", "muted"))
-        elif status != self._shows or status != "filed":
-            self.show(self._at_rest(visit), from_top=status != self._shows)
+        elif status != self._shows:
+            await self.show_long(self._at_rest(visit))
+        elif status != "filed":
+            self.show(self._at_rest(visit))
         if status != self._shows:
             self._shows, panelist = status, state.panel[self.seat]
             self.set_classes(status)
@@ -72,7 +73,6 @@ class Tier1Screen(DiveScreen):
         self._had_map = self.state.draft is not None
         self._drawing: Worker[None] | None = None
         self._outdated = False
-        self._sweeper = Sweeper()
 
     def body(self) -> ComposeResult:
         yield Grid(*self._panes)
@@ -95,19 +95,13 @@ class Tier1Screen(DiveScreen):
         return self.next.show(self._next_step())
 
     async def _draw_panes(self) -> None:
-        """One to a frame, and the sweep in a frame of its own, so that keys are heard in between."""
+        """One to a frame, so that keys are heard in between."""
         self._outdated = True
         while self._outdated:
             self._outdated = False
             for pane in self._panes:
-                pane.draw(self.visit)
+                await pane.draw(self.visit)
                 await asyncio.sleep(FRAME_SECONDS)
-            if self._sweeper.is_due and self._is_streaming():
-                self._sweeper.sweep()
-                await asyncio.sleep(FRAME_SECONDS)
-
-    def _is_streaming(self) -> bool:
-        return self.is_active and any(self.visit.running(pane.seat) for pane in self._panes)
 
     def _next_step(self) -> Text:
         state, idle = self.state, self._idle()

@@ -1,6 +1,12 @@
 """Rich renderables on screen."""
 
+import asyncio
+from collections.abc import Iterator
+from itertools import islice
+
 from rich.console import Group, RenderableType
+from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 from textual.geometry import Size
 from textual.scroll_view import ScrollView
@@ -9,6 +15,8 @@ from textual.widgets import Static
 
 from macprobe.tui.keys import keyed, rebound
 from macprobe.views.terminal.layout import BLANK
+
+LINES_AT_A_TIME = 30
 
 
 class FittedBlock(Static):
@@ -33,8 +41,9 @@ class Page(ScrollView, can_focus=True):
     def __init__(self, content: RenderableType = BLANK, id: str | None = None) -> None:
         super().__init__(id=id)
         self._content, self._end_only = content, False
-        self._strips: list[Strip] = []
-        self._blank = Strip([])
+        self._lines: list[list[Segment]] = []
+        self._strips: dict[int, Strip] = {}
+        self._style, self._blank = Style(), Strip([])
         self._laid_out_for = 0
 
     def on_mount(self) -> None:
@@ -47,7 +56,7 @@ class Page(ScrollView, can_focus=True):
     def on_resize(self) -> None:
         if self._laid_out_for != self.scrollable_content_region.width:
             self._repaint()
-        self.virtual_size = Size(self._laid_out_for, max(len(self._strips), self.size.height))
+        self.virtual_size = Size(self._laid_out_for, max(len(self._lines), self.size.height))
 
     def show(self, content: RenderableType, *, from_top: bool = False, end_only: bool = False) -> None:
         self._content, self._end_only = content, end_only
@@ -55,19 +64,42 @@ class Page(ScrollView, can_focus=True):
         if from_top:
             self.scroll_to(y=0, animate=False, immediate=True)
 
+    async def show_long(self, content: RenderableType) -> None:
+        """From its top. It is laid out a little at a time, so that keys are heard meanwhile."""
+        width, theme = self.scrollable_content_region.width, self.app.theme
+        coming, lines = self._rendered(content, width), []
+        while width and (more := list(islice(coming, LINES_AT_A_TIME))):
+            lines += more
+            await asyncio.sleep(0)
+        if not width or (width, theme) != (self.scrollable_content_region.width, self.app.theme):
+            return self.show(content, from_top=True)
+        self._content, self._end_only = content, False
+        self._put(lines, width)
+        return self.scroll_to(y=0, animate=False, immediate=True)
+
     def render_line(self, y: int) -> Strip:
-        line = self.scroll_offset.y + y
-        return self._strips[line] if line < len(self._strips) else self._blank
+        if (line := self.scroll_offset.y + y) >= len(self._lines):
+            return self._blank
+        if line not in self._strips:
+            self._strips[line] = Strip(Segment.apply_style(self._lines[line], self._style), self._laid_out_for)
+        return self._strips[line]
 
     def _lay_out(self) -> None:
         self._laid_out_for = width = self.scrollable_content_region.width
-        if not width:
-            return
+        if width:
+            lines = list(self._rendered(self._content, width))
+            self._put(lines[-self.size.height :] if self._end_only else lines, width)
+
+    def _rendered(self, content: RenderableType, width: int) -> Iterator[list[Segment]]:
         options = self.app.console.options.update(width=width, height=None, markup=False, highlight=False)
-        lines, style = self.app.console.render_lines(self._content, options), self.rich_style
-        lines = lines[-self.size.height :] if self._end_only else lines
-        drawn = max(len(lines), len(self._strips))
-        self._strips, self._blank = [Strip(line).apply_style(style) for line in lines], Strip.blank(width, style)
+        yield from Segment.split_and_crop_lines(
+            self.app.console.render(content, options), width, include_new_lines=False
+        )
+
+    def _put(self, lines: list[list[Segment]], width: int) -> None:
+        drawn = max(len(lines), len(self._lines))
+        self._lines, self._strips, self._laid_out_for, self._style = lines, {}, width, self.rich_style
+        self._blank = Strip.blank(width, self._style)
         # A new size lays out the whole screen, so pages that fit all have the same.
         self.virtual_size = Size(width, max(len(lines), self.size.height))
         self.refresh_lines(0, drawn)
@@ -94,4 +126,4 @@ class PagedPage(Page, can_focus=False):
 
     @property
     def _below(self) -> int:
-        return max(len(self._strips) - self.scroll_offset.y - self.size.height, 0)
+        return max(len(self._lines) - self.scroll_offset.y - self.size.height, 0)
