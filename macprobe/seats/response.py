@@ -44,7 +44,7 @@ class RawResponse:
     def model(self) -> str | None:
         return self._last("model", "modelVersion", "message.model", "response.model")
 
-    @property
+    @cached_property
     def finish(self) -> str | None:
         """Why the model stopped, in the provider's own word."""
         status = self._last("response.incomplete_details.reason") or self._last("response.status")
@@ -110,7 +110,8 @@ class RawResponse:
 
     def find(self, kind: type[T], *paths: str) -> list[T]:
         """The values of one type at dotted paths, in order of arrival. A path runs through lists."""
-        values = (value for event in self.events for path in paths for value in _follow(event, path.split(".")))
+        routes = [path.split(".") for path in paths]
+        values = (v for event in self.events for steps in routes if steps[0] in event for v in _follow(event, steps))
         return [value for value in values if isinstance(value, kind)]
 
     def _strings(self, *paths: str) -> list[str]:

@@ -21,6 +21,12 @@ def after_loading() -> None:
     """litellm prices each stream as it opens, which loads a 45 MB tokenizer. We take the price at its end."""
     if pricing := sys.modules.get("litellm.cost.shared.candidates"):
         vars(pricing)["token_counter"] = lambda **_: 0  # Asked only about a response that has no usage yet.
+    if reporting := getattr(sys.modules.get("litellm.litellm_core_utils.litellm_logging"), "Logging", None):
+        reporting.dispatch_success_handlers = _tell_nobody
+
+
+async def _tell_nobody(*_: object, **__: object) -> None:
+    """After each call litellm prices it again and writes a long report for its callbacks, of which we have none."""
 
 
 class _OpenAITypes(MetaPathFinder):

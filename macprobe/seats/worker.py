@@ -17,9 +17,10 @@ from functools import cache, partial
 from typing import Any, BinaryIO, cast
 
 from macprobe.seats import search, shortcuts
-from macprobe.seats.arguments import NO_KEY, addressed, arguments
+from macprobe.seats.arguments import addressed, arguments
 from macprobe.seats.facts import ModelMap, facts_of, has_dated_prices, introduce
 from macprobe.seats.faults import defect, diagnose, fault
+from macprobe.seats.rehearsal import rehearse
 from macprobe.seats.replay import replayable
 from macprobe.seats.response import RawResponse
 from macprobe.seats.scrubber import Scrubber
@@ -190,7 +191,7 @@ class _Desk:
         try:
             await asyncio.to_thread(_litellm)
             if not self._tasks:  # A call that is waiting would only wait longer.
-                await _rehearse()
+                await rehearse(_litellm())
         except Exception as error:
             self.send(crash=f"litellm did not load: {error!r}")
             os._exit(1)
@@ -224,15 +225,8 @@ class _Desk:
         if not has_dated_prices(model, known := await _early_map()):
             return facts_of(model, known)
         await self._loaded.wait()
-        await _rehearse()
+        await rehearse(_litellm())
         return facts(model)
-
-
-async def _rehearse() -> None:
-    """A mock call sends nothing, and loads what the first real one would."""
-    request = Request(model="openai/rehearsal", messages=[{"role": "user", "content": "."}], max_tokens=1)
-    stream = await _litellm().acompletion(**arguments(request, Route(api_key=NO_KEY)), mock_response=".")
-    await anext(stream)  # Not to its end, where litellm would load a tokenizer to count it.
 
 
 def _claim_stdout() -> BinaryIO:
