@@ -152,7 +152,8 @@ class _Conversation(Generic[T]):
     async def hold(self, opening: str | list[Json]) -> T:
         self.messages.append({"role": "user", "content": opening})
         # A seat that was shown everything is offered no lookups. One that it makes all the same is answered.
-        tools = self.question.tools(TOOLS if self.reader and self.reader.contents() else {}) if self.has_tools else []
+        lookups_offered = TOOLS if self.reader and not self.reader.saw_everything else {}
+        tools = self.question.tools(lookups_offered) if self.has_tools else []
         while True:
             reply = await self.caller.ask(self.messages, tools)
             if reply.defect:

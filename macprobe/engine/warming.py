@@ -5,12 +5,14 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from macprobe.asking.caller import Turn
 from macprobe.asking.prompts import compile_templates
 from macprobe.evidence.reader import ListEvidence, ReadEvidence, SearchEvidence
 from macprobe.evidence.secrets import load_rules_early
 from macprobe.method.equipment import RunCommand
+from macprobe.method.gate.clerk import ClerkAnswer
 from macprobe.records.base import schema_of
-from macprobe.records.journal import Called, Drafted, Filed
+from macprobe.records.journal import Called, Drafted, Filed, Launched
 from macprobe.records.map.arrivals import Arrival
 from macprobe.records.map.row import Position, Row
 from macprobe.records.packet import Packet
@@ -19,8 +21,8 @@ from macprobe.sandbox import sandbox_problem
 from macprobe.store.skills import find_skills
 
 _TEMPLATES = ("preflight", "tier1", "evidence", "pictures", "brief", "running", "answer", "clerk")
-_SENT_AS_SCHEMAS = (Packet, ListEvidence, SearchEvidence, ReadEvidence, RunCommand)
-_RECORDS = (Called, SealedPacket, Filed, Row, Position, Arrival, Drafted)
+_SENT_AS_SCHEMAS = (Packet, ListEvidence, SearchEvidence, ReadEvidence, RunCommand, ClerkAnswer)
+_RECORDS = (Launched, Turn, Called, SealedPacket, Filed, Row, Position, Arrival, Drafted)
 
 
 @cache

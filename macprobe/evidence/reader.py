@@ -95,10 +95,14 @@ class Reader:
             self._seen[passage.source].update(range(passage.first, passage.last + 1))
         return passages
 
+    @property
+    def saw_everything(self) -> bool:
+        return all(map(self._saw_all_of, self._evidence.sizes))
+
     def contents(self) -> str:
         """A way into what has not been shown, and nothing if all of it has."""
         evidence = self._evidence
-        if all(map(self._saw_all_of, evidence.sizes)):
+        if self.saw_everything:
             return ""
         shown = [source.removeprefix(DIFF_PREFIX) for source, seen in self._seen.items() for _ in seen]
         return contents(evidence.sizes, shown, [diff for diff in evidence.diffs if not self._saw_all_of(diff)])

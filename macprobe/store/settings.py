@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from functools import lru_cache
 from pathlib import Path
 
 import tomli_w
@@ -22,22 +23,27 @@ FILE_NAME = "macprobe.toml"
 
 def read_settings(path: Path, base: Base | None = None) -> Settings:
     """With a `base`, as that commit has it. The paths in it still name the workspace, as trust knows them."""
-    text = read_text(base.locate(path) if base else path)
+    settings = _parsed(read_text(base.locate(path) if base else path), path, user_file())
+    seats = tuple(_anchored(seat, path.parent, base) for seat in settings.seat)
+    placed = {"seat": seats, "browser": settings.browser and _program(settings.browser, path.parent)}
+    return settings.model_copy(update={name: value for name, value in placed.items() if value})
+
+
+@lru_cache(maxsize=8)
+def _parsed(text: str, path: Path, users: Path) -> Settings:
+    """The file is read again before every call, and has seldom changed."""
     try:
         data = shallow(lambda: tomllib.loads(text))
         if isinstance(data.get("seat"), dict) or "seats" in data:
             raise BadInput(f"{path}: start each seat with [[seat]], in double brackets.")
-        _refuse_misplaced(data, path)
-        settings = Settings.model_validate(data)
+        _refuse_misplaced(data, path, users)
+        return Settings.model_validate(data)
     except tomllib.TOMLDecodeError as error:
         raise BadInput(f"{path}: it is not valid TOML: {error}.{_unseen_cause(text)}") from None
     except TooDeep as error:
         raise BadInput(f"{path}: {error}.") from None
     except ValidationError as error:
         raise BadInput(f"{path}: {explain(error)}.") from None
-    seats = tuple(_anchored(seat, path.parent, base) for seat in settings.seat)
-    placed = {"seat": seats, "browser": settings.browser and _program(settings.browser, path.parent)}
-    return settings.model_copy(update={name: value for name, value in placed.items() if value})
 
 
 def _unseen_cause(text: str) -> str:
@@ -47,9 +53,9 @@ def _unseen_cause(text: str) -> str:
     return f" Line {line} has a no-break space, as text from a web page may. Type a plain one." if found else ""
 
 
-def _refuse_misplaced(data: dict[str, object], path: Path) -> None:
-    if "keys" in data and path.resolve() != user_file().resolve():
-        raise BadInput(f"{path}: only your own settings may change the console's keys. Move [keys] to {user_file()}.")
+def _refuse_misplaced(data: dict[str, object], path: Path, users: Path) -> None:
+    if "keys" in data and path.resolve() != users.resolve():
+        raise BadInput(f"{path}: only your own settings may change the console's keys. Move [keys] to {users}.")
     seats = listed if isinstance(listed := data.get("seat"), list) else []
     for name in (name for seat in seats if isinstance(seat, dict) for name in seat):
         if name == "api_key":

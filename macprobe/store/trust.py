@@ -19,21 +19,26 @@ class Untrusted(BadInput):
 
 
 def grant(file: Path, permissions: Iterable[str]) -> None:
-    for line in permissions:
-        _token(file, line).parent.mkdir(parents=True, exist_ok=True)
-        _token(file, line).write_text(f"{file}\n{line}\n", encoding="utf-8")
+    for line, token in _tokens(file, permissions):
+        token.parent.mkdir(parents=True, exist_ok=True)
+        token.write_text(f"{file}\n{line}\n", encoding="utf-8")
 
 
 def allows(file: Path, line: str) -> bool:
-    return _token(file, line).exists()
+    return not _refused(file, [line])
 
 
 def require(file: Path, permissions: Iterable[str], remedy: Remedy | None = None) -> None:
     """Each line is trusted by itself, so a changed destination is asked about again and a new comment is not."""
-    if refused := [line for line in permissions if not allows(file, line)]:
+    if refused := _refused(file, permissions):
         raise Untrusted(file, refused, remedy)
 
 
-def _token(file: Path, line: str) -> Path:
+def _refused(file: Path, permissions: Iterable[str]) -> list[str]:
+    return [line for line, token in _tokens(file, permissions) if not token.exists()]
+
+
+def _tokens(file: Path, permissions: Iterable[str]) -> list[tuple[str, Path]]:
     # The folder is resolved and the file is not: a link to a trusted file is not that file.
-    return places.state_home() / "trusted" / digest([str(file.parent.resolve() / file.name), line])
+    name, folder = str(file.parent.resolve() / file.name), places.state_home() / "trusted"
+    return [(line, folder / digest([name, line])) for line in permissions]

@@ -120,5 +120,7 @@ class Visit:
                 view.doing, view.said = note, ""
             case events.Finished():
                 view.finished = event
-                self.sitting.discard(event.job)
-                self.on_finish()
+                if event.job in self.sitting:  # The next tick shows it. The clerk's request may be due first.
+                    self.sitting.remove(event.job)
+                else:
+                    self.on_finish()

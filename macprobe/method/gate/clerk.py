@@ -31,7 +31,7 @@ class _Group(Written):
     skill: str = ""
 
 
-class _Answer(Written):
+class ClerkAnswer(Written):
     groups: tuple[_Group, ...]
     notes: tuple[str, ...] = ()
     choices: tuple[tuple[str, ...], ...] = ()
@@ -65,7 +65,7 @@ class Clerk:
         statements, free = _labelled("s", [*batch.subjects, *batch.neighbours]), _labelled("c", choices)
         lanes = {name: clip(skill.description, _LANE_CHARS) for name, skill in self.skills.items()}
         shown = {"statements": _lines(statements), "choices": _lines(free), "lanes": lanes}
-        question = asking_for(_Answer, "clerk", "submit_groups", brief=self.brief, **shown)
+        question = asking_for(ClerkAnswer, "clerk", "submit_groups", brief=self.brief, **shown)
         applies = {
             "choices": free,
             "skill": lanes,

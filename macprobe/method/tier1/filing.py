@@ -22,18 +22,23 @@ async def seal(run: Run, author: Panelist, packet: Packet, reading: Reading, *, 
 
 
 async def checked_packet(run: Run, author: Panelist, packet: Packet, reading: Reading, *, blind: bool) -> SealedPacket:
-    evidence, packet = await run.evidence(), await asyncio.to_thread(without_secrets, packet)
-    reading = reading.model_copy(update={"dropped": tuple(map(redact, reading.dropped))})
-    checked = await asyncio.to_thread(lambda: tuple(checked_in(evidence, c.citations, reading) for c in packet.claims))
-    paths = await asyncio.to_thread(_frozen_paths, packet, evidence)
-    commands = (claim.check.command for claim in packet.claims if claim.check)
+    sealed = await asyncio.to_thread(_checked, await run.evidence(), author, packet, reading, blind=blind)
+    commands = (claim.check.command for claim in sealed.packet.claims if claim.check)
     trust.grant(run.dive.folder / "brief.md", map(check_permission, commands))
+    return sealed
+
+
+def _checked(
+    evidence: FrozenEvidence, author: Panelist, packet: Packet, reading: Reading, *, blind: bool
+) -> SealedPacket:
+    packet = without_secrets(packet)
+    reading = reading.model_copy(update={"dropped": tuple(map(redact, reading.dropped))})
     return SealedPacket(
         author=author,
         blind=blind,
         packet=packet,
-        checked=checked,
-        frozen_paths=paths,
+        checked=tuple(checked_in(evidence, claim.citations, reading) for claim in packet.claims),
+        frozen_paths=_frozen_paths(packet, evidence),
         reading=reading,
     )
 

@@ -31,6 +31,8 @@ from macprobe.views.terminal.redactions import redactions_line, redactions_table
 
 HEAD_START_SECONDS = 0.2
 """For the first requests. Building the next screen takes as long, and would hold them up."""
+GLANCE_SECONDS = 0.3
+"""Someone who launches within this never sees the count of redactions, which would hold up the launch."""
 
 
 class LaunchScreen(DiveScreen):
@@ -78,6 +80,7 @@ class LaunchScreen(DiveScreen):
         if self._counting or self._leaving:
             return
         self._counting = get_current_worker()
+        await asyncio.sleep(GLANCE_SECONDS)
         self._redactions = await self.dive.redactions()
         if self.is_attached:
             self.draw()
