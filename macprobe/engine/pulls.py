@@ -10,7 +10,7 @@ from macprobe.engine.gh import Api, gh
 from macprobe.errors import BadInput
 from macprobe.evidence.remote import fetch_commits
 from macprobe.evidence.repository import Repository
-from macprobe.records.review import PullRequest, ReviewRequest
+from macprobe.records.review import PullRequest, ReviewRequest, pull_subject
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Pull:
     def request(self, author_family: str | None = None) -> ReviewRequest:
         return ReviewRequest(
             range=f"{self.base}...{self.head}",
-            subject=f"pull request {self.number}",
+            subject=pull_subject(self.number),
             pr=PullRequest(number=self.number, repository=self.repository.partition("/")[2]),
             description=f"{self.title}\n\n{self.description}".strip(),
             author_family=author_family,

@@ -12,6 +12,10 @@ def rules_permissions(commit: str) -> list[str]:
     return [f"Take settings, skills and the seats' programs from commit {commit}"]
 
 
+def pull_subject(number: int | str) -> str:
+    return f"pull request {number}"
+
+
 class PullRequest(Record):
     number: PositiveInt
     repository: Text

@@ -51,9 +51,7 @@ class _Upkeep:
             self._failed.pop(folder, None)
             if folder in self._pulled:
                 self._pulled.discard(folder)
-                self._notes.append(
-                    f"The generated files of {folder.name} were behind, and are now up to date. Commit them."
-                )
+                self._notes += _to_commit(folder)
         except (MacprobeError, OSError) as error:
             self._failed[folder] = error
 
@@ -84,6 +82,15 @@ class _Upkeep:
         with self._listing:
             self._running = bool(self._behind)
             return self._running
+
+
+def _to_commit(folder: Path) -> list[str]:
+    """Views that git does not have are nothing to tell of."""
+    from macprobe.store.committed import at_head
+
+    if at_head(folder / "README.md") is None:
+        return []
+    return [f"The generated files of {folder.name} were behind, and are now up to date. Commit them."]
 
 
 upkeep = _Upkeep()

@@ -130,3 +130,24 @@ def test_a_new_problem_in_the_same_file_is_not_taken_for_an_old_one(branch):
     again = problem("The refund total on the invoice is rounded down.", 3, "minor")
     other = problem("The refund total on the invoice is charged to the wrong card.", 2)
     assert titles(review(branch, other, again)) == {"still": [again["text"]], "new": [other["text"]]}
+
+
+def test_a_branchs_name_means_its_newest_review_and_other_clashes_say_what_each_dive_is(branch):
+    branch.git("checkout", "-qb", "fix/pay")
+    review(branch, TWICE)
+    branch.commit({"pay.sh": "echo once\n"})
+    second = review(branch).json["dive"]
+    branch.git("checkout", "-q", "pay")
+    other = review(branch).json["dive"]
+    assert [branch.run("show", name, "--json").json["dive"] for name in ("fix/pay", "pay")] == [second, other]
+    clash = branch.run("show", "review")
+    assert clash.status == 2 and f"{other}  Review of pay  Ship" in clash.stderr
+
+
+def test_views_that_git_ignores_are_mended_without_a_word_about_committing(branch):
+    review(branch, TWICE)
+    behind = (branch.folder / "summary.json").read_bytes()
+    branch.then("plan write")
+    (branch.folder / "summary.json").write_bytes(behind)
+    assert "Commit" not in branch.then("show").stderr
+    assert (branch.folder / "summary.json").read_bytes() != behind
