@@ -33,6 +33,7 @@ COMMANDS = {
     "start_brief": " Start one from it with: macprobe brief {file}",
     "raise_brief_budget": " Raise it in the settings, or give `macprobe brief` a --budget or --token-budget.",
     "follow_up": " Ask again, blind, with: macprobe follow-up {dive}",
+    "ask_of_site": ' To put a site before the panel, run: macprobe quick "QUESTION" --not "..." {file}',
     "see_offers": " See: macprobe map carry {dive}",
     "see_dives": " See: macprobe list",
     "see_trash": " See: macprobe shelf restore",

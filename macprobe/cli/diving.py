@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from macprobe.engine import Dive, DiveOptions
     from macprobe.engine.dive import Until
     from macprobe.records.brief import Brief
+    from macprobe.records.dive import Stage
 
 UNTIL = click.option(
     "--until", type=click.Choice(["freeze", "tier1", "map", "plan"]), help="Run to this stage without the console."
@@ -104,6 +105,8 @@ def audit(
     options: "DiveOptions",
 ) -> None:
     """Audit what shipped, blind to the earlier dive. DIVE may also be a new brief."""
+    if dive.startswith(("http://", "https://")):
+        raise BadInput("An audit compares what shipped with an earlier dive.", Remedy("ask_of_site", file=dive))
     documents, withheld = ([invocation.here.path_or_root(name) for name in names] for names in (doctrine, withhold))
     brief = invocation.project.briefs.for_audit(invocation.dives_or_files(dive)[0], documents, withheld)
     start(invocation, brief, until, False, options)
@@ -179,13 +182,14 @@ def open_console(
     brief: "Path | Brief | None" = None,
     dive: "Dive | None" = None,
     options: "DiveOptions | None" = None,
+    stage: "Stage | None" = None,
 ) -> None:
     from macprobe.engine.debug_log import leave_stderr
     from macprobe.tui.app import ConsoleApp
 
     invocation.project.dive_names()  # a workspace that cannot be used is refused here, with its exit status
     leave_stderr()
-    app = ConsoleApp(invocation.project, brief=brief, dive=dive, options=options)
+    app = ConsoleApp(invocation.project, brief=brief, dive=dive, stage=stage, options=options)
     if refusal := app.run():
         raise refusal
     sys.exit(app.return_code)

@@ -51,7 +51,7 @@ def review(
     if pull and post:
         _print(invocation, dive, posted=post_review(invocation, dive, pull, yes=yes))
     elif invocation.interactive and not fail_on:  # a hook must not wait for a key
-        return open_console(invocation, dive=dive)
+        return open_console(invocation, dive=dive, stage="map" if dive.state.draft else None)
     else:
         _print(invocation, dive)
     _tell_precedents(invocation, dive)

@@ -48,7 +48,9 @@ class Steps:
         if self._dive.state.hardening:
             return self._of_hardening()
         steps = [self._named(name) for name in _ROUTE if self._is_due(name)]
-        steps += filter(None, [self.offered_planner()] if self._dive.state.stage == "retro" else [])
+        state = self._dive.state
+        if state.plan and not (state.plan_stale or state.retro or state.steps_await_approval):
+            steps += filter(None, [self.offered_planner()])
         steps += [self.checks()] if open_checks(self._dive.state) and not self._is_due("map") else []
         challenges = [step for step in self.challenges() if step.calls] if self._dive.state.draft else []
         return sorted([*steps, *challenges], key=lambda step: (not step.proposed, step.name == "plan"))

@@ -175,7 +175,9 @@ class DiveState:
         if self.draft is None:
             return "tier1"
         if self.plan and not self.plan_stale:
-            return "done" if self.retro else "plan" if self.steps_await_approval else "retro"
+            if not self.retro and (self.steps_await_approval or any(item.status != "done" for item in self.work)):
+                return "plan"
+            return "done" if self.retro or self.review else "retro"  # nobody comes back to a review for its retro
         if self.gate != "signed":
             return "map"
         rows = self.draft.rows.values()

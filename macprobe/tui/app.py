@@ -28,6 +28,7 @@ from macprobe.tui.themes import PALETTES, textual_theme
 from macprobe.tui.typeahead import Typeahead
 
 if TYPE_CHECKING:
+    from macprobe.records.dive import Stage
     from macprobe.tui.navigator import Navigator
 
 
@@ -48,12 +49,13 @@ class ConsoleApp(App[MacprobeError | None]):
         *,
         brief: Path | Brief | None = None,
         dive: Dive | None = None,
+        stage: "Stage | None" = None,
         options: DiveOptions | None = None,
     ) -> None:
         """It opens at `dive`, or starts `brief` with `options`, or else shows Home. The caller closes the project."""
         super().__init__()
         self.project = project
-        self._first_brief, self._first_dive, self._options = brief, dive, options
+        self._first_brief, self._first_dive, self._first_stage, self._options = brief, dive, stage, options
         read_keys_in_the_terminals_encoding()
         self.typeahead = Typeahead(self, super().on_event)
         for name, palette in PALETTES.items():
@@ -74,7 +76,7 @@ class ConsoleApp(App[MacprobeError | None]):
         await self.push_screen(HomeScreen())
         self.set_interval(1, self._pass_on_notes)
         if self._first_dive:
-            self.navigator.resume(self._first_dive)
+            self.navigator.resume(self._first_dive, self._first_stage)
         elif self._first_brief:
             self._start_first(self._first_brief)
 

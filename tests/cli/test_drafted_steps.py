@@ -49,7 +49,7 @@ def test_a_draft_says_everywhere_that_it_is_not_approved_until_it_is(shop, provi
     assert shop.then("plan draft", "--seat", "d").json["stage"] == "plan"
     assert all(shown())
     assert shop.then("plan start", "s-1").status == shop.then("plan done", "s-1").status == 2
-    assert shop.then("plan approve").json["stage"] == "retro"
+    assert shop.then("plan approve").status == 0 and not shop.state.steps_await_approval
     assert not any(shown())
     assert shop.then("plan start", "s-1").status == 0
 

@@ -58,7 +58,7 @@ class PlanScreen(DiveScreen):
 
     def on_mount(self) -> None:
         """Only a dive that has come this far gets its plan by arriving. Any other is just being looked through."""
-        if self.state.stage == "plan":
+        if self.state.stage == "plan" and not self._is_written:
             with suppress(MacprobeError, OSError):  # Enter tries again, and says why it cannot
                 self.dive.plan.write()
 
