@@ -27,6 +27,8 @@ def read(lines):
         f'- url: {A}\n  - click "Go, then stop"\n  - press Escape',
         f"* {A}\n\n\t1. Click on “Go, then stop”.\n\t2. Then press the Esc key.",
         f"url: {A}\n- click 'Go, then stop'\n- press `escape`",
+        f'- url: `{A}` click "Go, then stop", then press Escape',
+        f'- [The page]({A}) - click "Go, then stop" and press Escape',
         f'- url: {A} then click "Go, then stop" and press Escape',
         f'- url: <{A}>, click "Go, then stop"; press Escape',
         f'- url: {A}\n  - steps: click "Go, then stop", then press Escape',
@@ -107,8 +109,13 @@ def test_what_is_no_step_is_refused_with_its_line(last, cause):
     assert "hunter2" not in str(refusal.value)
 
 
+def test_words_after_a_quoted_url_that_begin_like_a_step_are_never_dropped():
+    with pytest.raises(BadInput, match="is not a step"):
+        read(f'- url: `{A}` click "Upgrade" to see it')
+
+
 def test_paths_and_remarks_near_a_url_are_not_steps():
-    lines = f'- url: `{A}` click "Upgrade" to see it\n  - app/\n  - depth: 1\n- dark\n- files:\n  - press kit.pdf'
+    lines = f"- url: `{A}` shows the bug\n  - app/\n  - depth: 1\n- dark\n- files:\n  - press kit.pdf"
     assert read(lines) == Evidence(urls=(A,), paths=("app/", "dark"), depth=1, files=("press kit.pdf",))
 
 

@@ -118,9 +118,9 @@ class Visuals:
             self._shared.add(line, own["rest"])
 
     def _take_evidence(self, line: BriefLine, holder: _Opener | None) -> None:
-        # Words after a quoted URL or a link are a remark, unless a comma sets them off.
-        is_whole = (whole := _entries(line)) and not any(" " in value for _, value in whole)
-        head, steps = (line, "") if is_whole else _split(line)
+        head, steps = _split(line)
+        if steps and _is_only_mentioned(line, head):
+            head, steps = line, ""
         match _entries(head):
             case [("url", url)]:
                 self._start(head, url, None, steps)
@@ -169,6 +169,14 @@ def _split(line: BriefLine) -> tuple[BriefLine, str]:
     if not (inline := _INLINE.search(line.text)):
         return line, ""
     return line.saying(line.text[: inline.end("url")]), line.text[inline.end() :]
+
+
+def _is_only_mentioned(line: BriefLine, head: BriefLine) -> bool:
+    """Whether the address that ends `head` is in a remark or a link's text, and is not what the line names."""
+    named = _entries(line)
+    if not named or any(" " in value for _, value in named):
+        return False
+    return named != _entries(head) or named[-1][1] not in head.text.split()[-1]
 
 
 def _entries(line: BriefLine) -> list[tuple[str, str]]:
