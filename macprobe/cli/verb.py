@@ -51,7 +51,9 @@ def reporting_errors(invocation: Invocation) -> Iterator[None]:
     try:
         yield
     except MacprobeError as error:
-        _leave(invocation, str(error), error.exit_status, error.remedy)
+        asks_for_trust = error.remedy and error.remedy.do == "trust"
+        told = invocation.project.setup.in_full(error) if asks_for_trust else error
+        _leave(invocation, str(told), told.exit_status, told.remedy)
     except KeyboardInterrupt:
         _leave(invocation, "Interrupted. Nothing that was recorded is lost; `macprobe resume` goes on.", INTERRUPTED)
     except BrokenPipeError:

@@ -1,15 +1,17 @@
 """A workspace's settings: whether they have seats, trusting what a file asks for, and logins."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from macprobe.errors import BadInput
+from macprobe.errors import BadInput, MacprobeError
 from macprobe.method.brief.options import DiveOptions
 from macprobe.records.review import ReviewRequest
 from macprobe.records.seat import TRIAL_SEATS
 from macprobe.records.settings import Settings
 from macprobe.store.places import under
 from macprobe.store.settings import user_file
+from macprobe.store.trust import Untrusted
 from macprobe.store.workspace import Workspace
 
 
@@ -60,6 +62,15 @@ class Setup:
         from macprobe.method.brief.opening import trust_file
 
         return trust_file(self._workspace, under(self._workspace.root, str(file)))
+
+    def in_full(self, error: MacprobeError) -> MacprobeError:
+        """The error or, if it asks for trust, one that lists all that `trust` would allow."""
+        if isinstance(error, Untrusted):
+            from macprobe.method.brief.opening import in_full
+
+            with suppress(MacprobeError, OSError):  # a dive that was only rehearsed is gone by now
+                return in_full(self._workspace, error)
+        return error
 
     async def login(self, url: str, file: Path | str) -> None:
         """Open a browser window to sign in with, and save the login when it closes."""

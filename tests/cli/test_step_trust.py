@@ -24,6 +24,12 @@ def test_steps_need_trust_and_need_it_again_when_they_change(shop, provider, mon
     assert not provider.requests
 
 
+def test_trust_allows_only_what_the_refusal_listed(shop, provider):
+    refused = shop.dive(brief=with_steps(provider.url, PAY)).json["error"]
+    allowed = shop.run("trust", "briefs/orders.md", "--json").json["allowed"]
+    assert len(allowed) == 2 and all(line in refused for line in allowed)
+
+
 def test_a_key_typed_into_a_step_is_refused_rather_than_filled_in_redacted(shop, provider):
     key = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
     said = shop.dive(brief=with_steps(provider.url, f'fill "Token" with "{key}"')).stderr

@@ -54,16 +54,33 @@ def save_brief(workspace: Workspace, brief: Brief) -> Path:
 
 def trust_file(workspace: Workspace, path: Path) -> list[str]:
     """Trust a settings file, a brief, or the brief in a dive's folder. Returns what it may now do."""
-    if path.suffix.lower() == ".toml":
+    if _is_settings(path):
         allowed = asked_by(path, workspace.base)
         if not workspace.base:
             approval.forget(workspace.root)
-    elif (path.parent / MARKER).is_file():
-        allowed = dive_permissions(workspace, workspace.open_any(str(path.parent)).state)
     else:
-        allowed = brief_permissions(workspace, read_brief(path)[0])
+        allowed = _asked_by_brief(workspace, path)
     trust.grant(path, allowed)
     return allowed
+
+
+def in_full(workspace: Workspace, refusal: trust.Untrusted) -> trust.Untrusted:
+    """A step is refused for what it needs, but `trust_file` allows all that the brief asks for."""
+    path = refusal.file
+    if _is_settings(path) or refusal.remedy != Remedy("trust", file=str(path)):
+        return refusal
+    rest = (line for line in _asked_by_brief(workspace, path) if not trust.allows(path, line))
+    return trust.Untrusted(path, list(dict.fromkeys([*refusal.permissions, *rest])))
+
+
+def _is_settings(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
+
+
+def _asked_by_brief(workspace: Workspace, path: Path) -> list[str]:
+    if (path.parent / MARKER).is_file():
+        return dive_permissions(workspace, workspace.open_any(str(path.parent)).state)
+    return brief_permissions(workspace, read_brief(path)[0])
 
 
 def check_brief(workspace: Workspace, path: Path, brief: Brief) -> None:
