@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple
 
 from macprobe.records.answer import answer_of, lead_of
 from macprobe.records.dive import DiveState
@@ -12,8 +12,10 @@ from macprobe.records.map.row import DECISION
 from macprobe.records.map.wording import every_citation, side_name, words_of
 from macprobe.records.text import clip, one_line
 
-Part = Literal["question", "decision", "ruling", "row"]
-PARTS: tuple[Part, ...] = get_args(Part)
+Part = Literal["question", "option", "decision", "ruling", "row", "comment"]
+WEIGHTS: dict[Part, int] = {"question": 8, "option": 8, "decision": 8, "ruling": 4, "row": 1, "comment": 1}
+"""How much a word in each part counts."""
+PARTS = tuple(WEIGHTS)
 
 
 class Wording(NamedTuple):
@@ -63,9 +65,11 @@ class Found(NamedTuple):
 
 def wordings(state: DiveState, title: str) -> list[Wording]:
     brief, lead = state.brief, lead_of(state)
-    asked = () if state.review else (brief.question, *brief.options)  # every review asks the same
+    asked = () if state.review else (brief.question,)  # every review asks the same
+    options = {} if state.review else brief.options_by_id
     every = [
         *(Wording("question", "", text) for text in (title, brief.title, *asked)),
+        *(Wording("option", key, text) for key, text in options.items()),
         *([Wording("decision", "", lead.verdict)] if lead else []),
         *([Wording("decision", "", answer_of(state).choice)] if lead and state.draft else []),
         *(each for mapped in (state, *state.rounds) if mapped.draft for each in _on_the_map(mapped)),
@@ -78,6 +82,7 @@ def _on_the_map(state: DiveState) -> Iterator[Wording]:
         name = f"{row.id} of round {state.round}" if state.round else row.id
         if row.ruling:
             yield Wording("ruling", name, row.ruling.why)
+        yield from (Wording("comment", name, each.said.text) for each in state.team.comments.get(row.id, ()))
         own = () if row.id == DECISION else (row.text, row.label)
         yield from (Wording("row", name, text) for text in (*own, *(words_of(state, each) for each in row.positions)))
 

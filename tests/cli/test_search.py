@@ -40,6 +40,12 @@ def found(shop, *words):
     return [hit["dive"] for hit in shop.run("search", "--json", "--", *words).json]
 
 
+def test_an_option_and_a_comment_are_found_under_their_own_names(shop, decided):
+    shop.then("map comment", "x1", "We tried Debezium.")
+    assert re.search(r"comment on x1 +We tried Debezium", shop.run("search", "debezium").stdout)
+    assert re.search(r"option o1 +Dual-write", shop.run("search", "application").stdout)
+
+
 def test_a_dive_is_found_by_its_words_and_paths_and_the_best_comes_first(shop, decided, monkeypatch):
     shop.dive("--until", "freeze", brief=BRIEF.replace("Postgres", "rehearsals").replace("- path: app/orders/", ""))
     other = shop.folder.name

@@ -6,14 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import PurePosixPath
 
-from macprobe.records.findable import PARTS, Decided, Found, Hit, Match, tidy_paths
+from macprobe.records.findable import PARTS, WEIGHTS, Decided, Found, Hit, Match, tidy_paths
 from macprobe.records.text import is_filler
 from macprobe.store.index.database import card_of
 from macprobe.store.index.entries import GAP, spaced
 
 MATCHES_SHOWN = 2
-_RANK = "bm25(words, 8, 8, 4, 1)"
-"""A weight for each of the parts."""
+_RANK = f"bm25(words, {', '.join(map(str, WEIGHTS.values()))})"
 _LEAST_PREFIX = 4
 _BEFORE, _CONTEXT = 40, 150
 _MARKED = re.compile("\x02(.*?)\x03")

@@ -24,7 +24,8 @@ def cautions(dive: Dive) -> list[str]:
 
 def place(match: Match) -> str:
     row = "reasons" if match.row == DECISION else match.row
-    return {"ruling": f"ruling on {match.row}", "row": row, "decision": "choice"}.get(match.part, match.part)
+    on_rows = {"ruling": f"ruling on {match.row}", "comment": f"comment on {match.row}", "row": row}
+    return (on_rows | {"option": f"option {match.row}", "decision": "choice"}).get(match.part, match.part)
 
 
 def some_paths(paths: Sequence[str]) -> str:
