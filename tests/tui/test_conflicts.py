@@ -44,3 +44,14 @@ async def test_a_colleague_comments_objects_and_cosigns(shop):
     assert [(each.by, each.said.text) for each in state.team.objections] == [("Ben", "It is being removed.")]
     assert ([each.by for each in state.team.cosignatures], state.gate) == (["Ben"], "unsigned")
     assert "We tried this." in shop.then("show").stdout
+
+
+async def test_a_colleague_is_not_asked_to_cosign_a_map_that_cannot_be_signed(shop):
+    await shop.dive_aside()
+    shop.git("config", "user.name", "Ben")
+    async with console(shop, (80, 24), dive=shop) as user:
+        await user.sees("O to object")
+        assert "co-sign" not in user.text
+        await user.press("Y")
+        await user.sees("Staff, rule on or park")
+        assert "Co-sign as" not in user.text

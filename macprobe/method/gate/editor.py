@@ -192,15 +192,18 @@ class MapEditor:
             self._dive.record(journal.Redone(target=made.entry))
         return self._dive.state.map_log[-1][1]
 
+    def require_signable(self) -> None:
+        if waiting := [row.id for row in self._dive.state.map.rows.values() if row.conflicts]:
+            raise CheckFailed(f"Settle the conflict on {', '.join(waiting)} first.")
+        if holding := self._dive.state.map.holding_gate:
+            rows = "".join(f"\n  {row.id}  {clip(row.text, 70)}" for row in holding)
+            raise CheckFailed(f"Staff, rule on or park {counted(len(holding), 'blocking row')} first:{rows}")
+
     def sign(self) -> str:
         """Anyone but the Integrator co-signs."""
         with self._dive.locked():
             state, by = self._dive.state, self._dive.operator
-            if waiting := [row.id for row in self._dive.state.map.rows.values() if row.conflicts]:
-                raise CheckFailed(f"Settle the conflict on {', '.join(waiting)} first.")
-            if holding := self._dive.state.map.holding_gate:
-                rows = "".join(f"\n  {row.id}  {clip(row.text, 70)}" for row in holding)
-                raise CheckFailed(f"Staff, rule on or park {counted(len(holding), 'blocking row')} first:{rows}")
+            self.require_signable()
             role = fill_vacancy(self._dive)
             if state.team.is_integrator(by):
                 self._dive.record(journal.Signed(covers=state.signed_as()))

@@ -42,7 +42,8 @@ def staffed(state: DiveState) -> int:
 
 def next_on_map(state: DiveState, operator: str, row: Row | None, aside: str) -> Text:
     if awaits_another(state, operator):
-        return next_step("{map.comment}", "Comment", aside or keyed("or {map.object} to object, {map.sign} to co-sign"))
+        others = "or {map.object} to object" + ", {map.sign} to co-sign" * (not state.map.holding_gate)
+        return next_step("{map.comment}", "Comment", aside or keyed(others))
     if row and state.map.disputes_on(row.id):
         return next_step("{map.settle}", "Settle it", aside or f"{state.integrator} keeps one side")
     if state.clerk_failure and state.stage == "map" and not (state.map_log or state.round):

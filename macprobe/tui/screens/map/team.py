@@ -33,6 +33,7 @@ class Together:
 
     async def sign(self) -> str:
         dive = self._dive
+        dive.map.require_signable()
         if dive.state.team.answers(dive.operator):
             await self._agree(f"Sign the gate as {dive.operator}?", "You answer for the map as it stands.")
         else:
