@@ -129,6 +129,21 @@ def test_a_signed_decision_is_an_accepted_record_that_keeps_the_dissent(planned)
     assert "Only the binlog sees every write." in body.partition("### Dissent")[2]
 
 
+def test_a_record_gives_the_good_and_the_bad_of_the_chosen_option_alone(shop, provider):
+    said = {"It is simple.": ("benefit", "o1"), "Stores drift.": ("problem", "o1"), "It lags.": ("problem", "o2")}
+    claims = [claim(text, kind=kind, options=[option]) for text, (kind, option) in said.items()]
+    shop.seat("a")
+    provider.script("a", files(packet("o1", *claims)))
+    shop.dive()
+    shop.then("map rule", "decision", "--side", "o1", "--why", "It is cheap.")
+    shop.then("plan write")
+    assert re.findall(r"(?m)^- ((?:Good|Bad), because.*?) \(r", exported(shop, "adr")) == [
+        "Good, because: It is simple.",
+        "Bad, because: Stores drift.",
+        "Good, because it avoids this: It lags.",
+    ]
+
+
 def test_a_thin_plan_keeps_the_deltas_and_the_dissent(planned):
     assert "## Steps" in (planned.folder / "plan.md").read_text()
     PlanEditor(planned.workspace, planned.workspace.open_dive(planned.folder.name)).amend(thin=True)
