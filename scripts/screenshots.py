@@ -43,7 +43,7 @@ AFTER_COMMAND = {
         Picture("tutorial-decision", "slow-bank", (140, 28)),
         Picture("tutorial-options", "slow-bank", (140, 16), ("o",)),
     ],
-    "macprobe plan write slow-bank": [Picture("tutorial-plan", "slow-bank", (140, 28), ("left_square_bracket",))],
+    "macprobe plan write slow-bank": [Picture("tutorial-plan", "slow-bank", (140, 28))],
 }
 
 

@@ -13,7 +13,7 @@ from macprobe.cli.verb import CONFIG, reporting_errors
 from macprobe.cli.verbs import VERBS
 
 FIRST_STEPS = {
-    "example": "Look around a finished review. It needs no key.",
+    "example": "Look around a finished decision. It needs no key.",
     "init": "Choose your reviewers from the agents and keys that you have.",
     "review": "Review this branch, with its uncommitted work.",
     "quick": "Put one question to the reviewers.",

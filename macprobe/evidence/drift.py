@@ -10,6 +10,7 @@ from git import GitCommandError
 
 from macprobe.evidence.admission import MAX_CONVERTED_BYTES, admitted
 from macprobe.evidence.changes import changed_since
+from macprobe.evidence.lineage import Lineage
 from macprobe.evidence.objects import blob_ids
 from macprobe.evidence.raw import RawFolder, stored_forms
 from macprobe.evidence.repository import Repository
@@ -20,6 +21,8 @@ from macprobe.store.places import under
 class Drift(NamedTuple):
     commits: int
     changed: tuple[str, ...]
+    elsewhere: bool = False
+    """What is checked out did not grow from the frozen commit, as when that is someone else's pull request."""
 
 
 def drift(freeze: Freeze, root: Path, raw: Path) -> Drift | None:
@@ -35,7 +38,8 @@ def drift(freeze: Freeze, root: Path, raw: Path) -> Drift | None:
     with suppress(GitCommandError, CalledProcessError):
         if not repository.problem() and repository.tree(freeze.commit.sha):
             changed |= _changed_tracked(repository, freeze, freeze.commit)
-            return Drift(repository.commits_since(freeze.commit.sha), tuple(sorted(changed)))
+            elsewhere = not Lineage(repository.folder).is_ancestor(freeze.commit.sha, "HEAD")
+            return Drift(repository.commits_since(freeze.commit.sha), tuple(sorted(changed)), elsewhere)
     return None
 
 

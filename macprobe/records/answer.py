@@ -52,16 +52,21 @@ class Answer:
     """The most telling check of each finding that has one, by row."""
     left_over: tuple[Problem, ...] = ()
     """Those of earlier reviews that are not fixed, and that have no row here."""
+    lone: str = ""
+    """In a review that only one seat answered, its choice."""
 
     @property
     def verdict(self) -> str:
         conditions = counted(len(self.conditions), "condition")
+        conditional = f", with {conditions}" * bool(self.conditions)
+        if self.how == "open" and self.lone:
+            who = "the only seat" if self.seats == 1 else f"1 seat of {self.seats}"
+            return f"{_short(self.lone, CHOICE_CHARS)}, says {who}{conditional}."
         if self.how == "open":
             chosen = ", ".join(_tallied(words, count) for words, count in self.tally[:_TALLIED])
             others = sum(count for _, count in self.tally[_TALLIED:])
             chosen += f", {others} for others" * bool(others) + f"; {conditions} set" * bool(self.conditions)
             return f"Undecided: {chosen or 'no seat chose'}."
-        conditional = f", with {conditions}" * bool(self.conditions)
         ruled = f"Ruled; {len(self.backers)} of {self.seats} chose it" if self.backers else "Ruled; no seat chose it"
         how = ruled if self.how == "ruled" else f"{self.blind_backers} of {self.seats} agree"
         return f"{_short(self.choice, CHOICE_CHARS)}. {how}{conditional}."
@@ -94,6 +99,7 @@ def answer_of(state: DiveState) -> Answer:
     backers = tuple(each.seat for each in voices if each.side == held)
     problems, untold = open_problems(state), unsorted(state)
     blockers = tuple(row for row in (*problems, *untold) if row.severity == "blocker")
+    is_lone = len(sides) == 1 and sides != [UNSURE] and not (decision.contested or decision.conflicts)
     return Answer(
         how="ruled" if decision.ruling else "agreed" if held and backers else "open",
         choice=_words(state, held) if held else decision.ruling.why if decision.ruling else "",
@@ -112,6 +118,7 @@ def answer_of(state: DiveState) -> Answer:
         broken=tuple(tenet for tenet in state.tenets or () if tenet.standing == "broken"),
         checks={row.id: outcome for row in (*problems, *untold) if (outcome := best_check(state, row))},
         left_over=tuple(each for each in progress(state).still if each.dive != state.id) if state.compared else (),
+        lone=_words(state, sides[0]) if state.review and is_lone else "",
     )
 
 

@@ -150,7 +150,7 @@ def _of_rules(state: DiveState) -> list[str]:
 
 
 def _of_packets(state: DiveState) -> list[str]:
-    packets = state.packets.items()
+    packets, may_find_nothing = state.packets.items(), bool(state.round or state.review)
     flawed = {
         "evidence cut": [seat for seat, sealed in packets if _was_cut(sealed.reading)],
         "saw no pictures": [
@@ -159,7 +159,9 @@ def _of_packets(state: DiveState) -> list[str]:
         "could not search": [seat for seat, sealed in packets if state.search and not sealed.reading.could_search],
         "tainted": [seat for seat, sealed in packets if not (sealed.blind or sealed.second_of)],
         "second packet, no voice": [seat for seat, sealed in packets if sealed.second_of],
-        "ungrounded": [seat for seat, sealed in packets if not sealed.grounded and (sealed.checked or not state.round)],
+        "no citation found": [
+            seat for seat, sealed in packets if not sealed.grounded and (sealed.checked or not may_find_nothing)
+        ],
     }
     return [f"{flaw}: {_named(seats)}" for flaw, seats in flawed.items() if seats]
 

@@ -100,6 +100,7 @@ class PullComments:
 
     def _render(self, name: str, **values: object) -> str:
         words = {"said": self._said, "link": self._link, "told": lambda row: problem_text(self.state, row.record)}
+        words["command"] = lambda command: self._said(" ↵ ".join(self.scrub(command).splitlines()))
         shared = {"dive": self._dive, "review": self.state.review, "findings": self.findings, "FINDINGS": _FINDINGS}
         return render(name, for_issue=True, **words, **shared, **values).strip()
 

@@ -106,3 +106,8 @@ def test_an_audit_of_a_diff_looks_at_the_repository_and_not_at_its_plan(shop):
     shop.dive(brief=BRIEF.partition("- repo")[0] + "- diff: HEAD~1..HEAD\n- file: docs/rfc.md\n")
     freeze = shop.then("audit", "--until", "freeze").json["freeze"]
     assert (freeze["sha"], "docs/rfc.md" in str(freeze["omitted"])) == (shop.git("rev-parse", "HEAD"), True)
+
+
+def test_an_audit_of_a_bare_address_says_how_to_ask_about_a_site(shop, provider):
+    refused = shop.run("audit", provider.url)
+    assert (refused.status, "macprobe quick" in refused.stderr, provider.requests) == (2, True, [])

@@ -103,7 +103,6 @@ async def test_three_keys_draft_approve_and_go_on_and_nothing_is_asked_before_th
         provider.script(seat, drafts(*STEPS))
     asked = len(provider.requests)
     async with console(shop, dive=shop) as user:
-        await user.press("[")
         await user.sees("Alert on lag", "Draft the steps with")
         await user.press("enter")
         await user.sees("Draft the steps?", "1 question to")

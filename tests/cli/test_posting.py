@@ -11,6 +11,7 @@ from macprobe.engine import Project
 from macprobe.engine.gh import Api
 from macprobe.engine.pulls import find_pull
 from macprobe.errors import MacprobeError
+from macprobe.views.terminal.overview import drift_line
 from tests.support.github import HOST, ISSUE, LOGIN, PULL, SITE, GitHub, invalid, primary_limit, secondary_limit
 from tests.support.shop import IN_REPO, IN_SETTLE, claim, files, packet
 
@@ -100,6 +101,19 @@ def test_a_forks_pull_request_is_reviewed_posted_once_and_marked_when_fixed(shop
     assert github.head[:7] in summary["body"]
     assert (len(github.comments), len(github.line_comments)) == (102, 1)
     assert forged["body"].endswith("**Ship.**")
+
+
+def test_a_pull_request_that_is_not_checked_out_has_not_moved_since_its_freeze(shop, github):
+    review(shop, "--pr", 7)
+    with Project.open(shop.root, backends=shop.backends) as project:
+        assert drift_line(project.dive("7").drift()).plain == "Your checkout differs in 1 source"
+
+
+@pytest.mark.sandboxed
+def test_a_comment_shows_where_the_lines_of_a_check_end(shop, github):
+    check = {"command": "cd jobs\ncat settle.py", "shows": "DELETE"}
+    review(shop, "--pr", 7, "--post", "--yes", claims=[DELETES | {"check": check}])
+    assert "`cd jobs ↵ cat settle.py`" in github.line_comments[0]["body"]
 
 
 def test_nothing_is_posted_without_a_yes_or_a_right_or_against_a_moved_head(shop, github):

@@ -151,3 +151,24 @@ def test_views_that_git_ignores_are_mended_without_a_word_about_committing(branc
     (branch.folder / "summary.json").write_bytes(behind)
     assert "Commit" not in branch.then("show").stderr
     assert (branch.folder / "summary.json").read_bytes() != behind
+
+
+def test_one_seats_verdict_is_given_as_its_own(branch):
+    branch.provider.script("a", files(packet("o2", TWICE)))
+    assert "**Hold, says the only seat.** 1 blocker" in branch.run("review").stdout
+
+
+def test_a_clean_ship_raises_no_doubt_asks_for_no_plan_and_needs_no_comparing(branch):
+    branch.seat("ab")
+    branch.commit({"macprobe.toml": (branch.root / "macprobe.toml").read_text()})
+    branch.git("branch", "-f", "main")
+    branch.commit({"pay.sh": CODE + "echo more\n"})
+    branch.provider.script("b", files(packet("o1")))
+    review(branch, TWICE, TAX)
+    branch.commit({"pay.sh": "echo once\n"})
+    branch.provider.script("a", files(packet("o1")))
+    with patch.object(type(branch.backends.encoder), "encode", side_effect=AssertionError):
+        shipped = branch.run("review")
+    assert "**Ship. 2 of 2 agree.** No problem stands." in shipped.stdout
+    said = shipped.stdout + shipped.stderr
+    assert [words for words in ("no citation found", "Next steps", "too clean") if words in said] == []

@@ -106,7 +106,7 @@ def test_one_model_through_two_gateways_is_one_family_and_a_swap_is_shown(shop, 
     assert result.row("decision")["reason"] == "3 of 3, 1 family (anthropic)"
     assert [caveat for caveat in result.json["caveats"] if "answered" in caveat] == ["c was answered by claude-small"]
     assert "one known family (anthropic)" in result.json["caveats"]
-    assert "ungrounded: a, b, c" in result.json["caveats"]
+    assert "no citation found: a, b, c" in result.json["caveats"]
 
 
 def test_search_is_opt_in_keeps_its_sources_and_a_seat_without_it_says_so(shop, provider, mixed):

@@ -179,8 +179,6 @@ async def test_the_plan_is_worked_through_in_the_console(shop, provider):
     shop.seat("a")
     provider.script("a", auditor)
     async with console(shop, (80, 24), dive=shop.workspace.open_dive(shop.folder.name)) as user:
-        await user.sees("Retro")
-        await user.press("left_square_bracket")
         await user.sees("Undecided", "Decide:")
         await user.press("plus")
         await user.type("Write the runbook", "enter")

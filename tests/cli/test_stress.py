@@ -86,6 +86,8 @@ def test_an_advocate_is_proposed_for_a_clean_map_and_what_it_lands_reopens(too_c
     assert result.row("x1")["stances"] == dict.fromkeys("abc", "for")
     assert result.row("decision")["remarks"][0]["move"] == "misses"
     assert result.json["gate"]["status"] == "stale"
+    for shown in (("show",), ("export", "html")):
+        assert "advocate objects" in " ".join(too_clean.run(*shown, too_clean.folder.name).stdout.split())
     dissent = too_clean.then("plan write").json["plan"]["dissent"]
     assert "assigned advocate: lands" in dissent[0]["voices"][-1]["side"]
 

@@ -9,8 +9,6 @@ async def test_a_report_and_issues_leave_the_console_only_on_a_yes(shop, github)
     report = shop.root / f"{shop.folder.name}.html"
     report.write_text("mine")
     async with console(shop, (80, 24), dive=shop.workspace.open_dive(shop.folder.name)) as user:
-        await user.sees("Retro")
-        await user.press("left_square_bracket")
         await user.sees("Done when")
         for answer in "ny":
             assert report.read_text() == "mine"

@@ -12,9 +12,8 @@ async def test_a_flagged_patch_is_read_asked_about_and_applied(shop):
     await asyncio.to_thread(planned, shop)
     build(shop, flags=[Flag(kind="outside_paths", path="NOTES.md")])
     async with console(shop, (80, 24), dive=shop) as user:
-        await user.press("[")
-        await user.sees("patch flagged")
-        await user.press("end", "p")
+        await user.sees("patch flagged", "Read the patch")
+        await user.press("p")
         await user.sees("exit 1", "exit 0", "Auditor b confirms", "NOTES.md is outside")
         await user.press("end")
         await user.sees("9 +         client.refund(order.total, key=order.id)")
@@ -33,7 +32,7 @@ async def test_a_wave_is_built_after_its_price_and_applied_with_one_key(shop):
     await asyncio.to_thread(builds_with, shop, "sed s/RETRIES/TRIES/ app/pay.py > new && mv new app/pay.py")
     shop.provider.script("a", judges("true"))
     async with console(shop, (80, 24), dive=shop) as user:
-        await user.press("[", "end", "B")
+        await user.press("end", "B")
         await user.sees("Build w-1?", "mason builds w-1 (untried as a builder)")
         assert not shop.state.builds
         await user.press("y")

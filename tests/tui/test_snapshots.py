@@ -167,7 +167,7 @@ async def test_a_patch(shop, tour):
     await asyncio.to_thread(built.planned, shop)
     built.build(shop, flags=[Flag(kind="outside_paths", path="NOTES.md")])
     async with tour() as (press, take):
-        await press("enter", "[", "end", "p")
+        await press("enter", "p")
         await take("patch", "Apply to your working tree")
 
 

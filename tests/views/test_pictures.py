@@ -122,8 +122,6 @@ async def test_pictures_behind_a_login_leave_only_on_a_yes(shop, designs):
 
     await asyncio.to_thread(shop.then, "plan write")
     async with console(shop, (80, 24), dive=shop.workspace.open_dive(shop.folder.name)) as user:
-        await user.sees("Retro")
-        await user.press("left_square_bracket")
         await user.sees("Done when")
         report = shop.root / f"{shop.folder.name}.html"
         for answer, number in (("n", 4), ("y", 9)):

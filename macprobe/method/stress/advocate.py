@@ -37,7 +37,7 @@ class Advocate:
             return False, "There is no Agree row left to attack."
         if not self._seat():
             return False, "It needs a seat that is not trial-size."
-        if self._rows:
+        if self._rows or state.review:  # agreement is the usual end of a review, and no sign of trouble
             return False, f"The seats agree, so have {self._seat()} try to show it false."
         if fights >= FULL_OF_FIGHTS and fights >= len(targets):
             return False, f"The map has {fights} fights already."

@@ -53,7 +53,8 @@ async def comparison(run: Run) -> Compared | None:
         return None
     asked = list(_asked_again(earlier, state))
     said = {each.statement.id: each for each in (*_said(earlier, earlier=True), *_said(state, earlier=False))}
-    alike = await look_alikes(run, job, [each.statement for each in said.values()], [])
+    has_pairs = len({each.earlier for each in said.values()}) > 1  # or else no model need be fetched
+    alike = await look_alikes(run, job, [each.statement for each in said.values() if has_pairs], [])
     groups = {statement.id: number for number, group in enumerate(alike.groups) for statement in group}
     pairs = [(said[a.id], said[b.id], groups[a.id] == groups[b.id]) for a, b in alike.candidates]
     job.finish(f"compared with {state.follows}")

@@ -97,6 +97,11 @@ class Row(Record):
         taken = self.sides_taken()
         return len({side for _, side in taken}) > 1 and len({speaker for speaker, _ in taken}) > 1
 
+    @property
+    def attacked(self) -> bool:
+        """An advocate's attack has landed. It is in no seat's column."""
+        return self.contested and any(each.stage == "advocate" and each.takes_a_side for each in self.remarks)
+
     def sides_taken(self) -> list[tuple[str, str]]:
         """Who is firmly on which side, blind or in an appendix. An advocate speaks for no seat."""
         blind = [(position.seat, position.side) for position in self.positions if position.firm]

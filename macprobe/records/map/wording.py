@@ -232,7 +232,7 @@ def _computed_reason(state: DiveState, row: Row) -> str:
             split = " to ".join(str(n) for n in sorted(map(sides.count, set(sides) - {UNSURE}), reverse=True))
             split += f" with {sides.count(UNSURE)} unsure" * (UNSURE in sides)
             labs = families(state.panel[seat] for seat in row.stances())
-            return f"{split}, {counted(len(labs), 'family', 'families')}"
+            return f"{split}, {counted(len(labs), 'family', 'families') if labs else 'families unknown'}"
         case "agree":
             return _support(state, row)
         case "out":
@@ -245,7 +245,7 @@ def _support(state: DiveState, row: Row) -> str:
     labs = families(state.panel[seat] for seat in row.blind_seats)
     parts = [
         f"{len(row.blind_seats)} of {len(state.panel)}" + (" say false" if row.positions[0].side == "against" else ""),
-        counted(len(labs), "family", "families") + (f" ({', '.join(labs)})" if labs else " known"),
+        f"{counted(len(labs), 'family', 'families')} ({', '.join(labs)})" if labs else "families unknown",
     ]
     if row.id != DECISION:
         parts.append("a citation found" if any(c.located for c in citations_of(state, row)) else "no citation found")

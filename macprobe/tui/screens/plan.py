@@ -77,7 +77,8 @@ class PlanScreen(DiveScreen):
         lines = [
             ListLine(item.id, partial(_draw, item, plan, self._status(item))) for item in (*plan.work, *plan.dropped)
         ]
-        first = (self._start_at or plan.work[0].id) if plan.work and not self._list.cursor else None
+        waiting = next((key for key, build in plan.builds.items() if build.waits), "")
+        first = (self._start_at or waiting or plan.work[0].id) if plan.work and not self._list.cursor else None
         self._list.show([ListLine(_RECORD, partial(_draw_record, plan)), *lines], first)
 
     def _status(self, item: WorkItem) -> Text:

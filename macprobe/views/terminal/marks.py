@@ -94,6 +94,7 @@ def flags(row: RowView, *, with_kind: bool = True) -> Text:
         checks.flag(row.check),
         ("recalled" * (row.basis == "recalled"), "caution"),
         (row.status * (row.status not in ("open", "folded", "avoided")), STATUS_STYLES[row.status]),
+        ("advocate objects" * record.attacked, "disagree"),
         ("objection" * bool(row.objections), "disagree"),
         (f"✎{comments}" * bool(comments), "accent"),
         ("partly" * in_part(record.remarks, record.verdict), "caution"),

@@ -186,6 +186,8 @@ def freeze_page(freeze: Freeze, drifted: "Drift | None") -> Group:
 def drift_line(drifted: "Drift") -> Text:
     if not (drifted.commits or drifted.changed):
         return Text("Nothing has changed since the freeze.", "muted")
+    if drifted.elsewhere:
+        return Text(f"Your checkout differs in {counted(len(drifted.changed), 'source')}", "muted")
     commits = f"{counted(drifted.commits, 'commit')}, " if drifted.commits else ""
     changes = f"{commits}{counted(len(drifted.changed), 'source')} changed"
     return Text(f"Since the freeze: {changes}", "caution")

@@ -145,7 +145,8 @@ def _before_a_plan(dive: DiveView, answer: Answer) -> Iterator[Entry]:
         yield Entry(f"Settle {counted(len(disputes), 'disagreement')} on the findings.")
     for row in answer.blockers:
         yield from (Entry(excerpt(fix)) for fix in dive.rows_by_id[row.id].fixes[:1])
-    yield Entry("Write the plan again." if dive.plan else "Write the plan.")
+    if dive.plan or dive.outlook.work:
+        yield Entry("Write the plan again." if dive.plan else "Write the plan.")
 
 
 def _rest(state: DiveState, dive: DiveView, answer: Answer) -> str:
