@@ -26,6 +26,8 @@ class Models(Provider):
         super().__init__()
         self.trickled: list[tuple[float, float]] = []
         """When each trickle began and ended."""
+        self.cpu = 0.0
+        """The seconds that answering has taken."""
         self._server.RequestHandlerClass = _Answering
 
 
@@ -38,6 +40,11 @@ def after(seconds: float, step: Step) -> Step:
 
 
 class _Answering(_Handler):
+    def handle_one_request(self) -> None:
+        before = time.thread_time()
+        super().handle_one_request()
+        self.server.provider.cpu += time.thread_time() - before
+
     def answer(self, step: Call | Say) -> None:
         if isinstance(step, Trickle):
             self._trickle(step)

@@ -5,10 +5,13 @@ import sys
 
 import pytest
 
+from benchmarks.speed import tour, verbs
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.figures import Unfinished
 from benchmarks.speed.processes import ROOT, Command
 from benchmarks.speed.reading import help_page
+from macprobe.cli import main
+from tests.support.agent import connected
 
 
 def speed(*options):
@@ -27,6 +30,20 @@ def test_the_cheap_rows_give_figures():
         assert figure["in_L"] == pytest.approx(figure["value"] / report["L"])
         assert figure["met"] == (figure["in_L"] <= figure["target"])
     assert memory["value"] > 10
+
+
+def leaves(command, *words):
+    if not hasattr(command, "commands"):
+        return [" ".join(words)]
+    return [leaf for name, each in command.commands.items() for leaf in leaves(each, *words, name)]
+
+
+async def test_the_tour_leaves_out_no_verb_or_tool(shop):
+    begun = {" ".join(line.lstrip("*").split()[:count]) for line in tour.LINES for count in (1, 2)}
+    assert set(leaves(main)) - begun == set()
+    async with connected(shop) as agent:
+        offered = {tool.name for tool in (await agent.client.list_tools()).tools}
+    assert offered - verbs.tool_calls("any", "r1").keys() == set()
 
 
 def test_peers_are_refused_without_a_network_namespace(tmp_path, monkeypatch):
