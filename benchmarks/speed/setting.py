@@ -119,7 +119,7 @@ def _roles(times: int) -> Step:
         submit_advocate=_on_items("submit_advocate", lambda *_: {"citations": [_CITED]}),
         submit_debate=_on_items("submit_debate", lambda *_: {"move": "hold", "citations": [_CITED]}),
         submit_verdict=Call("submit_verdict", verdict),
-        submit_audit=Call("submit_audit", {"borne_out": True, "reasoning": "So the output says."}),
+        submit_audit=Call("submit_audit", {"borne_out": True, "reasoning": "So it reads.", "citations": [_CITED]}),
         submit_answer=Call("submit_answer", {"answer": "It says so.", "citations": [_CITED]}),
         submit_overlay=_overlay,
         submit_revision=_revise,
