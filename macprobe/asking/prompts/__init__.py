@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from macprobe.store.templates import templates_beside
 
-_templates = Environment(
-    loader=PackageLoader(__name__, "."), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-)
+_templates = templates_beside(__file__)
 
 
 def prompt(name: str, /, **values: object) -> str:

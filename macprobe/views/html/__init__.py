@@ -7,12 +7,13 @@ from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup, escape
 
 from macprobe.records.call import spending
 from macprobe.records.dive import DiveState
 from macprobe.records.freeze import EXPORT_MARK, Freeze
+from macprobe.store.templates import templates_beside
 from macprobe.views.html.gallery import BUDGET, Gallery
 from macprobe.views.html.shots import Shots
 from macprobe.views.markdown.escaping import CODE_SPAN
@@ -29,13 +30,7 @@ _OPTION_TONES = 4
 
 @cache
 def _templates() -> Environment:
-    templates = Environment(
-        loader=PackageLoader(__package__, "."),
-        undefined=StrictUndefined,
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = templates_beside(__file__, autoescape=True)
     templates.filters |= {"tone": _tone, "prose": _prose, "spending": spending, "excerpt": excerpt}
     return templates
 

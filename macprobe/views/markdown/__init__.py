@@ -2,7 +2,7 @@
 
 from functools import cache, partial
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 
 from macprobe.records.dive import DiveState
 from macprobe.records.freeze import EXPORT_MARK
@@ -10,6 +10,7 @@ from macprobe.records.headline import round_figures
 from macprobe.records.map.calls import SIDE_WORDS
 from macprobe.records.map.wording import RECALLED
 from macprobe.records.pending import contradictions, open_tasks, waiting_rulings
+from macprobe.store.templates import templates_beside
 from macprobe.views.markdown.escaping import Exact, Verbatim, as_text, code, fenced
 from macprobe.views.model import DiveView
 from macprobe.views.model.rows import RowView
@@ -18,13 +19,8 @@ from macprobe.views.model.sections import SECTIONS
 
 @cache
 def _templates(for_issue: bool) -> Environment:
-    templates = Environment(
-        loader=PackageLoader(__name__, "."),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        finalize=partial(as_text, for_issue=for_issue),
+    templates = templates_beside(
+        __file__, "-issue" * for_issue, keep_trailing_newline=True, finalize=partial(as_text, for_issue=for_issue)
     )
     templates.filters |= {"fenced": fenced, "code": code, "codes": lambda texts: code(*texts), "exact": Exact}
     templates.globals["h"] = lambda depth: Verbatim("#" * depth)
