@@ -192,7 +192,7 @@ class Project:
         """Every model at every kind of work that it has done, and the dive whose retro came last."""
         from macprobe.method.retro.staffing import standings
 
-        return standings(self.workspace.dives_with("has_retro"))
+        return standings(self.workspace)
 
     def builder_weights(self) -> "list[BuilderWeight]":
         """Every model that has built a work item, the best first."""

@@ -24,6 +24,8 @@ class PastDive(NamedTuple):
     id: str
     title: str
     opened: datetime
+    reflected: datetime
+    """When its last retro was."""
     kind: str
     terms: frozenset[str]
     paths: frozenset[str]
@@ -44,6 +46,7 @@ def past_dive(state: DiveState, retro: Retro) -> PastDive:
         id=state.id,
         title=state.title,
         opened=state.opened,
+        reflected=state.retros[-1][0],
         kind=kind_of(state),
         terms=frozenset(terms(state.brief.subject)),
         paths=frozenset(state.brief.evidence.paths),

@@ -11,6 +11,7 @@ from macprobe.records.seat import Seat
 from macprobe.records.showing import Showing
 from macprobe.records.weights import Aim, Weight, Weights
 from macprobe.records.weights.building import BuilderWeights
+from macprobe.store.dive import DiveFolder
 from macprobe.store.workspace import Workspace
 
 
@@ -28,7 +29,7 @@ class Standing(NamedTuple):
 
 
 def weights_from(past: Iterable[PastDive]) -> Weights:
-    return Weights(showing for dive in past for showing in dive.showings)
+    return Weights(_showings(past))
 
 
 def rank(seats: Iterable[Seat], weights: Weights, kind: str, aim: Aim) -> list[Ranked]:
@@ -63,13 +64,15 @@ def diverse_first(ranked: Sequence[Ranked]) -> list[Ranked]:
     return leaders + others
 
 
-def standings(past: Sequence[DiveState]) -> tuple[list[Standing], DiveState | None]:
+def standings(workspace: Workspace) -> tuple[list[Standing], DiveState | None]:
     """Every model at every kind of work that it has done, and the dive whose retro came last."""
-    if not (last := max(past, key=lambda dive: dive.retros[-1][0], default=None)):
+    past = workspace.past()
+    if not (latest := max(past, key=lambda dive: dive.reflected, default=None)):
         return [], None
+    last = DiveFolder(workspace.dives / latest.id, "").state
     earlier = showings(last, last.retros[-2][1]) if len(last.retros) > 1 else ()
-    every = _showings(past)
-    now, then = Weights(every), Weights([*_showings(dive for dive in past if dive is not last), *earlier])
+    every, others = _showings(past), _showings(dive for dive in past if dive is not latest)
+    now, then = Weights(every), Weights([*others, *earlier])
     touched = {(kind_of(last), seat.model) for seat in last.panel.values()}
     return [
         Standing(kind, model, now.of(model, kind), then.of(model, kind) if (kind, model) in touched else None)
@@ -77,5 +80,5 @@ def standings(past: Sequence[DiveState]) -> tuple[list[Standing], DiveState | No
     ], last
 
 
-def _showings(past: Iterable[DiveState]) -> list[Showing]:
-    return [showing for dive in past if dive.retro for showing in showings(dive, dive.retro)]
+def _showings(past: Iterable[PastDive]) -> list[Showing]:
+    return [showing for dive in past for showing in dive.showings]

@@ -45,6 +45,7 @@ class Index:
     def __init__(self, key: str) -> None:
         self._file = indexes() / f"{digest([key, _code_stamp()])[:20]}.sqlite"
         self._past: tuple[Mapping[str, str], dict[str, PastDive]] = ({}, {})
+        self._unpacked = cache(_unpack)  # a new dive changes the stamps, but not what the others hold
         self.unread: tuple[str, ...] = ()
         """The dives that did not open. They are tried again each time."""
 
@@ -61,8 +62,12 @@ class Index:
     def past(self, dives: Dives) -> dict[str, PastDive]:
         """By folder name. One dive asks several times, so the answer is remembered."""
         if self._past[0] != dives.stamps or self.unread:
-            self._past = dives.stamps, self.ask(dives, _past)
+            self._past = dives.stamps, self.ask(dives, self._read_past)
         return self._past[1]
+
+    def _read_past(self, db: sqlite3.Connection) -> dict[str, PastDive]:
+        rows = db.execute("SELECT name, past FROM dives JOIN cards USING(id) WHERE past IS NOT NULL")
+        return {name: self._unpacked(past) for name, past in rows}
 
     def _ask(self, file: Path | str, dives: Dives, question: Callable[[sqlite3.Connection], T]) -> T:
         with closing(sqlite3.connect(file, timeout=_WAIT_SECONDS)) as db, db:
@@ -108,9 +113,8 @@ def card_of(db: sqlite3.Connection, key: int) -> Card:
     return Card(*json.loads(zlib.decompress(card)))
 
 
-def _past(db: sqlite3.Connection) -> dict[str, PastDive]:
-    rows = db.execute("SELECT name, past FROM dives JOIN cards USING(id) WHERE past IS NOT NULL")
-    return {name: past_format().validate_json(zlib.decompress(past)) for name, past in rows}
+def _unpack(past: bytes) -> PastDive:
+    return past_format().validate_json(zlib.decompress(past))
 
 
 def _add(db: sqlite3.Connection, name: str, stamp: str, entry: IndexEntry) -> None:
