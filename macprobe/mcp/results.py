@@ -43,7 +43,7 @@ def stopped(state: DiveState) -> CallToolResult:
 
 
 def read(state: DiveState, row: str | None) -> CallToolResult:
-    if row == "all":
+    if row == "all" or (state.round and not row):  # a round decides nothing, so it has no summary
         return _done(state, ["rows"], agent.rows(state))
     return _done(state, ["row"], agent.row(state, row)) if row else _done(state, ["map"], agent.summary(state))
 

@@ -31,6 +31,9 @@ Text = Annotated[str, GetPydanticSchema(_made_plain)]
 """Words from outside, made safe for a terminal on the way in."""
 Moment = Annotated[AwareDatetime, Field(gt=datetime(1900, 1, 1, tzinfo=UTC), lt=datetime(9999, 1, 1, tzinfo=UTC))]
 """One that can be compared with any other, and shown in any time zone."""
+Amount = Annotated[float, Field(gt=-1e18, lt=1e18)]
+Count = Annotated[int, Field(gt=-(10**18), lt=10**18)]
+"""Any number of these can be added up, divided and shown."""
 
 
 class Record(BaseModel):

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from pydantic import NonNegativeFloat, NonNegativeInt
+from pydantic import Field
 
-from macprobe.records.base import Record, Text
+from macprobe.records.base import Amount, Count, Record, Text
 
 BRIEF_STAGE = "brief"
 
@@ -21,13 +21,13 @@ class Call(Record):
     seat: Text
     asked: Text
     answered: Text | None
-    input_tokens: NonNegativeInt
-    output_tokens: NonNegativeInt
-    cost: NonNegativeFloat | None
-    seconds: float
+    input_tokens: Count = Field(ge=0)
+    output_tokens: Count = Field(ge=0)
+    cost: Amount | None = Field(ge=0)
+    seconds: Amount
     round: int = 0
-    cached_tokens: int = 0
-    searches: int = 0
+    cached_tokens: Count = 0
+    searches: Count = 0
     effort: Text | None = None
     """How hard the model was told to think, if it was told."""
     estimated: bool = False

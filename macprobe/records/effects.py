@@ -10,6 +10,7 @@ from macprobe.records.hardening import Charter, Hardening, HardeningEntry
 from macprobe.records.map.replay import apply_to_map
 from macprobe.records.pairs import fullest
 from macprobe.records.patch import PatchJudged
+from macprobe.records.prerequisites import check_prerequisites
 from macprobe.records.recheck import Rechecked
 from macprobe.records.reproduction import Checked
 from macprobe.records.review import ReviewOf
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 
 def take_effect(state: "DiveState", entry: journal.Entry) -> None:
+    check_prerequisites(state, entry.what)
     if apply_to_map(state, entry) or _apply_appendix(state, entry.what):
         state.plan_stale = state.plan is not None
         state.at_once.moved_the_plan(entry)

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from macprobe.errors import BadInput
-from macprobe.records.base import Record, Text
+from macprobe.records.base import Count, Record, Text
 from macprobe.records.encoding import Encoding
 from macprobe.records.seat import Panelist
 
@@ -68,6 +68,12 @@ class Revision(Record):
     changes: tuple[Change, ...]
     answers: tuple[Answered, ...]
 
+    @model_validator(mode="after")
+    def _answers_are_here(self) -> Self:
+        if any(place not in range(len(self.answers)) for change in self.changes for place in change.answers):
+            raise ValueError("a change answers a finding that the revision does not have")
+        return self
+
 
 class Decided(Record):
     kind: Literal["decided"] = "decided"
@@ -91,10 +97,10 @@ class Closed(Record):
 
     kind: Literal["closed"] = "closed"
     round: int
-    filed: int
-    findings: int
-    new: int
-    ready: int
+    filed: Count
+    findings: Count
+    new: Count
+    ready: Count
     """How many reviewers would rather run the experiment than polish."""
     converged: bool
     reasoning: Text

@@ -80,7 +80,7 @@ def offered_outcomes(state: DiveState, retro: Retro | None) -> dict[str, str]:
 
 
 def seat_record(state: DiveState, seat: str) -> SeatRecord:
-    rows = [(row, _blind(row).stances()) for row in state.map.rows.values()]
+    rows = [(row, _blind(row).stances()) for row in state.map.rows.values()] if state.draft else []
     judged = [
         stances[seat] == side
         for row, stances in rows

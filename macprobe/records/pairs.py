@@ -1,6 +1,6 @@
 """An audit's pages beside those of the earlier dive. It is in the journal, so it outlives either raw folder."""
 
-from macprobe.records.base import Record, Text
+from macprobe.records.base import Count, Record, Text
 from macprobe.records.freeze import Hash
 from macprobe.records.rectangle import Rectangle
 
@@ -34,7 +34,7 @@ class PagePair(Record):
     gone_facts: tuple[Text, ...] = ()
     unchecked_facts: tuple[Text, ...] = ()
     """Found on one side, where the other was not measured well enough to tell."""
-    weight: tuple[int, int] | None = None
+    weight: tuple[Count, Count] | None = None
     """Bytes, before and after."""
 
 

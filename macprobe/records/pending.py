@@ -72,8 +72,8 @@ def waiting_blockers(whole: "DiveState") -> list[Task]:
     """The tasks on which a blocker waits, whether it raised the task or joined it."""
     versions = whole.hardening.versions if whole.hardening else []
     answers = [each for version in versions for each in version.revision.answers]
-    joined = {each.same_as for each in answers if each.same_as and is_blocker(_said(whole, each))}
-    return [task for task in open_tasks(whole) if task.id in joined or is_blocker(_said(whole, task.finding))]
+    joined = {each.same_as for each in answers if each.same_as and is_blocker(said_in(whole, each))}
+    return [task for task in open_tasks(whole) if task.id in joined or is_blocker(said_in(whole, task.finding))]
 
 
 def is_blocker(said: Sequence[Statement]) -> bool:
@@ -86,7 +86,7 @@ def left_to_operator(whole: "DiveState", state: "DiveState") -> set[str]:
     waiting = {task.id: task.finding for task in standing_tasks(whole) if not task.answer}
     joined = [each for version in versions for each in version.revision.answers if each.same_as in waiting]
     own = {key for each in (*waiting.values(), *joined) if each.round == state.round for key in each.statements}
-    points = {point_of(each) for finding in waiting.values() for each in _said(whole, finding)}
+    points = {point_of(each) for finding in waiting.values() for each in said_in(whole, finding)}
     return own | {key for key, each in state.statements.items() if point_of(each) in points}
 
 
@@ -124,7 +124,7 @@ def _is_answered(finding: PendingFinding, row: Row, answers: Sequence[Answered])
     return {key for each in answers for key in each.statements}.issuperset(finding.statements)
 
 
-def _said(whole: "DiveState", finding: Answered | PendingFinding) -> list[Statement]:
+def said_in(whole: "DiveState", finding: Answered | PendingFinding) -> list[Statement]:
     states = (state for state in whole.mapped_rounds if state.round == finding.round)
     return [state.statements[key] for state in states for key in finding.statements if key in state.statements]
 
@@ -135,9 +135,9 @@ def _repeats_a_task(whole: "DiveState", finding: PendingFinding) -> bool:
         point_of(each)
         for task in whole.hardening.tasks.values()
         if task.finding.round < finding.round <= (task.taken_in or finding.round)
-        for each in _said(whole, task.finding)
+        for each in said_in(whole, task.finding)
     }
-    return bool(earlier) and all(point_of(each) in earlier for each in _said(whole, finding))
+    return bool(earlier) and all(point_of(each) in earlier for each in said_in(whole, finding))
 
 
 def _still_stands(whole: "DiveState", finding: Answered) -> bool:
@@ -153,7 +153,7 @@ def _still_stands(whole: "DiveState", finding: Answered) -> bool:
 
 
 def _with_answer(whole: "DiveState", task: Task) -> PendingFinding:
-    finding, said = task.finding, _said(whole, task.finding)
+    finding, said = task.finding, said_in(whole, task.finding)
     words = (finding.text, f"The editor was asked: {finding.needs}", f"The editor answers: {task.answer}")
     return PendingFinding(finding.round, finding.statements, words, _quotes(said), "ruled", follows=task.id)
 

@@ -26,6 +26,7 @@ class Journal:
         self.heads: tuple[str, ...] = ()
         """The entries that no other follows. Their ids cover the whole journal."""
         self._parsed: dict[bytes, Entry] = {}
+        self._numbers: dict[str, int] = {}
         self._stamp: object = None
 
     def read(self) -> list[Entry] | None:
@@ -37,6 +38,7 @@ class Journal:
             found = journal_lines.read(file.read(), self._parsed)
         for number, cause in found.problems:
             raise CheckFailed(f"{self._path}, line {number}: {cause}")
+        self._numbers = found.numbers
         followed = {parent for entry in found.entries for parent in entry.after}
         self.heads = tuple(sorted(entry.id for entry in found.entries if entry.id not in followed))
         known, self.entries, self._parsed, self._stamp = self.entries, found.entries, found.parsed, stamp
@@ -49,8 +51,8 @@ class Journal:
             yield
         except BadInput as error:
             raise CheckFailed(
-                f"{self._path}: entry {entry.id}, by {entry.by}, does not fit those before it. {error.cause} "
-                "Restore the file from git."
+                f"{self._path}, line {self._numbers[entry.id]}: this entry, by {entry.by}, does not fit those before "
+                f"it. {error.cause} {journal_lines.UPGRADE_OR_RESTORE}"
             ) from None
 
     def next_entry(self, by: str, what: Happening) -> Entry:

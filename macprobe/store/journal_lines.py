@@ -13,6 +13,7 @@ from pydantic import ValidationError
 
 from macprobe.records.base import digest, explain
 from macprobe.records.journal import Entry, Opened
+from macprobe.records.text import plain
 
 _MARKER = re.compile(rb"(<{7,}|={7,}|>{7,}|\|{7,})( |$)")
 _START = b'{"at": "'
@@ -20,6 +21,7 @@ _END = re.compile(rb'"hash": "([0-9a-f]{16})"}')
 _END_BYTES = 27
 _MOST_VAIN_SEARCHES = 20
 _RESTORE = "Restore the file from git."
+UPGRADE_OR_RESTORE = "If a newer macprobe wrote it, upgrade. Otherwise restore the file from git."
 
 
 def id_of(entry: Entry) -> str:
@@ -55,6 +57,8 @@ class Reading:
     torn: list[int] = field(default_factory=list)
     markers: list[int] = field(default_factory=list)
     parsed: dict[bytes, Entry] = field(default_factory=dict)
+    numbers: dict[str, int] = field(default_factory=dict)
+    """Where each id first stands. That of a damaged line too, so that the lines after it are not blamed."""
 
 
 def read(content: bytes, parsed: Mapping[bytes, Entry]) -> Reading:
@@ -71,8 +75,6 @@ class _Reader:
         self._lines = [line.strip() for line in content.removeprefix(BOM_UTF8).split(b"\n")]
         self._earlier = parsed
         self._found = Reading()
-        self._numbers: dict[str, int] = {}
-        """Where each id first stands. That of a damaged line too, so that the lines after it are not blamed."""
         self._previous = ""
         self._vain_searches = 0
 
@@ -98,7 +100,7 @@ class _Reader:
         except _Unsound as problem:
             self._found.problems.append((number, str(problem)))
             self._previous = stated_id(line) or self._previous
-        self._numbers.setdefault(self._previous, number)
+        self._found.numbers.setdefault(self._previous, number)
 
     def _parse(self, line: bytes) -> Entry:
         try:
@@ -110,7 +112,7 @@ class _Reader:
                 raise _Unsound(f"it was changed. {_RESTORE}")
             return Entry.model_validate(data | {"id": stated})
         except ValidationError as error:
-            raise _Unsound(f"{explain(error)}.") from None
+            raise _Unsound(f"{_unreadable(error)}. {UPGRADE_OR_RESTORE}") from None
         except (ValueError, KeyError, AttributeError, TypeError, RecursionError):
             raise _Unsound(f"it is not a journal entry. {_RESTORE}") from None
 
@@ -132,7 +134,7 @@ class _Reader:
     def _check_links(self, entries: Iterable[Entry]) -> None:
         first = None
         for entry in entries:
-            if absent := [parent for parent in entry.after if parent not in self._numbers]:
+            if absent := [parent for parent in entry.after if parent not in self._found.numbers]:
                 self._blame(
                     entry,
                     f"{entry.by} made this entry after another ({absent[0]}), which is not here. If it came by a "
@@ -147,7 +149,14 @@ class _Reader:
                 )
 
     def _blame(self, entry: Entry, cause: str) -> None:
-        self._found.problems.append((self._numbers[entry.id], cause))
+        self._found.problems.append((self._found.numbers[entry.id], cause))
+
+
+def _unreadable(error: ValidationError) -> str:
+    """For a kind that it does not know, pydantic would list all that it does."""
+    if (problem := error.errors()[0])["type"] == "union_tag_invalid":
+        return f'it is a "{plain(problem["ctx"]["tag"])}" entry, which this macprobe does not know'
+    return explain(error)
 
 
 def _in_order(entries: Mapping[str, Entry]) -> list[Entry]:

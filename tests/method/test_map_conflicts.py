@@ -14,6 +14,7 @@ from macprobe.records.base import digest
 from macprobe.records.brief import Brief
 from macprobe.records.dive import DiveState
 from macprobe.records.fail_on import gate_result
+from macprobe.records.freeze import Freeze
 from macprobe.records.map.appendix import Remark
 from macprobe.records.map.edits import Correct, Fold, Move, Reword, Rule, Sort
 from macprobe.records.map.row import Position, Row
@@ -58,6 +59,7 @@ class Clone:
         for other in others:
             self.entries |= other.entries
         self.state = DiveState("ship", Brief(title="", question="Ship?", anti_brief=()), "Ada", NOW, Budget())
+        self.state.freeze = Freeze()
         self.state.statements = {key: Statement(id=key, seat=key[0], kind="claim", text=key) for key in ALL}
         for _, entry in sorted(self.entries.values(), key=lambda each: (each[0], each[1].id)):
             self.state.apply(entry)

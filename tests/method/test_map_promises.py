@@ -17,6 +17,7 @@ from macprobe.method.gate.draft import draft
 from macprobe.method.gate.editor import MapEditor
 from macprobe.records import journal
 from macprobe.records.brief import Brief
+from macprobe.records.freeze import Freeze
 from macprobe.records.map.edits import Confirm, Correct, Move, Reword, Rule
 from macprobe.records.packet import Claim, Packet
 from macprobe.records.sealed import SealedPacket
@@ -116,6 +117,7 @@ def drafting(clerk):
     ):
         workspace = Workspace(Path(folder))
         dive = workspace.new_dive(journal.Opened(brief=BRIEF, budget=Budget()), "")
+        dive.seal_freeze(Freeze())
         dive.record(journal.Launched(panel=(Panelist(name="failed", family="z"),)))
         dive.record(journal.Failed(seat="failed", error="HTTP 500"))
 

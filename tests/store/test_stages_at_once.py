@@ -79,6 +79,7 @@ def row(dive, key, *statements):
 
 
 def draft(dive, *rows):
+    dive.seal_freeze(Freeze())
     decision = Row(id="decision", kind="decision", text="Should refunds be retried?")
     dive.record(journal.Drafted(seats=tuple(dive.state.packets), rows=(decision, *rows)))
 

@@ -17,6 +17,7 @@ from macprobe.records.build import Built
 from macprobe.records.freeze import Freeze
 from macprobe.records.hardening import HardeningEntry
 from macprobe.records.journal import Entry, Happening
+from macprobe.records.prerequisites import check_packet_fits
 from macprobe.records.reproduction import Checked
 from macprobe.records.sealed import SealedPacket
 from macprobe.records.settings import Budget
@@ -51,6 +52,7 @@ class AtOnce:
         self._state.freeze = self._state.freeze or freeze
 
     def filed(self, entry: Entry, filed: journal.Filed, sealed: SealedPacket) -> None:
+        check_packet_fits(self._state, sealed)
         self._state.file(self._mapping.seated(entry, filed, sealed))
 
     def builds_of(self, item: str) -> list[Built]:

@@ -1,10 +1,12 @@
 """What the journal keeps of a follow-up. No seat is shown any of it."""
 
-from typing import Literal
+from typing import Literal, Self
+
+from pydantic import model_validator
 
 from macprobe.records.base import Record, Text
 from macprobe.records.map.calls import Overrule, Ruling, Sorting
-from macprobe.records.packet import ClaimCheck
+from macprobe.records.packet import ClaimCheck, Severity
 from macprobe.records.recheck import Now
 from macprobe.records.sealed import Statement
 
@@ -33,7 +35,7 @@ class EarlierRow(Record):
     kind: Literal["decision", "crux", "claim", "question"]
     text: Text
     label: Text
-    severity: Text
+    severity: Severity
     held: Text | None = None
     ruling: Ruling | None = None
     parking: Overrule | None = None
@@ -55,7 +57,7 @@ class Finding(Record):
     dive: Text
     row: Text
     title: Text
-    severity: Text
+    severity: Severity
     claims: tuple[Statement, ...] = ()
     checks: tuple[ClaimCheck, ...] = ()
     """Those that reproduced it. With them and the claims, it can be rechecked once its own review is gone."""
@@ -95,3 +97,9 @@ class Compared(Record):
     matches: tuple[Match, ...]
     findings: tuple[Finding, ...] = ()
     """For a review, those of all the reviews before it."""
+
+    @model_validator(mode="after")
+    def _matches_have_rows(self) -> Self:
+        if absent := {each.earlier for each in self.matches} - {row.id for row in self.rows}:
+            raise ValueError(f'a match names "{min(absent)}", which is none of the earlier rows')
+        return self

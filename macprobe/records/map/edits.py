@@ -1,8 +1,8 @@
 """What the Integrator can do to a map. No edit can take a statement off it."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from macprobe.errors import BadInput
 from macprobe.records.base import BY_KIND, Record, Text
@@ -43,6 +43,12 @@ class Rule(BaseEdit):
 class Staff(BaseEdit):
     kind: Literal["staff"] = "staff"
     staffings: tuple[Staffing | None, ...]
+
+    @model_validator(mode="after")
+    def _one_for_each_row(self) -> Self:
+        if len(self.staffings) != len(self.rows):
+            raise ValueError("there must be one staffing for each row")
+        return self
 
     def _change(self, row: Row, by: str) -> Row:
         staffing = self.staffings[self.rows.index(row.id)]

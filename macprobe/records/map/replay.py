@@ -2,12 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from macprobe.errors import BadInput
 from macprobe.records import journal
 from macprobe.records.base import digest
 from macprobe.records.map.change import EditMade, Work
 from macprobe.records.map.conflict_map import ConflictMap
-from macprobe.records.map.row import DECISION
 
 if TYPE_CHECKING:
     from macprobe.records.dive import DiveState
@@ -51,7 +49,6 @@ def _hear(state: "DiveState", entry: journal.Entry, what: journal.Remarked) -> N
 def _draft(
     state: "DiveState", entry: journal.Entry, what: journal.Drafted | journal.Joined | journal.Redrafted
 ) -> None:
-    _refuse_unfounded(state, what)
     state.asides.update(what.asides)
     match what:
         case journal.Drafted():
@@ -67,18 +64,3 @@ def _draft(
             state.upsets += ["drafted again"] * state.map.redraft(what.lifted, what.arrivals)
             state.drafting, state.clerk_failure = list(what.notes), None
             state.map_log.append((entry, "draft again with the clerk"))
-
-
-def _refuse_unfounded(state: "DiveState", what: journal.Drafted | journal.Joined | journal.Redrafted) -> None:
-    """Whatever reads a map relies on its decision row, and on what its rows name."""
-    rows = what.rows if isinstance(what, journal.Drafted) else [each.row for each in what.arrivals]
-    if isinstance(what, journal.Drafted) and not any(row.id == DECISION for row in rows):
-        raise BadInput("The map has no decision row.")
-    seats = {statement.seat for statement in state.statements.values()}
-    for row in rows:
-        if unknown := [each.statement for each in row.positions if each.statement not in state.statements]:
-            raise BadInput(f'Row {row.id} names "{unknown[0]}", which is in no packet.')
-        if absent := [each.seat for each in row.positions if each.seat not in seats]:
-            raise BadInput(f'Row {row.id} names the seat "{absent[0]}", which has not filed.')
-        if row.excluded_by and row.excluded_by not in state.brief.anti_brief_by_id:
-            raise BadInput(f'Row {row.id} falls under "{row.excluded_by}", which is no line of the anti-brief.')

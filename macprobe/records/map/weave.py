@@ -66,7 +66,10 @@ class Weave:
         if edit.kind == "rule" and shared and row.ruling and row.ruling.by != by and not final:
             self.rows[row.id] = row.changed(f"Beside the ruling by {row.ruling.by}, {stake.side}")
             return
-        self.rows |= edit.apply({row.id: row}, by)
+        edited = edit.apply({row.id: row}, by)
+        if taken := [key for key in edited if key != row.id and (key in self.rows or key in self.trail.merged)]:
+            raise BadInput(f"The id {taken[0]} is taken.")
+        self.rows |= edited
         self._restore(row.id, unseen)
         if edit.kind in ("rule", "move"):
             self.rows[row.id] = self._news.heard_after(stake.entry, self.rows[row.id])
@@ -134,6 +137,7 @@ class Weave:
             return self._pass_over(stake.made, str(error))
         unseen = self.disputes.unseen(stake.entry, source)
         following = [each for each in unseen if each.kind not in RESHAPING]
+        self.trail.merged.pop(into.id, None)  # a late packet may have made it again, and a trail must not go round
         self.trail.merged[source] = self.rows.pop(source), into
         self.rows |= merged
         self._restore(into.id, self.disputes.unseen(stake.entry, into.id))

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from macprobe.records.answer import Lead
 from macprobe.records.dive import DiveState
 from macprobe.records.hardening import Answered, Hardening
-from macprobe.records.pending import PendingFinding, contradictions, open_tasks, pending_findings, standing_tasks
+from macprobe.records.pending import (
+    PendingFinding,
+    contradictions,
+    is_blocker,
+    open_tasks,
+    pending_findings,
+    said_in,
+    standing_tasks,
+)
 from macprobe.records.text import counted
 from macprobe.views.model.summary.shape import ENTRY_CHARS, Entry, Part, SummaryView, counts, excerpt, filled, quoted
 
@@ -14,17 +22,12 @@ def hardening_summary(whole: DiveState, lead: Lead) -> SummaryView:
     hardening = whole.hardening
     assert hardening
     answers = [answer for version in hardening.versions for answer in version.revision.answers]
-    rounds = {state.round: state.statements for state in whole.rounds}
 
     def left_open(*, blockers: bool) -> tuple[Entry, ...]:
-        def blocks(finding: Answered | PendingFinding) -> bool:
-            said = rounds[finding.round]
-            return any(said[key].severity == "blocker" for key in finding.statements if key in said)
-
         return tuple(
             Entry(quoted(finding.text, ENTRY_CHARS), why)
             for finding, why in _left_open(whole, hardening)
-            if blocks(finding) == blockers
+            if is_blocker(said_in(whole, finding)) == blockers
         )
 
     fights = tuple(
