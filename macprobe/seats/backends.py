@@ -110,6 +110,7 @@ class Backends:
 
     def close(self) -> None:
         self._embedded.close()
+        self.encoder.close()
         self.gateway.close()
 
     async def _facts(self, seat: Seat) -> ModelFacts:

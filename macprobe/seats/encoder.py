@@ -39,11 +39,21 @@ class Encoder:
         self._using = threading.Lock()
         self._model: _Model | None = None
         self._known: dict[str, bytes] = {}
+        self._warming: threading.Thread | None = None
 
     def warm(self) -> None:
         """Load the model in the background, if that takes no download."""
-        if not self._model and _is_cached(_folder()):
-            threading.Thread(target=self._load_quietly, args=(_folder(),), name="encoder", daemon=True).start()
+        if not (self._model or self._warming) and _is_cached(_folder()):
+            self._warming = threading.Thread(target=self._load_quietly, args=(_folder(),), name="encoder", daemon=True)
+            self._warming.start()
+
+    def close(self) -> None:
+        if self._warming:
+            self._warming.join()
+        with self._using:
+            model, self._model, self._warming = self._model, None, None
+        if model:
+            model.stop()
 
     def encode(self, texts: Sequence[str], progress: OnProgress) -> "NDArray[np.float32]":
         """A unit vector for each text, from its first 128 tokens."""
@@ -96,7 +106,7 @@ class _Model:
         self._pipe, theirs = Pipe()
         with theirs:
             self.process = _spawn(theirs.fileno(), folder)
-        weakref.finalize(self, _stop, self.process)
+        self.stop = weakref.finalize(self, _stop, self.process)
         if problem := self._pipe.recv():
             cause = clip(plain(problem), 120).rstrip(".")
             raise SeatFailed(f"Could not load MiniLM: {cause}. Delete {folder} to fetch it again.")

@@ -24,7 +24,7 @@ async def rehearse(litellm: Any) -> None:
 
     head = {"id": "rehearsal", "object": "chat.completion.chunk", "created": 0, "model": "rehearsal"}
     events = "".join(f"data: {json.dumps(head | chunk)}\n\n" for chunk in _CHUNKS) + "data: [DONE]\n\n"
-    offline = httpx.AsyncClient(transport=httpx.MockTransport(lambda _: httpx.Response(200, text=events)))
+    offline: Any = httpx.AsyncClient(transport=httpx.MockTransport(lambda _: httpx.Response(200, text=events)))
     request = Request(model="openai/rehearsal", messages=[{"role": "user", "content": "."}], max_tokens=1)
     async with AsyncOpenAI(base_url=_NOWHERE.api_base, api_key=NO_KEY, http_client=offline) as client:
         stream = await litellm.acompletion(**arguments(request, _NOWHERE), client=client)
