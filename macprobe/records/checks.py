@@ -43,6 +43,8 @@ def open_checks(state: DiveState) -> list[ClaimCheck]:
 
 def checks_on(state: DiveState, row: Row) -> list[RowCheck]:
     """Of the claims that stand, the most telling first."""
+    if not any(state.statements[each.statement].check for each in row.positions):
+        return []
     reporting = {each.side for each in row.standing if each.reports == "problem"}
     sides = {row.sorting.side} if row.sorting else reporting or ({"for"} if row.kind == "claim" else set())
     found = []

@@ -91,5 +91,6 @@ class Typeahead:
 async def _drained(node: MessagePump, seconds: float) -> None:
     """Until it has handled the messages that it has now, or has closed."""
     reached = asyncio.get_running_loop().create_future()
-    if node._task and node.call_later(reached.set_result, None):
+    # Textual inspects each callback, which takes a millisecond for a built-in.
+    if node._task and node.call_later(lambda: reached.set_result(None)):
         await asyncio.wait([reached, node._task], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)

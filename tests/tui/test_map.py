@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from macprobe.tui.screens.map.screen import MapScreen
@@ -149,3 +151,18 @@ async def test_a_crash_prints_no_key(shop, monkeypatch, capsys):
     assert "Zq8x" not in printed
     assert "shop-key-93kd82jd" not in printed
     assert user.app.return_code == 1
+
+
+async def test_a_row_that_has_not_changed_still_shows_a_new_comment_and_a_late_seat(shop):
+    await shop.dive_aside()
+    async with on_map(shop) as user:
+        await user.sees("A B C ")
+        assert "✎1" not in user.text
+        await user.press("i")
+        await user.type("We tried this.", "enter")
+        await user.sees("✎1")
+        crux = next(line for line in user.lines if "Every write" in line[:40])
+        await asyncio.to_thread(shop.file, "late", packet("o1"))
+        await user.sees("A B C D ")
+        marks = [line.partition("│")[0].split() for line in (crux, *user.lines) if "Every write" in line[:40]]
+        assert marks[1][-4:] == [*marks[0][-3:], "·"]

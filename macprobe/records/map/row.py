@@ -53,7 +53,7 @@ class Row(Record):
         """What a list shows."""
         return self.title or clip(self.text, TITLE_CHARS)
 
-    @property
+    @cached_property
     def standing(self) -> list[Position]:
         """The positions that nobody has refuted."""
         return [each for each in self.positions if each.side != UNSURE and self.held in (None, each.side)]
@@ -109,7 +109,7 @@ class Row(Record):
         added = [("the Integrator", "for")] if self.kind == "claim" and not self.positions and later else []
         return blind + added + later
 
-    @property
+    @cached_property
     def blind_seats(self) -> list[str]:
         return sorted({position.seat for position in self.positions if not position.tainted})
 
@@ -144,7 +144,7 @@ class Row(Record):
             return "staffed"
         return "folded" if self.context.cause else "avoided" if self.context.avoided else "open"
 
-    @property
+    @cached_property
     def unsettled(self) -> bool:
         return bool(self.conflicts) or (self.bucket in ("disagree", "unknown") and self.status == "open")
 
@@ -156,7 +156,7 @@ class Row(Record):
     def awaits_specialist(self) -> bool:
         return self.status == "staffed" and self.bucket != "out"
 
-    @property
+    @cached_property
     def held(self) -> str | None:
         """The side that stands, if any does. It is never found by counting."""
         if self.conflicts:

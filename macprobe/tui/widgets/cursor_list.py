@@ -50,6 +50,7 @@ class CursorList(ScrollView, can_focus=True):
         """The cursor stays on its line or, if that is gone, in its place."""
         place = self.keys.index(self.cursor) if self.cursor else 0
         resized = len(lines) != len(self._lines)
+        stays_full = min(len(lines), len(self._lines)) > self.size.height > 0
         self._lines = lines
         self._places = {}
         for number, line in enumerate(lines):
@@ -60,10 +61,10 @@ class CursorList(ScrollView, can_focus=True):
         wanted = cursor or self.cursor
         self.cursor = wanted if wanted in self._places else self._key_at(place)
         self.refresh(layout=resized)
-        if cursor and resized:
-            self.call_after_refresh(self._reveal)  # it cannot scroll before it has its new height
-        elif cursor:
+        if cursor and (stays_full or not resized):
             self._reveal()
+        if cursor and resized:
+            self.call_after_refresh(self._reveal)  # once it has its new height
 
     def action_step(self, steps: int) -> None:
         if self.cursor:

@@ -191,7 +191,7 @@ class RowView:
         """For a view that sets the conflicts out by themselves."""
         return wording.standing(self._state, self.record, conflicts=False)
 
-    @property
+    @cached_property
     def marks(self) -> tuple[Mark, ...]:
         state, row = self._state, self.record
         marks = dict.fromkeys(state.packets, _SILENT)

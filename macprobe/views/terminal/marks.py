@@ -7,11 +7,11 @@ from rich.text import Text
 
 from macprobe.records.answer import Answer
 from macprobe.records.dive import DiveState
+from macprobe.records.headline import caveats, facts
 from macprobe.records.map.appendix import in_part
 from macprobe.records.map.row import FALSE, Row
 from macprobe.records.sealed import CheckedCitation, Statement
 from macprobe.records.text import clip
-from macprobe.views.model.headline import Headline
 from macprobe.views.model.rows import Mark, RowView, signs_used
 from macprobe.views.terminal import checks
 
@@ -118,7 +118,6 @@ def brief_citation(checked: CheckedCitation) -> Text:
 
 
 def headline_text(state: DiveState) -> Text:
-    headline = Headline.of(state)
-    parts = [Text(fact, "muted") for fact in headline.facts]
-    parts += [Text(caveat, "caution") for caveat in headline.caveats]
+    parts = [Text(fact, "muted") for fact in facts(state)]
+    parts += [Text(caveat, "caution") for caveat in caveats(state)]
     return Text(" · ", "faint").join(parts)

@@ -6,18 +6,17 @@ from functools import partial
 from rich.text import Text
 
 from macprobe.records.dive import DiveState
-from macprobe.records.map.row import DECISION, FALSE, Row
+from macprobe.records.map.row import Row
 from macprobe.records.map.wording import cited_for, words_of
-from macprobe.records.text import clip, counted
+from macprobe.records.text import counted
+from macprobe.tui.screens.map.lines import ListedRows, Look
 from macprobe.tui.widgets.cursor_list import CursorList, ListLine, fitted
 from macprobe.views.model.rows import RowView
 from macprobe.views.model.seats import letters
 from macprobe.views.model.sections import SECTIONS, Section, by_section
-from macprobe.views.terminal import marks
 
 FOLDS: dict[str, Section] = {"fold:questions": "questions", "fold:out": "out"}
 """The sections that start closed, by the key of their heading."""
-LONGEST = 300
 
 
 class Matrix(CursorList):
@@ -25,6 +24,7 @@ class Matrix(CursorList):
         super().__init__(id="matrix")
         self._state, self._new_rows = state, new_rows
         self.sections: dict[Section, list[Row]] = {}
+        self.listed = ListedRows()
         self.selected: set[str] = set()
         self.search = ""
         self._shut = set(FOLDS.values())
@@ -51,6 +51,7 @@ class Matrix(CursorList):
 
     def follow(self, state: DiveState, cursor: str | None = None) -> None:
         self._state = state
+        self.listed.follow(state)
         found = {name: list(filter(self._matches, rows)) for name, rows in by_section(state.map.rows).items()}
         self.sections = {name: rows for name, rows in found.items() if rows}
         self._shut -= {self._section_at(key) for key in self._new_rows if not self._headings}
@@ -120,40 +121,13 @@ class Matrix(CursorList):
         title = Text.assemble((("▸ " if closed else "▾ ") * bool(key), "muted"), _name(name, rows))
         columns = "".join(f" {letter}" for letter in letters(self._state).values()) + " "
         yield ListLine(key, partial(fitted, title, Text(columns * (not closed), "muted.bold")))
+        roomy = self._roomy
         for row in () if closed else rows:
-            yield from self._row_lines(RowView.of(self._state, row))
-
-    def _row_lines(self, row: RowView) -> Iterator[ListLine]:
-        """Words that do not fit go on to a second line. A small screen spares the decision's, which are known."""
-        tick = ("◉ " if row.id in self.selected else "  ") * bool(self.selected)
-        indent = "  ↳ " * bool(row.record.context.cause)
-        lead = Text.assemble(marks.gravity(row.record), " ", (tick, "accent.bold"), (indent, "muted"))
-        new = "  new" * (row.id in self._new_rows), "accent.bold"
-        right = Text.assemble(new, marks.flags(row), " ", marks.stances(row), " ")
-        words, room = _words(row), self._listed_for - 1 - lead.cell_len - right.cell_len
-        first, rest = (words, None) if row.id == DECISION and not self._roomy else _broken(words, room)
-        yield ListLine(row.id, partial(fitted, lead + first, right))
-        if rest:
-            under = Text(" " * (len(row.marks) * 2 + 2))
-            yield ListLine(row.id, partial(fitted, Text(" " * lead.cell_len) + rest, under))
+            tick = ("◉ " if row.id in self.selected else "  ") * bool(self.selected)
+            yield from self.listed.by_id[row.id].lines(Look(self._listed_for, roomy, tick, row.id in self._new_rows))
 
 
 def _name(section: Section, rows: Sequence[Row]) -> Text:
     if section == "questions":
         return Text(counted(len(rows), "open question"), section)
     return Text.assemble((SECTIONS[section].upper(), section), (f" {len(rows)}", "muted"))
-
-
-def _words(row: RowView) -> Text:
-    record = row.record
-    return Text.assemble(
-        ("Decision: " * (row.id == DECISION), "violet"),
-        (FALSE * record.is_false, "bad"),
-        (clip(record.title or record.text, LONGEST), "muted" if row.bucket == "out" or row.avoided else ""),
-    )
-
-
-def _broken(words: Text, room: int) -> tuple[Text, Text]:
-    """At the last space that leaves the first part room."""
-    space = words.plain.rfind(" ", 0, max(room + 1, 0))
-    return (words[:space], words[space + 1 :]) if words.cell_len > room and space > 0 else (words, Text())

@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
 from macprobe.errors import BadInput
+from macprobe.records.answer import answer_of
 from macprobe.records.map.row import DECISION
 from macprobe.records.text import counted
 from macprobe.tui.asking import action, ask
@@ -47,6 +48,8 @@ class MapReading(DiveScreen):
         self._detail.can_focus = False
         self._since, self._crop = SinceLine(id="since"), CropPane(self.dive.raw)
         self._last_done = self._advice = ""
+        self._explained: list[RenderableType] | None = None
+        self._below: list[str] = []
         self._going_to: str | None = first_to_read(self.state.map.rows).id
 
     def lead(self) -> ComposeResult:
@@ -73,15 +76,15 @@ class MapReading(DiveScreen):
         self.call_after_refresh(self._point_below)
 
     def draw(self) -> None:
-        view, was_on = DiveView(self.state), self._matrix.cursor
-        self._answer.display = bool(answer := view.headline.answer)
+        was_on, answer = self._matrix.cursor, None if self.state.round else answer_of(self.state)
+        self._answer.display = bool(answer)
         self._answer.show(marks.answer_text(answer) if answer else "")
         self._since.follow(self.state)
-        self._signs.show(marks.legend(view.rows))
-        self._advice = keyed("agreement looks too clean: {map.stress} for an advocate") * too_clean(self.dive)
         self._matrix.follow(self.state, self._going_to)
         self._going_to = None
+        self._show_signs()
         self._show_row(from_top=was_on != self._matrix.cursor)
+        self.call_after_refresh(self._advise)
 
     def draw_jobs(self) -> None:
         self._show_next_step()
@@ -182,9 +185,21 @@ class MapReading(DiveScreen):
         self._crop.show(crops_on(self.state, row) if row else [])
         self._show_next_step()
 
+    def _show_signs(self) -> None:
+        legend = marks.legend(self._matrix.listed.for_legend())
+        if legend.renderables != self._explained:  # or the whole screen would be laid out again
+            self._explained = legend.renderables
+            self._signs.show(legend)
+
+    def _advise(self) -> None:
+        """After the paint, since it looks at every agreed row and seldom changes."""
+        self._advice = keyed("agreement looks too clean: {map.stress} for an advocate") * too_clean(self.dive)
+        self._show_next_step()
+
     def _point_below(self) -> None:
-        below = self._matrix.below()
-        self._detail.border_title = Text(f"↓ {' · '.join(below)}") if below else None
+        if (below := self._matrix.below()) != self._below:
+            self._below = below
+            self._detail.border_title = Text(f"↓ {' · '.join(below)}") if below else None
 
     def _show_next_step(self) -> None:
         matrix = self._matrix
@@ -207,4 +222,4 @@ class MapReading(DiveScreen):
         return Group(*(Text(noted(note), "caution") for note in self.state.drafting), seats)
 
     def legend(self) -> Group:
-        return Group(self._seats(), marks.legend(DiveView(self.state).rows))
+        return Group(self._seats(), marks.legend(self._matrix.listed.for_legend()))
