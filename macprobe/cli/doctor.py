@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from macprobe.engine.checkups import Checkup
 
 
-@verb()
+@verb(calls_models=True)
 @click.option(
     "--converse/--no-converse",
     default=None,

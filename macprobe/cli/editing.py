@@ -30,11 +30,8 @@ def editing(function: Callable[..., str]) -> click.Command:
 
     @functools.wraps(function)
     def run(invocation: Invocation, dive: str, **arguments: Any) -> None:
-        from macprobe.views.json import report
-
         opened = invocation.dive(dive)
-        done = function(opened, **arguments)
-        invocation.print(report(opened.state) | {"done": done}, lambda: f"Done: {done}.")
+        invocation.print_done(opened, function(opened, **arguments))
 
     return verb()(click.argument("dive")(run))
 

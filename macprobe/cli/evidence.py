@@ -48,7 +48,7 @@ def login(invocation: Invocation, url: str, file: Path) -> None:
     invocation.print({"file": str(file)}, lambda: f"Saved {file}. It holds your cookies, so keep it out of git.")
 
 
-@verb()
+@verb(calls_models=True)
 @click.argument("dive")
 @click.argument("doctrine", nargs=-1, type=FILE)
 def overlay(invocation: Invocation, dive: str, doctrine: tuple[Path, ...]) -> None:

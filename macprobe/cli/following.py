@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from macprobe.records.follow_up.offers import CallKind
 
 
-@verb("follow-up")
+@verb("follow-up", calls_models=True)
 @click.argument("dive")
 @click.argument("evidence", nargs=-1)
 @click.option("--rev", metavar="REV", help="A newer commit, or a range such as main...fix. A diff keeps its base.")
@@ -62,7 +62,6 @@ def carry(invocation: Invocation, dive: str, rows: tuple[str, ...], only: "CallK
     if not state.follows:
         raise BadInput(f"{state.id} follows no dive.", Remedy("follow_up", state.id))
     if rows:
-        done = opened.follow_up.carry(rows, only)
-        return invocation.print(report(state) | {"done": done}, lambda: f"Done: {done}.")
+        return invocation.print_done(opened, opened.follow_up.carry(rows, only))
     invocation.perform(opened.step.comparison().run(), opened)
     return invocation.print(report(state), lambda: offers_page(state))

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from macprobe.engine import DiveOptions
 
 
-@verb()
+@verb(calls_models=True)
 @click.argument("file")
 @click.option("--not", "anti_brief", multiple=True, required=True, metavar="TEXT", help="What it is not about.")
 @click.option("--rounds", type=click.IntRange(1, 50), help="The most rounds. The default is 5.")

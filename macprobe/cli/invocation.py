@@ -123,6 +123,15 @@ class Invocation:
             dive.refresh()
         self.print(data() if self.as_json else None, page)
 
+    def print_done(self, dive: "Dive", done: str) -> None:
+        """What an edit did. JSON gives the whole dive too."""
+        data = None
+        if self.as_json:
+            from macprobe.views.json import report
+
+            data = report(dive.state) | {"done": done}
+        self.print(data, lambda: f"Done: {done}.")
+
     def close(self) -> list[str]:
         """Returns the last news for the operator."""
         if "project" not in vars(self):

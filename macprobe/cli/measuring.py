@@ -25,7 +25,7 @@ def _limits(invocation: Invocation, dollars: float | None, tokens: int | None) -
     return DiveOptions(dollars, tokens).budget_over(invocation.project.settings().limits)
 
 
-@verb()
+@verb(calls_models=True)
 @click.option("--seat", "seats", multiple=True, metavar="NAME", help="Test this seat. By default, all of them.")
 @click.option("--budget", type=click.FloatRange(min=0), metavar="DOLLARS", help="The most to spend on the whole run.")
 @_TOKENS
@@ -44,7 +44,7 @@ def calibrate(invocation: Invocation, seats: tuple[str, ...], budget: float | No
         raise SeatFailed("Not every seat answered:" + "".join(f"\n  {seat}: {why}" for seat, why in failures.items()))
 
 
-@verb()
+@verb(calls_models=True)
 @click.argument("names", nargs=-1, required=True, metavar="DIVE... | FILE FILE")
 @click.option("--judge", metavar="NAME", help="The seat that judges. By default, one of an outside family.")
 @click.option("--budget", type=click.FloatRange(min=0), metavar="DOLLARS", help="The most to spend on all the cases.")

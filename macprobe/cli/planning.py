@@ -41,7 +41,7 @@ def write(dive: "Dive", thin: bool | None, consequences: str | None) -> str:
 
 
 @plan_group.add_command
-@verb()
+@verb(calls_models=True)
 @click.argument("dive")
 @click.option("--seat", help="The seat that drafts them, if not the sharpest.")
 def draft(invocation: Invocation, dive: str, seat: str | None) -> None:

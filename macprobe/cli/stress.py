@@ -33,7 +33,7 @@ def _take(invocation: Invocation, dive: "Dive", step: "Step", dry_run: bool, row
     return invocation.print(report(dive.state), lambda: row_detail(dive.state, dive.state.map.row(row)))
 
 
-@verb()
+@verb(calls_models=True)
 @_DIVE
 @_ROWS
 @_DRY_RUN
@@ -43,7 +43,7 @@ def ballot(invocation: Invocation, dive: str, rows: tuple[str, ...], dry_run: bo
     _take(invocation, opened, opened.step.ballot(rows), dry_run)
 
 
-@verb()
+@verb(calls_models=True)
 @_DIVE
 @_ROWS
 @click.option("--seat", metavar="NAME", help="Instead of the proposed seat.")
@@ -54,7 +54,7 @@ def advocate(invocation: Invocation, dive: str, rows: tuple[str, ...], seat: str
     _take(invocation, opened, opened.step.advocate(seat, rows), dry_run)
 
 
-@verb()
+@verb(calls_models=True)
 @_DIVE
 @_ROWS
 @click.option("--rounds", type=click.IntRange(1, 20), help="The most rounds, in place of max_rounds.")
@@ -65,7 +65,7 @@ def debate(invocation: Invocation, dive: str, rows: tuple[str, ...], rounds: int
     _take(invocation, opened, opened.step.debate(rounds, rows), dry_run)
 
 
-@verb()
+@verb(calls_models=True)
 @_DIVE
 @click.argument("row")
 @click.argument("text")
@@ -95,7 +95,7 @@ def routes(invocation: Invocation, dive: str) -> None:
     invocation.print(data, lambda: page if data else "No open row needs a specialist.")
 
 
-@verb()
+@verb(calls_models=True)
 @_DIVE
 @_ROWS
 @click.option("--blocking", is_flag=True, help="First staff every open blocking row as proposed.")

@@ -2,15 +2,14 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from macprobe.store.dive import MARKER
 from macprobe.store.places import from_root, under
 
 
-@dataclass(frozen=True)
-class TypedIn:
+class TypedIn(NamedTuple):
     """Gives the engine's name for what was typed in `folder`. An id, a URL or a sentence comes back as it is."""
 
     root: Path

@@ -1,6 +1,6 @@
 """What other processes are doing to a dive right now."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 WHOLE_DIVE = "this dive"
 """The job of a process that takes one step after another. It covers the moments between them."""
@@ -10,8 +10,7 @@ def seat_job(seat: str) -> str:
     return f"seat {seat}"
 
 
-@dataclass(frozen=True)
-class Elsewhere:
+class Elsewhere(NamedTuple):
     jobs: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:

@@ -1,7 +1,6 @@
 """What a screenshot cannot show about a page, and what became of it when the page was measured again."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import Field
 
@@ -97,8 +96,7 @@ class PageFacts(Record):
         )
 
 
-@dataclass(frozen=True)
-class FactChanges:
+class FactChanges(NamedTuple):
     new: tuple[Fact, ...]
     gone: tuple[Fact, ...]
     unchecked: tuple[Fact, ...]

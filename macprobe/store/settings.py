@@ -1,11 +1,9 @@
 """Reading and writing macprobe.toml."""
 
 import os
-import tomllib
 from functools import lru_cache
 from pathlib import Path
 
-import tomli_w
 from pydantic import ValidationError
 
 from macprobe.errors import BadInput
@@ -32,6 +30,8 @@ def read_settings(path: Path, base: Base | None = None) -> Settings:
 @lru_cache(maxsize=8)
 def _parsed(text: str, path: Path, users: Path) -> Settings:
     """The file is read again before every call, and has seldom changed."""
+    import tomllib  # reading a dive needs no settings
+
     try:
         data = shallow(lambda: tomllib.loads(text))
         if isinstance(data.get("seat"), dict) or "seats" in data:
@@ -134,6 +134,8 @@ def refuse_to_replace(path: Path) -> None:
 
 def write_settings(path: Path, settings: Settings) -> None:
     """Write settings that the operator has agreed to, and so trusts. What the file says already is kept."""
+    import tomli_w
+
     refuse_to_replace(path)
     kept, said = (read_text(path), read_settings(path).model_fields_set) if path.exists() else ("", set())
     general = tomli_w.dumps(settings.model_dump(exclude_unset=True, exclude={"seat", *said}))
