@@ -45,8 +45,8 @@ def every_verb(bench: Bench) -> list[Figure]:
     method = (
         f"The most of {len(usual)} runs, which take in every verb and tool, each timed once by CPU, with "
         f"{setting.CLAIMS} claims and with ten times the claims, diff, document and doctrine. A verb that calls no "
-        "model is a real process. The rest run in a process that has loaded macprobe and has a litellm worker, whose "
-        "time is left out, as is that of the instant seats."
+        "model is a real process. The rest run in a process that has loaded macprobe. The time of its litellm worker, "
+        "its encoder and the instant seats is left out."
     )
     figures = []
     for mark, kind in KINDS.items():
