@@ -31,7 +31,7 @@ class _Compiled(jinja2.BytecodeCache):
     def __init__(self, folder: Path, variant: str) -> None:
         self._variant = variant
         # The code beside a template sets its options and filters, which Jinja compiles in.
-        self._code = jinja2.__version__ + "".join(map(file_stamp, [__file__, *sorted(folder.glob("*.py"))]))
+        self._code = jinja2.__version__ + "".join(map(file_stamp, [Path(__file__), *sorted(folder.glob("*.py"))]))
 
     def get_source_checksum(self, source: str) -> str:
         return super().get_source_checksum(self._code + source)
