@@ -173,6 +173,7 @@ def test_a_private_key_that_was_cut_short():
 CODE = [
     'password = request.form["password"]',
     "- withhold: secrets.md, plans/2024-q1-layoffs\n- url: https://a.test/watch?list=" + NOISE[:24],
+    "It gives the innermost key 'a[b][c][d][e][f][g][h' instead.",
     "See Issue#5900 and Electron@3 for more.",
     "def connect(\n    host, user, password,\n    port, timeout, retries,\n):",
     'commit = "' + "0a1b" * 8 + '"',

@@ -20,6 +20,7 @@ _TECHNICAL = re.compile(
     r"""
       :// | ^[~.]{0,2}/[a-z_.-]+(?:/|$) | ^[\w.@/:-]+\.[a-z]{2,6}(?::\d+)?$ | ^0[xX][\da-fA-F_]{1,16}[uUlL]*$
     | ^[\d\W_TZ]+$ | ^v?\d+\.\d | -> | \(\?|\[\^|a-z|0-9 | (?i:abcdef|01234567) | %[\d.]*[sdx]\b | ^--?[a-z]
+    | ^\w*(?:\[\w*\]){2}
     | (?i: (?:^|[\W_]) (?:hmac|with)?
            (?: sha(?:ke)? | md | aes | rsa | [her]s(?=256|384|512) | utf | base | u?int | float | iso | rfc | pkcs
              | pbkdf | x(?=509|25519) | ed | secp | ecdsa | curve | chacha | argon | oauth | tlsv? | win | latin | cp )
@@ -70,7 +71,7 @@ def looks_like_password(value: str, *, quoted: bool = True) -> bool:
 
 
 def is_technical(value: str) -> bool:
-    """An address, a path, a number, a pattern, or the name of an algorithm."""
+    """An address, a path, a number, a pattern, a run of subscripts, or the name of an algorithm."""
     return _TECHNICAL.search(value[:200]) is not None
 
 
