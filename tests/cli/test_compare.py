@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from macprobe.formats.brief import brief_markdown
+from macprobe.method.brief.options import DiveOptions
 from macprobe.records.comparison import CRITERIA
 from macprobe.records.hardening import Stopped
 from tests.support.hardening import author, by_tool, judge
@@ -217,9 +219,9 @@ def test_an_unfinished_hardening_another_author_and_trial_size_seats_are_refused
     assert "the same author" in desk.then("compare").stderr
     desk.write({"macprobe.toml": ""})
     assert "full-size model" in desk.run("compare", "one.md", "two.md").stderr
-    dive = desk.workspace.open_any(desk.folder.name)
-    charter = dive.state.hardening.charter
-    dive.record(charter.model_copy(update={"author": charter.author.model_copy(update={"trial": True})}))
+    brief, charter = desk.state.brief, desk.state.hardening.charter
+    by_a_small_model = charter.model_copy(update={"author": charter.author.model_copy(update={"trial": True})})
+    dive = DiveOptions().open(desk.workspace, brief, brief_markdown(brief), None, by_a_small_model)
     dive.record(Stopped(reason="rounds"))
-    assert "trial-size model" in desk.then("compare").stderr
+    assert "trial-size model" in desk.run("compare", dive.state.id).stderr
     assert not provider.requests
