@@ -37,8 +37,6 @@ class Figures:
     round: int
     findings: int
     """The claims and open questions in the sealed packets."""
-    new_share: float
-    """As macprobe reports it: of the map's rows of claims."""
     left_out: int
     """The answers that the author's first draft lacked."""
     answered: int
@@ -113,7 +111,7 @@ def count(topic: str, state: DiveState, report: dict[str, Any], script: Script) 
     fights = [fight for fight in report["contradictions"] if fight["round"] == number]
     waiting = {position["statement"] for fight in fights for position in fight["positions"]}
     left_out, unanswered = script.left_out.get(number, 0), found.keys() - answered - waiting
-    return Figures(topic, number, len(found), told["new_share"], left_out, len(answered), len(fights), len(unanswered))
+    return Figures(topic, number, len(found), left_out, len(answered), len(fights), len(unanswered))
 
 
 def replay(topic: Path, sentence: str) -> list[Figures]:
@@ -137,10 +135,10 @@ def openings(folder: Path, given: tuple[tuple[str, str], ...]) -> dict[Path, str
 
 
 def show(rounds: list[Figures]) -> None:
-    row = "{:<20}{:>6}{:>10}{:>6}{:>10}{:>10}{:>16}{:>12}".format
-    click.echo(row("Topic", "Round", "Findings", "New", "Left out", "Answered", "Contradictions", "Unanswered"))
+    row = "{:<20}{:>6}{:>10}{:>10}{:>10}{:>16}{:>12}".format
+    click.echo(row("Topic", "Round", "Findings", "Left out", "Answered", "Contradictions", "Unanswered"))
     for each in rounds:
-        click.echo(row(*(asdict(each) | {"new_share": f"{each.new_share:.0%}"}).values()))
+        click.echo(row(*asdict(each).values()))
     click.echo("The answers are scripted, as the transcripts hold none. With no clerk, no contradiction is found.")
 
 

@@ -42,8 +42,8 @@ def test_what_the_author_leaves_out_is_asked_for_and_an_answer_lost_from_the_rep
     monkeypatch.setattr(transcripts, "harden", losing_the_last_answer)
     result = run(folder, *OPENING, "--json")
     first, second = json.loads(result.stdout)
-    assert [first[name] for name in ("findings", "new_share", "left_out", "answered", "unanswered")] == [4, 1, 2, 4, 0]
-    assert (second["new_share"], second["unanswered"], result.exit_code) == (0, 1, 1)
+    assert [first[name] for name in ("findings", "left_out", "answered", "unanswered")] == [4, 2, 4, 0]
+    assert (second["unanswered"], result.exit_code) == (1, 1)
 
 
 def test_a_missing_opening_or_synthesis_is_refused(folder):
