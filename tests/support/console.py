@@ -37,8 +37,7 @@ class Driver:
         self.pressed += keys
         for key in keys:
             await self.pilot.press(key)
-            await self.until(lambda: not self.app.typeahead.busy)
-            assert self.strips  # Whatever a key leads to can be drawn.
+            await self.until(lambda: not self.app.typeahead.busy and self.strips, f"{key} led to nothing to draw")
 
     async def burst(self, *parts):
         """All at once, as a terminal would deliver it."""
