@@ -78,7 +78,7 @@ GROUPS = {
         Shown("home", "escape", "home", "Leave; the draft is kept", "Home"),
     ]),
     "dive": Group("Every screen of a dive", keys=[
-        Key("evidence", "E", "browse", "Browse exactly what the seats can see", "Evidence"),
+        Key("evidence", "E", "browse", "Browse exactly what the seats can see", "All evidence"),
         Key("follow_up", "F", "follow_up", "Ask again, blind, with more evidence or a newer commit", "Follow up"),
         Key("spending", "$", "spending", "See the running total by seat and stage", "Spending"),
         Key("recheck", "C", "recheck", "Run the checks and look up the citations at HEAD", "Recheck"),
