@@ -192,4 +192,8 @@ def open_console(
     app = ConsoleApp(invocation.project, brief=brief, dive=dive, stage=stage, options=options)
     if refusal := app.run():
         raise refusal
+    if app.last_dive and not app.return_code:
+        from macprobe.cli import pages
+
+        invocation.stderr.print(pages.parting(app.last_dive.whole.state), crop=False)
     sys.exit(app.return_code)

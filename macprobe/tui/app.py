@@ -55,6 +55,7 @@ class ConsoleApp(App[MacprobeError | None]):
         """It opens at `dive`, or starts `brief` with `options`, or else shows Home. The caller closes the project."""
         super().__init__()
         self.project = project
+        self.last_dive: Dive | None = None
         self._first_brief, self._first_dive, self._first_stage, self._options = brief, dive, stage, options
         read_keys_in_the_terminals_encoding()
         self.typeahead = Typeahead(self, super().on_event)

@@ -89,7 +89,7 @@ class Navigator:
             self.resume(dive, "tier1")
 
     def open_stage(self, visit: Visit, stage: Stage) -> None:
-        state = visit.dive.state
+        state, self._app.last_dive = visit.dive.state, visit.dive
         if state.hardening or (state.round and stage != "map"):
             self._app.show(HardenScreen(self._visit(visit.dive.whole)))
         elif stage not in ("brief", "freeze") and not state.freeze:
@@ -103,6 +103,7 @@ class Navigator:
 
     def forget(self, dive: Dive) -> None:
         self._visits.pop(dive.folder, None)
+        self._app.last_dive = None
 
     def _visit(self, dive: Dive) -> Visit:
         if dive.folder not in self._visits:

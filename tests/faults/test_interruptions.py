@@ -7,6 +7,7 @@ import sys
 import time
 
 import pytest
+from rich.text import Text
 
 from benchmarks.soak.killer import Killer
 from benchmarks.soak.stage import Stage
@@ -15,6 +16,7 @@ from benchmarks.soak.witness import require_no_process
 from macprobe.sandbox import sandbox_problem
 from tests.support.provider import Stall
 
+LEAVE_ALTERNATE_SCREEN = "\x1b[?1049l"
 reads_proc = pytest.mark.skipif(sys.platform != "linux", reason="looks for stray processes in /proc")
 
 
@@ -49,22 +51,36 @@ def test_ctrl_c_ends_the_dive_and_its_children_quietly(shop, provider, tmp_path,
     assert (list(shop.state.packets), shop.state.failures, shop.then("verify").status) == (["a"], {}, 0)
 
 
-def test_a_terminated_console_gives_the_terminal_back(shop):
+def left_in_the_terminal(shop, *words, once, end):
+    """The console's exit status, and what it wrote after it gave the terminal back."""
     ours, theirs = os.openpty()
-    command = [sys.executable, "-m", "macprobe"]
+    command = [sys.executable, "-m", "macprobe", *words]
     process = subprocess.Popen(command, cwd=shop.root, stdin=theirs, stdout=theirs, stderr=theirs)
     os.close(theirs)
-    with os.fdopen(ours, "rb", buffering=0) as terminal:
+    with os.fdopen(ours, "r+b", buffering=0) as terminal:
         shown = b""
-        while b"Quit" not in shown:
+        while once not in shown:
             shown += terminal.read(65536)
-        process.terminate()
+        end(process, terminal)
         with contextlib.suppress(OSError):  # how Linux says that the other end has closed
             while more := terminal.read(65536):
                 shown += more
+    _, after = shown.decode().split(LEAVE_ALTERNATE_SCREEN)
+    return process.wait(), " ".join(Text.from_ansi(after.replace("\r", "")).plain.split())
 
-    leaves_the_alternate_screen = b"\x1b[?1049l"
-    assert (process.wait(), leaves_the_alternate_screen in shown) == (143, True)
+
+def test_a_terminated_console_gives_the_terminal_back(shop):
+    status, _ = left_in_the_terminal(shop, once=b"Quit", end=lambda process, _: process.terminate())
+
+    assert status == 143
+
+
+def test_quitting_leaves_the_answer_and_the_way_back(shop):
+    status, left = left_in_the_terminal(shop, "example", once=b"AGREE", end=lambda _, keys: keys.write(b"q"))
+
+    assert status == 0
+    assert "Ruled; 3 of 3 chose it" in left
+    assert left.endswith("macprobe resume example")
 
 
 @pytest.fixture
