@@ -4,19 +4,19 @@ import os
 from pathlib import Path
 
 from macprobe.sandbox.locating import paths_from
-from macprobe.sandbox.projects import projects_in
+from macprobe.sandbox.projects import Projects
 from macprobe.sandbox.views import Tools
 
 OFFLINE = {"GOPROXY": "off", "CARGO_NET_OFFLINE": "true", "npm_config_offline": "true"}
 _IN_CARGOS = {"registry": "index", "git": "db"}
 
 
-def compilers(root: Path) -> list[Path]:
+def compilers(projects: Projects) -> list[Path]:
     """Only for a project in that language, since the caches hold what other projects fetched too."""
-    found = []
-    if projects_in(root, "go.mod"):
+    root, found = projects.root, []
+    if projects.holding("go.mod"):
         found += paths_from("go", ("env", "GOROOT", "GOMODCACHE"), root)
-    if projects_in(root, "Cargo.toml"):
+    if projects.holding("Cargo.toml"):
         home = Path(os.environ.get("CARGO_HOME") or Path.home() / ".cargo").absolute()
         found += [*paths_from("rustc", ("--print", "sysroot"), root), home / "registry", home / "git"]
     return found

@@ -72,7 +72,7 @@ def _supervise(pipe: int, scratch: str, command: list[str]) -> int:
     except OSError as error:
         print(f"{command[0]}: {error.strerror}", file=sys.stderr)
         return CANNOT_START
-    while child.poll() is None and not select.select([pipe], [], [], 0.02)[0]:
+    while child.poll() is None and not select.select([pipe], [], [], 0.005)[0]:
         pass
     status = -signal.SIGKILL if child.returncode is None else child.returncode
     _end_everything(child.pid)

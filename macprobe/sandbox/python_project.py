@@ -8,7 +8,7 @@ from pathlib import Path
 
 from macprobe.sandbox import python_startup
 from macprobe.sandbox.limits import MB
-from macprobe.sandbox.projects import projects_in
+from macprobe.sandbox.projects import Projects
 
 MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
 SOURCE_FOLDERS = ("src", "lib", "python")
@@ -16,7 +16,7 @@ SOURCE_FOLDERS = ("src", "lib", "python")
 
 def own_code_first(tree: Path, seen_at: Path, folder: Path, folder_seen_at: Path) -> dict[str, str]:
     """Fills the new `folder`, and gives the variables that make Python use it. A check finds both under other paths."""
-    projects = list(dict.fromkeys([tree, *projects_in(tree, *MANIFESTS)]))
+    projects = list(dict.fromkeys([tree, *Projects(tree).holding(*MANIFESTS)]))
     (folder / "metadata").mkdir(parents=True)
     shutil.copyfile(python_startup.__file__, folder / "sitecustomize.py")
     for project in projects:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from macprobe.sandbox.projects import projects_in
+from macprobe.sandbox.projects import Projects
 from macprobe.sandbox.python_project import MANIFESTS
 
 _LOAD_UNITTESTS = """
@@ -63,7 +63,8 @@ _RUNNERS = (
 
 def runners_in(tree: Path) -> list[tuple[Runner, Path]]:
     """For each language, its runner and the folder of its first project."""
-    found = [(runner, project) for runner in _RUNNERS for project in projects_in(tree, *runner.manifests)[:1]]
+    projects = Projects(tree)
+    found = [(runner, project) for runner in _RUNNERS for project in projects.holding(*runner.manifests)[:1]]
     return [
         (_PYTEST if runner.manifests == _PYTHON and _uses_pytest(project) else runner, project.relative_to(tree))
         for runner, project in found

@@ -10,7 +10,7 @@ from pathlib import Path
 from macprobe.errors import BadInput
 from macprobe.sandbox.compilers import add_cache, compilers
 from macprobe.sandbox.locating import paths_from
-from macprobe.sandbox.projects import projects_in
+from macprobe.sandbox.projects import Projects
 from macprobe.sandbox.views import SYSTEM_FOLDERS, SYSTEM_PATH, Tools, within
 
 IN_WORKSPACE = (".venv", "venv", "node_modules")
@@ -21,10 +21,11 @@ INSTALLATION_PARTS = ("bin", "lib", "lib64", "include")
 def toolchains(root: Path) -> list[Path]:
     """The usual `read_only` folders of a workspace, in their order on PATH."""
     root = root.resolve()
-    found = [project / name for project in projects_in(root, *IN_WORKSPACE) for name in IN_WORKSPACE]
+    projects = Projects(root)
+    found = [project / name for project in projects.holding(*IN_WORKSPACE) for name in IN_WORKSPACE]
     found += [Path(active).absolute()] if (active := os.environ.get("VIRTUAL_ENV")) else []
     found += filter(None, (_prefix_on_path(program, root) for program in WHERE_IS))
-    found += compilers(root)
+    found += compilers(projects)
     return list(dict.fromkeys(folder.resolve() for folder in found if _usable(folder, root)))
 
 
