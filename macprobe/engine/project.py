@@ -135,6 +135,10 @@ class Project:
         """Bring the dives' Markdown up to date now. A thread does so anyway, a moment after each change."""
         upkeep.finish()
 
+    def hold_views(self) -> None:
+        """Keep that thread from starting for a second, since it slows all else in the process."""
+        upkeep.hold()
+
     def view_notes(self, *, wait: bool = True) -> list[str]:
         """News for the operator: edits to a view that were set aside, and views that could not be written."""
         if wait:

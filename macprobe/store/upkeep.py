@@ -15,6 +15,7 @@ from macprobe.errors import MacprobeError
 _PAUSE_SECONDS = 0.3
 _REST = 10
 """The thread rests this many times as long as it worked, so a long dive is written less often."""
+_HOLD_SECONDS, _LONGEST_HOLD_SECONDS = 1, 30
 
 
 class _Upkeep:
@@ -27,6 +28,7 @@ class _Upkeep:
         self._failed: dict[Path, Exception] = {}
         self._listing, self._writing = threading.Lock(), threading.Lock()
         self._running = False
+        self._held_until = 0.0
 
     def fell_behind(self, folder: Path, *, pulled: bool = False) -> None:
         with self._listing:
@@ -36,6 +38,9 @@ class _Upkeep:
             if not self._running:
                 self._running = True
                 threading.Thread(target=self._follow, name="views", daemon=True).start()
+
+    def hold(self) -> None:
+        self._held_until = time.monotonic() + _HOLD_SECONDS
 
     def catch_up(self) -> None:
         with self._writing:
@@ -74,9 +79,15 @@ class _Upkeep:
         pause = _PAUSE_SECONDS
         while self._has_work():
             time.sleep(pause)
+            self._wait_while_held()
             began = time.thread_time()
             self.catch_up()
             pause = max(_PAUSE_SECONDS, _REST * (time.thread_time() - began))
+
+    def _wait_while_held(self) -> None:
+        latest = time.monotonic() + _LONGEST_HOLD_SECONDS
+        while (left := min(self._held_until, latest) - time.monotonic()) > 0:
+            time.sleep(left)
 
     def _has_work(self) -> bool:
         with self._listing:

@@ -72,6 +72,9 @@ class MapReading(DiveScreen):
         if not (self.visit.busy or self.visit.elsewhere) and (step := self.dive.step.checks()).proposed:
             await self.visit.run(step)
 
+    def on_key(self) -> None:
+        self.dive.project.hold_views()
+
     def on_resize(self) -> None:
         self.call_after_refresh(self._point_below)
 
