@@ -120,6 +120,7 @@ class Visit:
                 view.doing, view.said = note, ""
             case events.Finished():
                 view.finished = event
+                self.dive.project.hold_views()  # The result is shown first.
                 if event.job in self.sitting:  # The next tick shows it. The clerk's request may be due first.
                     self.sitting.remove(event.job)
                 else:
