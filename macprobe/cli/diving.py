@@ -192,7 +192,7 @@ def open_console(
     app = ConsoleApp(invocation.project, brief=brief, dive=dive, stage=stage, options=options)
     if refusal := app.run():
         raise refusal
-    if app.last_dive and not app.return_code:
+    if app.last_dive and app.last_dive.folder.is_dir() and not app.return_code:  # a failed freeze leaves no dive
         from macprobe.cli import pages
 
         invocation.stderr.print(pages.parting(app.last_dive.whole.state), crop=False)
