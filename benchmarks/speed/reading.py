@@ -17,8 +17,8 @@ MOST_RAW_FILES = 50
 """A larger folder in raw/ is frozen evidence, which a list never reads and which takes minutes to copy."""
 
 
-def litellm_import(bench: Bench) -> list[float]:
-    return Command([sys.executable, "-c", "import litellm"], bench.folder()).times(bench.runs)
+def litellm_import(bench: Bench) -> float:
+    return Command([sys.executable, "-c", "import litellm"], bench.folder()).timed()[0]
 
 
 def help_page(bench: Bench) -> list[Figure]:

@@ -71,12 +71,16 @@ def _keep_apart(scratch: Path) -> None:
 
 
 def _measure(rows: tuple[str, ...], bench: Bench) -> dict[str, Any]:
-    imports = reading.litellm_import(bench)
-    measured = [(row, figure, os.getloadavg()[0]) for row in rows for figure in _row(row, bench)]
-    imports += reading.litellm_import(bench)  # at both ends, since a machine's pace drifts
-    unit = median(imports)
-    figures = [{"row": row, **asdict(figure), **_judged(figure, unit), "load": load} for row, figure, load in measured]
-    return {"L": unit, "L_runs": imports, "runs": bench.runs, "cores": os.cpu_count(), "figures": figures}
+    """L is taken just before and after each row, since a machine's pace drifts within a run."""
+    reading.litellm_import(bench)  # to fill the caches
+    each_side = min(bench.runs, 2)
+    imports, figures = [reading.litellm_import(bench) for _ in range(each_side)], []
+    for row in rows:
+        measured, load = _row(row, bench), os.getloadavg()[0]
+        imports += [reading.litellm_import(bench) for _ in range(each_side)]
+        unit = median(imports[-2 * each_side :])
+        figures += [{"row": row, **asdict(each), **_judged(each, unit), "load": load} for each in measured]
+    return {"L": median(imports), "L_runs": imports, "runs": bench.runs, "cores": os.cpu_count(), "figures": figures}
 
 
 def _row(row: str, bench: Bench) -> list[Figure]:
@@ -96,7 +100,9 @@ def _judged(figure: Figure, unit: float) -> dict[str, Any]:
 def _markdown(report: dict[str, Any]) -> str:
     figures, loads = report["figures"], [figure["load"] for figure in report["figures"]]
     load = f"{min(loads):.1f} to {max(loads):.1f}"
-    setting = f"L is {report['L']:.2f} s. Medians of {report['runs']}, on {report['cores']} cores, at a load of {load}."
+    setting = (
+        f"L is about {report['L']:.2f} s. Medians of {report['runs']}, on {report['cores']} cores, at a load of {load}."
+    )
     table = ["| Work | Measured | Target | Result |", "|---|---|---|---|", *map(_line, figures)]
     methods = [f"- {figure['work']}: {figure['method']}" for figure in figures if figure["method"]]
     return "\n".join([setting, "", *table, "", *methods])

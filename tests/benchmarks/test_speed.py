@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from itertools import pairwise
 
 import pytest
 
@@ -26,8 +27,8 @@ def test_the_cheap_rows_give_figures():
     report = json.loads(done.stdout)
     *timed, memory = report["figures"]
     assert [figure["row"] for figure in timed] == rows
-    for figure in timed:
-        assert figure["in_L"] == pytest.approx(figure["value"] / report["L"])
+    for figure, (before, after) in zip(timed, pairwise(report["L_runs"]), strict=True):
+        assert figure["in_L"] == pytest.approx(figure["value"] / ((before + after) / 2))
         assert figure["met"] == (figure["in_L"] <= figure["target"])
     assert memory["value"] > 10
 
