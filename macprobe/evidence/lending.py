@@ -18,6 +18,8 @@ class _Copy(NamedTuple):
 class Copies:
     def __init__(self) -> None:
         self._idle: list[_Copy] = []
+        self.size: int | None = None
+        """What each takes up on disk while pristine, once a borrower has measured one."""
 
     @asynccontextmanager
     async def lend(self, export: Export, *, again: bool) -> AsyncIterator[Path]:

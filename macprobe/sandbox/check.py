@@ -43,6 +43,7 @@ async def run_check(
     read_only: Sequence[Path] = (),
     limits: CheckLimits = CheckLimits(),  # noqa: B008
     stand_in_for: Path | None = None,
+    tree_bytes: int | None = None,
 ) -> CheckResult:
     """Run in the throwaway folder `tree`, which is also found where the checkout `stand_in_for` was."""
     if problem := await asyncio.to_thread(sandbox_problem):
@@ -52,7 +53,7 @@ async def run_check(
     with tempfile.TemporaryDirectory(prefix="macprobe-check-", ignore_cleanup_errors=True) as name:
         view = CheckView(tree, Path(name).resolve(), tools_in(read_only, checkout), checkout)
         (view.scratch / "tmp").mkdir()
-        return await _run(command, view, limits)
+        return await _run(command, view, limits, tree_bytes or await asyncio.to_thread(disk_use, [tree]))
 
 
 def _refuse_unfit(command: str, tree: Path, checkout: Path | None) -> None:
@@ -62,17 +63,17 @@ def _refuse_unfit(command: str, tree: Path, checkout: Path | None) -> None:
         raise BadInput(f"{tree} is no throwaway folder. Run a check in an export of the evidence.")
 
 
-async def _run(command: str, view: CheckView, limits: CheckLimits) -> CheckResult:
+async def _run(command: str, view: CheckView, limits: CheckLimits, tree_bytes: int) -> CheckResult:
     words = [*walls.for_check(view, limits), "/bin/sh", "-c", command.encode(errors="replace").decode()]
     output, written = Excerpt(limits.output_bytes), (view.tree, view.scratch)
-    before, started = await asyncio.to_thread(disk_use, written), time.monotonic()
+    started = time.monotonic()
     launch = tethered(words, cwd=view.tree, env=_environment(view), scratch=view.scratch, stderr=subprocess.STDOUT)
     async with launch as process:
         stopped = await _first(
             asyncio.create_task(drain(process.stdout, output.add)),
             asyncio.create_task(asyncio.sleep(limits.seconds, f"it ran for more than {limits.seconds:g} s")),
             asyncio.create_task(crowding(process.pid, limits)),
-            asyncio.create_task(filling(written, before, limits)),
+            asyncio.create_task(filling(written, tree_bytes, limits)),
         )
     if process.returncode == 128 + signal.SIGXFSZ:
         stopped = f"it wrote a file of more than {limits.file_bytes / MB:g} MB"

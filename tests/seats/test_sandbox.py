@@ -189,6 +189,13 @@ async def test_a_check_is_stopped_at_each_limit(tree, command, limit, words):
 
 
 @sandboxed
+async def test_what_a_tree_held_before_does_not_count_against_the_disk_limit(tree):
+    (tree / "data").write_bytes(os.urandom(2 * MB))
+    result = await run_check("sleep 0.5", tree, limits=CheckLimits(disk_bytes=MB))
+    assert (result.status, result.stopped) == (0, None)
+
+
+@sandboxed
 async def test_long_output_keeps_its_head_and_tail(tree):
     result = await run_check("seq 200000", tree, limits=CheckLimits(output_bytes=100))
     assert result.output.startswith("1\n2\n")

@@ -17,9 +17,12 @@ from macprobe.records.map.appendix import CheckRun
 from macprobe.records.settings import Settings
 from macprobe.records.text import plain
 from macprobe.sandbox import CheckLimits, NoSandbox, programs, run_check, sandbox_problem, toolchains
+from macprobe.sandbox.limits import disk_use
 from macprobe.sandbox.system import walls
 from macprobe.store.files import write_json
 from macprobe.store.places import under
+
+_USUAL = CheckLimits()
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,9 @@ class Bench:
         try:
             if not (problem := await self.problem()):
                 async with self.copy() as tree:
-                    return await self.run_in(tree, command)
+                    copies = self.evidence.copies
+                    copies.size = copies.size or await asyncio.to_thread(disk_use, [tree])
+                    return await self.run_in(tree, command, size=copies.size)
         except (NoSandbox, BadInput, OSError) as error:
             problem = str(error)
         return CheckRun(
@@ -58,9 +63,11 @@ class Bench:
     def copy(self) -> AbstractAsyncContextManager[Path]:
         return self.evidence.copies.lend(partial(export_runnable, self.evidence), again=walls.ENDS_EVERY_PROCESS)
 
-    async def run_in(self, tree: Path, command: str, limits: CheckLimits = CheckLimits()) -> CheckRun:  # noqa: B008
+    async def run_in(self, tree: Path, command: str, limits: CheckLimits = _USUAL, size: int | None = None) -> CheckRun:
         read_only = await asyncio.to_thread(self._read_only)
-        result = await run_check(command, tree, read_only=read_only, limits=limits, stand_in_for=self._checkout)
+        result = await run_check(
+            command, tree, read_only=read_only, limits=limits, stand_in_for=self._checkout, tree_bytes=size
+        )
         stopped = f"stopped: {result.stopped}" if result.stopped else ""
         output = redact(plain(result.output))
         return CheckRun(command=command, status=result.status, output=output, problem=stopped, cut=result.cut)
