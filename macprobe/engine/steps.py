@@ -25,7 +25,7 @@ from macprobe.method.tier2.dispatch import Specialists
 from macprobe.modes.audit.overlay import overlay, overlay_calls
 from macprobe.modes.build.attempts import MAX_ATTEMPTS
 from macprobe.modes.build.waves import build_all, orders_for
-from macprobe.modes.follow_up.brief import link_back
+from macprobe.modes.follow_up.brief import hide_like_the_earlier, link_back
 from macprobe.modes.harden import rounds
 from macprobe.modes.harden.review import review_question
 from macprobe.modes.review.again import compare_with_earlier, draft_and_compare
@@ -82,6 +82,7 @@ class Steps:
         async def work() -> None:
             dive = self._dive
             new_from, dive.new_from = dive.new_from, None  # a dive that outlives its first try is kept
+            hide_like_the_earlier(dive.project.workspace, dive.stored)
             await (freeze(self._run) if new_from is None else freeze_new(self._run, brief_called or new_from))
             link_back(dive.project.workspace, dive.stored)
             dive.options.apply(dive.stored)  # consent is for the pages that are frozen
@@ -105,7 +106,12 @@ class Steps:
 
     def map(self) -> Step:
         """Draft the map, or join the packets that came after it."""
-        return Step("map", "The map", partial(draft_and_compare, self._run), self._run)
+
+        async def work() -> None:
+            link_back(self._dive.project.workspace, self._dive.stored)  # if a kill came just after the freeze
+            await draft_and_compare(self._run)
+
+        return Step("map", "The map", work, self._run)
 
     def comparison(self) -> Step:
         """Hold a follow-up's map against the earlier one as that now stands. Drafting the map does so too."""

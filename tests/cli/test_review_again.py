@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import pytest
 
-from tests.support.killed import Killed
+from tests.support.killed import Killed, killed_before
 from tests.support.shop import FAMILIES, claim, files, packet
 
 CODE = "echo start\necho paid twice\necho middle\necho tax lost\necho end\n"
@@ -50,6 +50,21 @@ def test_a_review_that_was_killed_as_it_opened_is_taken_up_and_not_opened_twice(
         review(branch)
     killed = branch.folder.name
     assert review(branch).json["dive"] == killed
+
+
+@pytest.mark.parametrize("fatal", ["frozen", "followed"])
+@pytest.mark.parametrize("verb", ["review", "follow-up"])
+def test_what_follows_a_review_stays_hidden_and_is_linked_despite_a_kill(branch, verb, fatal):
+    first = review(branch, TWICE).json["dive"]
+    branch.commit({"pay.sh": CODE + "echo more\n"})
+    with killed_before(lambda what: what.kind == fatal):
+        branch.run(verb, *[first] * (verb == "follow-up"))
+    (second,) = (folder.name for folder in branch.workspace.dive_folders() if folder.name != first)
+    assert second not in branch.git("status", "--porcelain", "--untracked-files=all")
+
+    branch.provider.script("a", files(packet("o1", TWICE)))
+    assert branch.run("resume", second).status == 0
+    assert branch.run("show", first, "--json").json["followed_by"] == [second]
 
 
 def test_silence_fixes_nothing_even_once_the_first_review_and_its_commit_are_gone(branch):

@@ -125,12 +125,21 @@ def earlier_dive(workspace: Workspace, state: DiveState) -> DiveFolder:
     return DiveFolder(folder, workspace.operator)
 
 
+def hide_like_the_earlier(workspace: Workspace, dive: DiveFolder) -> None:
+    """What follows a review is as private as the review."""
+    if (earlier := _not_yet_told(workspace, dive)) and not keeping.is_kept(earlier.folder):
+        keeping.hide(dive.folder)
+
+
 def link_back(workspace: Workspace, dive: DiveFolder) -> None:
     """Tell the earlier dive of a follow-up that is frozen, and so will stay."""
-    if not (dive.state.follows and dive.folder.parent == workspace.dives):
-        return
-    earlier = earlier_dive(workspace, dive.state)
-    if dive.state.id not in (each.dive for each in earlier.state.followed):
-        if not keeping.is_kept(earlier.folder):  # what follows a review is as private as the review
-            keeping.hide(dive.folder)
+    if earlier := _not_yet_told(workspace, dive):
         earlier.record(Followed(dive=dive.state.id, edits=tuple(edited_briefs(workspace, earlier).values())))
+
+
+def _not_yet_told(workspace: Workspace, dive: DiveFolder) -> DiveFolder | None:
+    if dive.state.follows and dive.folder.parent == workspace.dives:
+        with suppress(BadInput):  # The map will say that it could not be compared.
+            earlier = earlier_dive(workspace, dive.state)
+            return None if any(each.dive == dive.state.id for each in earlier.state.followed) else earlier
+    return None
